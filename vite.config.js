@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { defineConfig } from 'vite';
 import { parse } from 'yaml';
-import { markdown } from './server/content/markdown';
-import { parseFileOf } from './server/content/saved-parses';
+import { markdown } from './server/markdown/parse';
+import { parseFileOf } from './server/files/saved-parses';
 
 /** Of the packages that are bundled. */
 const license = { fileName: 'third-party-licences.md' };
@@ -63,10 +63,10 @@ const BUILDS = {
     'dist/server',
     {
       cli: 'server/cli/main.ts',
-      'hardware-child': 'server/hardware/child.ts',
-      'cluster-agent': 'server/hardware/agent.ts',
-      'head-start': 'server/hardware/head-start.ts',
-      'simulator-worker': 'server/runs/simulator-worker.ts',
+      'hardware-child': 'server/driver-process/main.ts',
+      'cluster-agent': 'server/executors/cluster-agent.ts',
+      'head-start': 'server/driver-process/head-start.ts',
+      'simulator-worker': 'server/executors/simulator-worker.ts',
     },
     [savedParses],
   ),

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { messageOf } from '../labs/errors';
+import { messageOf } from '../labs/basics/errors';
 import type { Mismatch } from '../labs/runtime/pattern';
 import { Unavailable } from './unavailable';
 

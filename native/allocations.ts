@@ -1,7 +1,7 @@
+import { sum } from '../labs/basics/statistics';
 import { Handles } from '../labs/runtime/handles';
 import { checkAllocation, checkHostAccess, noSuchNode, WORD } from '../labs/runtime/rules';
 import type { Memory, MemoryKind } from '../labs/runtime/runtime';
-import { sum } from '../labs/statistics';
 import { CU } from './constants';
 import type { Driver } from './driver';
 import type { CpusOf } from './numa';

@@ -1,4 +1,4 @@
-import { range } from '../labs/lists';
+import { range } from '../labs/basics/lists';
 import { MOST_SLICES } from '../labs/machine/abilities';
 import type { Gpu } from '../labs/machine/schema';
 import { fromCString } from './addon';

@@ -1,4 +1,4 @@
-import { messageOf, Unsupported } from '../labs/errors';
+import { messageOf, Unsupported } from '../labs/basics/errors';
 import { CUDA_ERRORS, CudaError } from '../labs/runtime/cuda-error';
 import { FIRST_SLICE } from '../labs/runtime/runtime';
 import { loadAddon, type Addon, type Argument, type Library, type Staging } from './addon';

@@ -1,4 +1,4 @@
-import type { Kernel } from '../labs/kernels/kernel';
+import type { Kernel } from '../labs/runtime/kernel';
 import type { Grid } from '../labs/runtime/runtime';
 import { cString } from './addon';
 import type { Driver } from './driver';

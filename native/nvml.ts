@@ -1,4 +1,4 @@
-import { range } from '../labs/lists';
+import { range } from '../labs/basics/lists';
 import { REFUSALS, THROTTLES, type Refusal, type Throttle } from '../labs/machine/schema';
 import type { Sensors } from '../labs/runtime/runtime';
 import { cString, fromCString, type Addon, type Argument, type Library } from './addon';
@@ -92,7 +92,8 @@ export class Nvml {
 
   /** Given no room for a list, the call says how much it would need. */
   processCount(address: string): number | undefined {
-    const [handle, count] = [this.handleOf(address), new Uint32Array(1)];
+    const handle = this.handleOf(address);
+    const count = new Uint32Array(1);
     const status = handle && this.library.nvmlDeviceGetComputeRunningProcesses_v2?.(handle, count, 0n);
     return status === 0 || status === NVML.NVML_ERROR_INSUFFICIENT_SIZE ? count[0] : undefined;
   }

@@ -1,9 +1,9 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { bindArguments, type Arguments, type Kernel, type Signature } from '../labs/kernels/kernel';
-import { Unsupported } from '../labs/errors';
-import { at } from '../labs/lists';
+import { Unsupported } from '../labs/basics/errors';
+import { at } from '../labs/basics/lists';
 import { CUDA_ERRORS } from '../labs/runtime/cuda-error';
 import { Handles } from '../labs/runtime/handles';
+import { bindArguments, type Arguments, type Kernel, type Signature } from '../labs/runtime/kernel';
 import {
   checkGrid,
   checkManaged,
@@ -108,7 +108,8 @@ export class NativeRuntime implements Runtime {
 
   deviceCanAccessPeer(device: number, peer: number): boolean {
     const { driver } = this;
-    const [first, second] = [driver.deviceOf(device), driver.deviceOf(peer)];
+    const first = driver.deviceOf(device);
+    const second = driver.deviceOf(peer);
     return first !== second && driver.integer('cuDeviceCanAccessPeer', first, second) === 1;
   }
 
@@ -220,7 +221,8 @@ export class NativeRuntime implements Runtime {
 
   memcpyAsync(destination: Memory, source: Memory, stream: Stream): void {
     checkSameSize(destination, source);
-    const [to, from] = [this.allocations.addressOf(destination), this.allocations.addressOf(source)];
+    const to = this.allocations.addressOf(destination);
+    const from = this.allocations.addressOf(source);
     this.driver.call('cuMemcpyAsync', to, from, source.bytes, this.enter(stream));
   }
 

@@ -1,6 +1,6 @@
 // Cuts a GPU into green contexts, each with multiprocessors of its own and nothing else of its own.
-import { Unsupported } from '../labs/errors';
-import { range } from '../labs/lists';
+import { Unsupported } from '../labs/basics/errors';
+import { range } from '../labs/basics/lists';
 import { CU } from './constants';
 import type { Driver } from './driver';
 
@@ -10,7 +10,8 @@ export const RESOURCE = { bytes: 144, multiprocessors: 96 };
 /** Equal parts of a GPU, as large as the driver will make that many. None if it will not. */
 export function splitGpu(driver: Driver, ordinal: number, count: number) {
   if (!driver.library.cuGreenCtxCreate) return [];
-  const [whole, parts] = [Buffer.alloc(RESOURCE.bytes), Buffer.alloc(RESOURCE.bytes * count)];
+  const whole = Buffer.alloc(RESOURCE.bytes);
+  const parts = Buffer.alloc(RESOURCE.bytes * count);
   const device = driver.deviceOf(ordinal);
   if (driver.status('cuDeviceGetDevResource', device, whole, CU.CU_DEV_RESOURCE_TYPE_SM) !== 0) return [];
 

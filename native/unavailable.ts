@@ -1,4 +1,4 @@
-import { Unsupported } from '../labs/errors';
+import { Unsupported } from '../labs/basics/errors';
 
 const CAUSES = {
   'no-addon': {

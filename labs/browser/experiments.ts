@@ -1,10 +1,10 @@
 // What the WebGPU experiments measure, and what that means. The page runs them, and the server concludes.
+import { GiB, KiB, MiB } from '../basics/units';
+import { fact, type BrowserExperiment } from '../definition/experiment';
+import * as param from '../definition/params';
 import { findExperiment } from '../experiments';
 import { halfRateSize } from '../measure/sweep';
-import { fact, type BrowserExperiment } from '../run/experiment';
-import * as param from '../run/params';
-import { difference, ratio } from '../run/readings';
-import { GiB, KiB, MiB } from '../units';
+import { difference, ratio } from '../result/readings';
 
 function define<Set extends param.ParamSet, Fact extends string, Outcome extends string>(
   experiment: Omit<BrowserExperiment<Set, Fact, Outcome>, 'browser' | 'needs' | 'version'>,
@@ -96,7 +96,8 @@ const transfer = define({
   outcomes: { 'size-matters': 'Small transfers were far slower for each byte than large ones.', software },
   conclude(readings, adapter) {
     const curve = readings.all('readback');
-    const [smallest, readbackRate] = [curve[0], curve.at(-1)];
+    const smallest = curve[0];
+    const readbackRate = curve.at(-1);
     return {
       facts: {
         size: Number(readbackRate?.labels.size),
@@ -113,7 +114,10 @@ const transfer = define({
 /** Two ways to one answer, of which the second leaves the data on the GPU. */
 const race = (id: string, title: string, summary: string, [moving, staying]: [string, string]) =>
   define({
-    ...{ id, title, summary, params },
+    id,
+    title,
+    summary,
+    params,
     facts: {
       size,
       movingTime: fact('us', moving),
@@ -126,7 +130,8 @@ const race = (id: string, title: string, summary: string, [moving, staying]: [st
       software,
     },
     conclude(readings, adapter) {
-      const [movingTime, stayingTime] = [readings.find('moving'), readings.find('staying')];
+      const movingTime = readings.find('moving');
+      const stayingTime = readings.find('staying');
       const gain = ratio(movingTime, stayingTime);
       return {
         facts: { size: Number(movingTime?.labels.size), movingTime, stayingTime, gain },

@@ -1,10 +1,10 @@
 // The builder's edits. Each changes a copy of the machine, which must then pass as any machine file would.
-import { InputError } from '../errors';
-import { at, range } from '../lists';
+import { InputError } from '../basics/errors';
+import { at, range } from '../basics/lists';
+import { parseInput } from '../basics/schemas';
 import { allGpus } from '../machine/abilities';
-import { machineSchema, MAX_GPUS, type Gpu, type Link, type Machine } from '../machine/schema';
+import { machineSchema, MAX_GPUS, type Gpu, type Machine, type PcieLink } from '../machine/schema';
 import { gpuId, nodeId, Topology, type Part } from '../machine/topology';
-import { parseInput } from '../schemas';
 import { LINK, NODE, NVLINK } from './shop';
 
 type Fault = Machine['faults'][number];
@@ -101,7 +101,7 @@ export const move =
   (machine) =>
     (pluggedPart(machine, part).parent = parent);
 export const setLink =
-  (part: Part, link: Link): Edit =>
+  (part: Part, link: PcieLink): Edit =>
   (machine) =>
     (pluggedPart(machine, part).link = link);
 export const setCard =

@@ -1,6 +1,6 @@
 // What the builder predicts of a machine. Each figure is a fact of an ordinary experiment.
+import { MiB } from '../basics/units';
 import type { Machine } from '../machine/schema';
-import { MiB } from '../units';
 
 export const trainingParams = ({ gpus }: Machine, job: object) => ({
   ...job,
@@ -11,7 +11,7 @@ export const trainingParams = ({ gpus }: Machine, job: object) => ({
 
 export interface Forecast {
   experiment: string;
-  params: object;
+  params: Record<string, unknown>;
   /** What to call each fact that is shown. */
   facts: Record<string, string>;
 }

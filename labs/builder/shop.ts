@@ -1,8 +1,8 @@
 // The builder's parts and their prices. Both are invented, in rough proportion to real ones.
+import { sum } from '../basics/statistics';
+import { formatNumber, GiB, MiB } from '../basics/units';
 import { linkCeiling } from '../machine/pcie';
-import type { Gpu, Link, Machine } from '../machine/schema';
-import { sum } from '../statistics';
-import { formatNumber, GiB, MiB } from '../units';
+import type { Gpu, Machine, PcieLink } from '../machine/schema';
 
 const card = (
   name: string,
@@ -10,8 +10,15 @@ const card = (
   memory: number,
   memoryBandwidth: number,
 ): Gpu['card'] => ({
-  ...{ name, multiprocessors, memory: memory * GiB, memoryBandwidth },
-  ...{ computeCapability: 8.6, cache: 6 * MiB, clock: 1600, doubleRatio: 64, copyEngines: 2 },
+  name,
+  multiprocessors,
+  memory: memory * GiB,
+  memoryBandwidth,
+  computeCapability: 8.6,
+  cache: 6 * MiB,
+  clock: 1600,
+  doubleRatio: 64,
+  copyEngines: 2,
 });
 
 export const CARDS = [
@@ -21,7 +28,7 @@ export const CARDS = [
 ];
 
 export const NODE = { cpus: 32, memory: 128 * GiB, memoryBandwidth: 120 };
-export const LINK: Link = { generation: 4, width: 16 };
+export const LINK: PcieLink = { generation: 4, width: 16 };
 export const NVLINK = { count: 4, bandwidthEach: 25 };
 
 /** PCIe links are priced for each GB/s. A CPU's own lanes are scarce, and a switch's are not. */
@@ -36,7 +43,7 @@ export const shopEntry = (wanted: Gpu['card']) => CARDS.find(({ card }) => sameC
 /** What each kind of part comes to. The GPUs have no price if the shop does not sell one of them. */
 export function billOf(machine: Machine) {
   const { nodes, bridges, switches, gpus, nvlinks } = machine;
-  const linkPrice = ({ parent, link = LINK }: { parent: string; link?: Link }) =>
+  const linkPrice = ({ parent, link = LINK }: { parent: string; link?: PcieLink }) =>
     Math.round(linkCeiling(link)) *
     (bridges.some(({ id }) => id === parent) ? PRICES.cpuLink : PRICES.switchLink);
   return {

@@ -1,5 +1,5 @@
 // What to tell someone about each kind of finding. The rules may put the causes in another order.
-import type { Finding } from '../run/result';
+import type { Finding } from '../result/result';
 
 export interface Advice {
   title: string;

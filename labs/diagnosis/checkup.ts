@@ -1,10 +1,10 @@
 // The doctor's round: which runs to make, and what they add up to. The terminal and the page both drive it.
+import { formatQuantity, MiB } from '../basics/units';
 import { allGpus } from '../machine/abilities';
-import { pairsOf } from '../machine/classes';
+import { pairsOf } from '../machine/path-classes';
 import type { Machine } from '../machine/schema';
 import { Topology } from '../machine/topology';
-import type { Result } from '../run/result';
-import { formatQuantity, MiB } from '../units';
+import type { Result } from '../result/result';
 import { explained, type Diagnosis } from './advice';
 import { MACHINE_RULES } from './machine-rules';
 import { RESULT_RULES } from './result-rules';

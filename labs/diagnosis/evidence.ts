@@ -1,5 +1,5 @@
 import type { Topology } from '../machine/topology';
-import type { Finding, Result } from '../run/result';
+import type { Finding, Result } from '../result/result';
 import type { Advice } from './advice';
 
 /** All that a rule may know. The machine in it has had its faults taken out, so no rule can read the answer. */

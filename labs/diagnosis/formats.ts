@@ -1,5 +1,5 @@
 // A report's sections as Markdown or as one HTML file. All text in them stays text.
-import { escapeHtml } from '../text';
+import { escapeHtml } from '../basics/html';
 import type { Section } from './report';
 
 const plain = (text: string) => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&#~@]/g, '\\$&');

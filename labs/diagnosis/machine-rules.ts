@@ -1,17 +1,17 @@
 // Rules that need only the machine's description.
+import { sum } from '../basics/statistics';
+import { formatRate } from '../basics/units';
 import { allGpus, canPeer } from '../machine/abilities';
-import { pairsOf } from '../machine/classes';
-import { linkFindings } from '../machine/link-findings';
-import { peerRisk } from '../machine/risk';
+import { pairsOf } from '../machine/path-classes';
+import { peerRisk } from '../machine/peer-risk';
 import { gpuId } from '../machine/topology';
-import { managedFindings } from '../run/findings';
-import { sum } from '../statistics';
-import { formatRate } from '../units';
 import type { Rule } from './evidence';
+import { linkFindings } from './link-findings';
+import { managedFindings } from './run-findings';
 
 const gpuList = (gpus: number[]) => `GPU${gpus.length > 1 ? 's' : ''} ${gpus.join(', ')}`;
 
-const links: Rule = ({ topology }) => linkFindings(topology, topology.wires);
+const links: Rule = ({ topology }) => linkFindings(topology, topology.links);
 
 const restingLinks: Rule = ({ topology: { machine } }) => {
   const resting = allGpus(machine).filter((gpu) => machine.gpus[gpu]?.link?.idleGeneration);
@@ -20,18 +20,18 @@ const restingLinks: Rule = ({ topology: { machine } }) => {
 };
 
 const sharedUplinks: Rule = ({ topology }) => {
-  const ceilingOf = (gpu: number) => topology.wires.find(({ id }) => id === gpuId(gpu))?.ceiling ?? 0;
+  const ceilingOf = (gpu: number) => topology.links.find(({ id }) => id === gpuId(gpu))?.ceiling ?? 0;
   const full = topology
-    .sharedWires(allGpus(topology.machine))
-    .filter(({ wire, users }) => sum(users.map(ceilingOf)) > (wire.ceiling ?? Infinity));
+    .sharedLinks(allGpus(topology.machine))
+    .filter(({ link, users }) => sum(users.map(ceilingOf)) > (link.ceiling ?? Infinity));
   const message = full
     .map(
-      ({ wire, users }) =>
-        `${gpuList(users)} share ${formatRate(wire.ceiling ?? 0)}, from ${topology.wireName(wire)}.`,
+      ({ link, users }) =>
+        `${gpuList(users)} share ${formatRate(link.ceiling ?? 0)}, from ${topology.linkName(link)}.`,
     )
     .join(' ');
   return full.length > 0
-    ? [{ code: 'shared-uplink', severity: 'info', message, parts: full.map(({ wire }) => wire.id) }]
+    ? [{ code: 'shared-uplink', severity: 'info', message, parts: full.map(({ link }) => link.id) }]
     : [];
 };
 

@@ -4,8 +4,8 @@ import { describeGpus } from '../machine/describe';
 import { linkName } from '../machine/pcie';
 import type { Machine } from '../machine/schema';
 import { Topology } from '../machine/topology';
-import { valueText } from '../run/describe';
-import type { Source } from '../run/result';
+import { valueText } from '../result/describe';
+import type { Source } from '../result/result';
 import type { Diagnosis } from './advice';
 import { figuresOf, shareableReason, type Checkup } from './checkup';
 
@@ -28,7 +28,8 @@ export function headline(findings: Diagnosis[]): string {
 
 function machineSections(machine: Machine): Section[] {
   const { cpu, os, driver, iommu, virtual } = machine.system;
-  const [topology, gpus] = [new Topology(machine), allGpus(machine)];
+  const topology = new Topology(machine);
+  const gpus = allGpus(machine);
   const system = {
     CPU: cpu,
     System: os && `${os}${virtual ? ', virtual' : ''}`,
@@ -36,7 +37,9 @@ function machineSections(machine: Machine): Section[] {
     IOMMU: iommu,
   };
   const rows = machine.gpus.map(({ card, link }, gpu) => [
-    ...[`GPU ${gpu}`, card.name, link ? linkName(link) : 'unknown'],
+    `GPU ${gpu}`,
+    card.name,
+    link ? linkName(link) : 'unknown',
     ...gpus.map((other) => topology.pathClass(gpu, other) ?? '?'),
   ]);
   return [

@@ -1,9 +1,9 @@
 // Rules over what the checkup's runs found.
-import { at, unique } from '../lists';
+import { at, unique } from '../basics/lists';
+import { formatQuantity, formatRate } from '../basics/units';
 import { gpuId, type Topology } from '../machine/topology';
-import type { Measurement, Result } from '../run/result';
-import { describeWrongData } from '../run/wrong-data';
-import { formatQuantity, formatRate } from '../units';
+import type { Measurement, Result } from '../result/result';
+import { describeWrongData } from '../result/wrong-data';
 import { ADVICE, CAUSES, type Advice } from './advice';
 import { resultsOf, type Evidence, type Rule } from './evidence';
 

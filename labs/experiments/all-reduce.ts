@@ -1,15 +1,15 @@
+import { at } from '../basics/lists';
+import { GiB, gigabytesPerSecond, KiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { addWords, quadGrid } from '../kernels';
-import { at } from '../lists';
 import { MOST_SLICES } from '../machine/abilities';
 import { measureOne, stopwatch } from '../measure/sampling';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { ratio } from '../run/readings';
+import { ratio } from '../result/readings';
 import { added } from '../runtime/pattern';
 import { WORD } from '../runtime/rules';
 import { naiveAllReduce, ringAllReduce, type Add } from '../team/collectives';
 import { enlist, Team } from '../team/team';
-import { GiB, gigabytesPerSecond, KiB } from '../units';
 
 const ALGORITHMS = {
   naive: { title: 'Gather at one, and hand back', prepare: naiveAllReduce },
@@ -103,7 +103,8 @@ export default defineExperiment({
   },
 
   conclude(readings, { gpus, algorithms, size, slices }, topology) {
-    const [naiveRate, ringRate] = [readings.find('naive'), readings.find('ring')];
+    const naiveRate = readings.find('naive');
+    const ringRate = readings.find('ring');
     const devices = gpus.length > 1 ? gpus.length : slices;
     const gain = ratio(ringRate, naiveRate);
     const routes = gpus.map((gpu, place) => {
@@ -112,7 +113,11 @@ export default defineExperiment({
     });
     return {
       facts: {
-        ...{ size, devices, naiveRate, ringRate, gain },
+        size,
+        devices,
+        naiveRate,
+        ringRate,
+        gain,
         ringTime: ratio(size / 1000, ringRate),
         busRate: ringRate && (ringRate.value * 2 * (devices - 1)) / devices,
       },

@@ -1,3 +1,6 @@
+import { at, range } from '../basics/lists';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { asFloats, fillRandom, item } from '../kernels/numbers';
 import {
   applyStencil,
@@ -7,18 +10,15 @@ import {
   takeStep,
   turnDirection,
 } from '../kernels/solver';
-import { at, range } from '../lists';
 import { shares } from '../measure/shares';
-import { Halos, type Side } from '../protocols/halos';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
 import { slice, WORD } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
+import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
+import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
+import { barrierByEvents, createFlagBarrier } from '../team/barriers';
 import { checkEach, failure } from '../team/checks';
 import type { Each } from '../team/collectives';
-import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../team/curve';
-import { meetByEvents, meetingByFlags } from '../team/meetings';
-import { gpusUsed, measureScaling, scalingParams, type Job } from '../team/scaling';
+import { Halos, type Side } from '../team/halos';
 import type { Member, Team } from '../team/team';
 
 /** Each iteration cuts the error to about a quarter. */
@@ -26,13 +26,17 @@ const ITERATIONS = 8;
 const TOLERANCE = 2e-3;
 const DOTS = 2 * ITERATIONS + 1;
 
-async function solving(team: Team, width: number, height: number, checker: 'cpu' | 'gpu'): Promise<Job> {
+async function solving(team: Team, width: number, height: number, checker: 'cpu' | 'gpu'): Promise<Problem> {
   const { lab, members, size: devices } = team;
   const owned = shares(height, devices);
   const cellsOf = ({ index }: Member) => at(owned, index).count * width;
   const gridOf = (member: Member) => lab.gridFor(member.device, cellsOf(member));
   const vector = (name: string) => team.allocateEach(name, (member) => cellsOf(member) * WORD);
-  const [b, x, r, p, ap] = [vector('b'), vector('x'), vector('r'), vector('p'), vector('ap')];
+  const b = vector('b');
+  const x = vector('x');
+  const r = vector('r');
+  const p = vector('p');
+  const ap = vector('ap');
 
   const halos = new Halos(team, width * WORD);
   const direct =
@@ -41,8 +45,8 @@ async function solving(team: Team, width: number, height: number, checker: 'cpu'
       ...halos.neighbours(),
       ...members.map((member): [Member, Member] => [team.leader, member]),
     ]);
-  const flags = direct ? await meetingByFlags(team) : undefined;
-  const meet = flags?.meet ?? (() => meetByEvents(team));
+  const flags = direct ? await createFlagBarrier(team) : undefined;
+  const meet = flags?.meet ?? (() => barrierByEvents(team));
   const haloMoves = direct ? [] : halos.moves(p, (bytes) => team.staging(bytes));
   const halo = (member: Member, side: Side) =>
     direct ? halos.inPlace(p, member, side) : halos.copies[side](member);
@@ -61,7 +65,9 @@ async function solving(team: Team, width: number, height: number, checker: 'cpu'
   }
 
   function iterate(iteration: number) {
-    const [rr, pap, rrNext] = [2 * iteration, 2 * iteration + 1, 2 * iteration + 2];
+    const rr = 2 * iteration;
+    const pap = 2 * iteration + 1;
+    const rrNext = 2 * iteration + 2;
     if (direct) meet();
     else team.exchange(haloMoves);
     for (const m of members) {
@@ -107,7 +113,9 @@ async function solving(team: Team, width: number, height: number, checker: 'cpu'
         whole.set(asFloats(await lab.verifier.read(each(m), m.stream)), at(owned, m.index).start * width);
       return whole;
     }
-    const [solution, wanted, edge] = [await gather(x), await gather(b), new Float32Array(width)];
+    const solution = await gather(x);
+    const wanted = await gather(b);
+    const edge = new Float32Array(width);
     const solved = range(wanted.length).every(
       (cell) => Math.abs(item(wanted, cell) - stencil(solution, edge, edge, width, cell)) <= TOLERANCE,
     );

@@ -1,22 +1,28 @@
+import { at, range } from '../basics/lists';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { checkEntries, entryIsWrong, fillMatrix, MATRIX, SLAB, TILE, updateTiles } from '../kernels/dense';
-import { at, range } from '../lists';
 import { shares } from '../measure/shares';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
 import { POISON } from '../runtime/pattern';
 import { items } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
+import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
+import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { checkEach, failure } from '../team/checks';
 import { broadcast } from '../team/collectives';
-import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../team/curve';
-import { gpusUsed, measureScaling, scalingParams, type Job } from '../team/scaling';
 import type { Member, Team } from '../team/team';
 
 const DOUBLE = 8;
 const roundUp = (count: number, unit: number) => Math.ceil(count / unit) * unit;
 
 /** C −= A × B. Each device has whole rows of tiles of C and A, and needs all of the leader's panel B. */
-function updating(team: Team, allRows: number, columns: number, depth: number, checker: 'cpu' | 'gpu'): Job {
+function updating(
+  team: Team,
+  allRows: number,
+  columns: number,
+  depth: number,
+  checker: 'cpu' | 'gpu',
+): Problem {
   const { lab, members } = team;
   const owned = shares(allRows, team.size, TILE);
   const blockOf = ({ index }: Member) => ({
@@ -121,7 +127,8 @@ export default defineExperiment({
   outcomesFor: scalingOutcomes,
 
   measure(lab, params) {
-    const [order, depth] = [roundUp(params.order, TILE), roundUp(params.depth, SLAB)];
+    const order = roundUp(params.order, TILE);
+    const depth = roundUp(params.depth, SLAB);
     return measureScaling(lab, params, {
       small: (team) => updating(team, (team.size + 1) * TILE, TILE, SLAB, 'cpu'),
       large: (team, growth) => updating(team, growth * order, order, depth, 'gpu'),

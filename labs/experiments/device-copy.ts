@@ -1,9 +1,9 @@
-import { at } from '../lists';
+import { at } from '../basics/lists';
+import { GiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { measureTransfers } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { percent } from '../run/readings';
-import { GiB, MiB } from '../units';
+import { percent } from '../result/readings';
 
 export default defineExperiment({
   id: 'device-copy',

@@ -1,8 +1,8 @@
+import { GiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { hostTransfer, measureTransfers, renamed } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { percent, ratio } from '../run/readings';
-import { GiB, MiB } from '../units';
+import { percent, ratio } from '../result/readings';
 
 export default defineExperiment({
   id: 'duplex',
@@ -50,13 +50,17 @@ export default defineExperiment({
 
   conclude(readings, { gpu }, topology) {
     const rate = (name: string, company: string) => readings.find(name, { company });
-    const [uploadAlone, downloadAlone] = [rate('upload', 'alone'), rate('download', 'alone')];
+    const uploadAlone = rate('upload', 'alone');
+    const downloadAlone = rate('download', 'alone');
     const total = readings.find('total');
     const shareKept = percent(total, uploadAlone && downloadAlone && uploadAlone.value + downloadAlone.value);
     const kept = shareKept ?? 0;
     return {
       facts: {
-        ...{ uploadAlone, downloadAlone, total, shareKept },
+        uploadAlone,
+        downloadAlone,
+        total,
+        shareKept,
         ceiling: topology.hostRoute(gpu).ceiling,
         uploadTogether: rate('upload', 'together'),
         downloadTogether: rate('download', 'together'),

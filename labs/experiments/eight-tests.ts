@@ -1,8 +1,8 @@
+import { GiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { chasePointers } from '../measure/pointer-chase';
 import { hostTransfer, measureTransfers, renamed } from '../measure/transfers';
-import { chasePointers } from '../protocols/chasing';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { GiB, MiB } from '../units';
 
 /** So that the whole run takes about a second. The medians are still of several verified samples. */
 const BUDGET_MICROSECONDS = 12_000;

@@ -1,15 +1,15 @@
+import { range, unique } from '../basics/lists';
+import { KiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { managedFindings } from '../diagnosis/run-findings';
 import { addWords, quadGrid, raiseWords } from '../kernels';
-import { range, unique } from '../lists';
 import { allGpus } from '../machine/abilities';
 import { measureOne, stopwatch } from '../measure/sampling';
-import { allocateManaged } from '../measure/workpiece';
-import { defineExperiment, fact } from '../run/experiment';
-import { managedFindings } from '../run/findings';
-import * as param from '../run/params';
-import { percent } from '../run/readings';
+import { allocateManaged } from '../measure/verified-buffer';
+import { percent } from '../result/readings';
 import { added, mapped, skipped } from '../runtime/pattern';
 import { slice, WORD } from '../runtime/rules';
-import { KiB, MiB } from '../units';
 
 const MEMORIES = {
   managed: 'Managed table',
@@ -64,7 +64,8 @@ export default defineExperiment({
     const stream = runtime.streamCreate(device);
     const camera = lab.allocate('camera', 'pinned', FRAME, device);
     const frame = lab.allocate('frame', 'device', FRAME, device);
-    const [corner, rest] = [slice(frame, 0, tableBytes), slice(frame, tableBytes, FRAME - tableBytes)];
+    const corner = slice(frame, 0, tableBytes);
+    const rest = slice(frame, tableBytes, FRAME - tableBytes);
     const picture = await verifier.fill(camera, stream);
 
     async function measureWith(kind: Kind, title: string) {
@@ -110,10 +111,8 @@ export default defineExperiment({
   conclude(readings, { gpu, memory, table, wakeOthers }, topology) {
     const { machine } = topology;
     const framesPerSecond = readings.find('frames', { memory });
-    const [aloneFramesPerSecond, plainFramesPerSecond] = [
-      readings.find('alone'),
-      readings.find('frames', { memory: 'device' }),
-    ];
+    const aloneFramesPerSecond = readings.find('alone');
+    const plainFramesPerSecond = readings.find('frames', { memory: 'device' });
     const shareKept = percent(framesPerSecond, plainFramesPerSecond);
     const neighbour = (percent(framesPerSecond, aloneFramesPerSecond) ?? 100) < ALIKE;
     return {

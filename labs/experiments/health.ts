@@ -1,18 +1,18 @@
+import { at } from '../basics/lists';
+import { formatQuantity, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { clockFindings, workingMedian } from '../diagnosis/clock-findings';
 import { churned } from '../kernels/tasks';
-import { at } from '../lists';
 import { peakGflops } from '../machine/abilities';
 import { measureOne, report, stopwatch } from '../measure/sampling';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
-import { queueChurn } from '../protocols/churning';
-import { clockFindings, workingMedian } from '../run/clock-findings';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { percent } from '../run/readings';
+import { percent } from '../result/readings';
 import { mapped } from '../runtime/pattern';
 import { slice, WORD } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
+import { queueChurn } from '../team/churn';
 import { enlist, Team } from '../team/team';
-import { formatQuantity, MiB } from '../units';
 
 const TASKS = 4 * MiB;
 /** At the rated clock. Long enough for a resting GPU to reach it. */
@@ -41,7 +41,8 @@ export default defineExperiment({
 
   async measure(lab, { gpu }) {
     const { runtime, verifier } = lab;
-    const [card, labels] = [lab.card(gpu), { gpu }];
+    const card = lab.card(gpu);
+    const labels = { gpu };
     lab.step('Look for other programs');
     const others = runtime.processCount(gpu);
     if (others !== undefined)
@@ -52,10 +53,8 @@ export default defineExperiment({
     const { leader } = team;
     // Larger than the cache, where the card has room for that.
     const size = Math.min(128 * MiB, Math.floor(card.memory / 16 / MiB) * MiB || MiB);
-    const [source, destination] = [
-      team.allocate('source', size, leader),
-      team.allocate('destination', size, leader),
-    ];
+    const source = team.allocate('source', size, leader);
+    const destination = team.allocate('destination', size, leader);
     const [input, output] = [source, destination].map((buffer) =>
       slice(buffer, 0, Math.min(size, TASKS * WORD)),
     ) as [Memory, Memory];
@@ -117,9 +116,11 @@ export default defineExperiment({
   },
 
   conclude(readings, { gpu }, topology) {
-    const [upload, download] = [readings.find('upload'), readings.find('download')];
+    const upload = readings.find('upload');
+    const download = readings.find('download');
     const sensors = readings.notebook.sensors ?? [];
-    const [{ card }, { clock, power }] = [at(topology.machine.gpus, gpu), workingMedian(sensors)];
+    const { card } = at(topology.machine.gpus, gpu);
+    const { clock, power } = workingMedian(sensors);
     const shown = (value: number | undefined, unit = '') =>
       value === undefined ? 'unknown' : formatQuantity({ value, unit });
     const rows = [
@@ -128,7 +129,10 @@ export default defineExperiment({
     ];
     return {
       facts: {
-        ...{ upload, download, clock, power },
+        upload,
+        download,
+        clock,
+        power,
         shareOfCeiling:
           upload &&
           download &&

@@ -1,11 +1,11 @@
-import { at, range } from '../lists';
+import { at, range } from '../basics/lists';
+import { formatBytes, GiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { halfRateSize, sweepSizes } from '../measure/sweep';
 import { measureTransfers, type Transfer } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { percent, ratio } from '../run/readings';
+import { percent, ratio } from '../result/readings';
 import { slice } from '../runtime/rules';
-import { formatBytes, GiB, MiB } from '../units';
 
 const METHODS = {
   pageable: 'pageable memory',
@@ -135,7 +135,8 @@ export default defineExperiment({
       : [];
     const smallestSize = curve[0] && Number(curve[0].labels.size);
 
-    const [pinning, share] = [pinnedGain ?? 1, shareOfCeiling ?? Infinity];
+    const pinning = pinnedGain ?? 1;
+    const share = shareOfCeiling ?? Infinity;
     const answers = {
       size: (ratio(curve.at(-1), curve.at(-2)) ?? Infinity) > 1.25 ? 'still-rising' : 'levels-off',
       pinning:
@@ -147,7 +148,12 @@ export default defineExperiment({
     return {
       outcome: answers[questionOf(params)],
       facts: {
-        ...{ size, ceiling, pinnedGain, stagingGain, shareOfCeiling, smallestSize },
+        size,
+        ceiling,
+        pinnedGain,
+        stagingGain,
+        shareOfCeiling,
+        smallestSize,
         threads: methods.includes('staged') ? threads : undefined,
         pinnedUpload: rate('upload', 'pinned'),
         pinnedDownload: rate('download', 'pinned'),

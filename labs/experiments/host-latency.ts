@@ -1,7 +1,7 @@
-import { chasePointers } from '../protocols/chasing';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { difference, ratio } from '../run/readings';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { chasePointers } from '../measure/pointer-chase';
+import { difference, ratio } from '../result/readings';
 import { WORD } from '../runtime/rules';
 
 export default defineExperiment({
@@ -40,12 +40,16 @@ export default defineExperiment({
   conclude(readings, { gpus }, topology) {
     const latency = readings.find('load');
     const ranked = readings.all('load').sort((a, b) => a.value - b.value);
-    const [quickest, slowest] = [ranked[0], ranked.at(-1)];
+    const quickest = ranked[0];
+    const slowest = ranked.at(-1);
     const slowdown = ratio(slowest, quickest);
     const ceiling = latency?.route && topology.route(latency.route.from, latency.route.to).ceiling;
     return {
       facts: {
-        ...{ latency, quickest, slowest, slowdown },
+        latency,
+        quickest,
+        slowest,
+        slowdown,
         chainRate: ratio(1000 * WORD, latency),
         bytesInFlight: latency && ceiling && Math.round(latency.value * ceiling),
         quickestGpu: Number(quickest?.labels.gpu),

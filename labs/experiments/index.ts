@@ -1,5 +1,5 @@
-import { unknownName } from '../errors';
-import type { Experiment } from '../run/experiment';
+import { unknownName } from '../basics/errors';
+import type { Experiment } from '../definition/experiment';
 import allReduce from './all-reduce';
 import conjugateGradient from './conjugate-gradient';
 import denseFp64 from './dense-fp64';

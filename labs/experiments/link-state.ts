@@ -1,13 +1,13 @@
-import { at, range } from '../lists';
-import { linkFindings } from '../machine/link-findings';
+import { at, range } from '../basics/lists';
+import { MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { linkFindings } from '../diagnosis/link-findings';
 import { transferRate } from '../machine/pcie';
 import { report } from '../measure/sampling';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { percent } from '../run/readings';
-import type { Finding } from '../run/result';
-import { MiB } from '../units';
+import { percent } from '../result/readings';
+import type { Finding } from '../result/result';
 
 const LOAD = { bytes: 32 * MiB, copies: 4, patienceMicroseconds: 250_000 };
 
@@ -66,16 +66,14 @@ export default defineExperiment({
   },
 
   conclude(readings, { gpu }, topology) {
-    const [restingSpeed, loadedSpeed, width] = [
-      readings.find('lane-rate', { state: 'at rest' }),
-      readings.find('lane-rate', { state: 'under load' }),
-      readings.find('lanes', { state: 'under load' }),
-    ];
+    const restingSpeed = readings.find('lane-rate', { state: 'at rest' });
+    const loadedSpeed = readings.find('lane-rate', { state: 'under load' });
+    const width = readings.find('lanes', { state: 'under load' });
     const upload = readings.find('upload');
     const { hops, ceiling } = topology.hostRoute(gpu);
     const heldBack = linkFindings(
       topology,
-      hops.map(({ wire }) => wire),
+      hops.map(({ link }) => link),
     );
     const woke = restingSpeed && loadedSpeed && restingSpeed.value < loadedSpeed.value;
     const message = `GPU ${gpu}'s link slows down at rest to save power. That is no fault.`;
@@ -83,7 +81,11 @@ export default defineExperiment({
     const awake = woke ? 'wakes-up' : 'already-awake';
     return {
       facts: {
-        ...{ restingSpeed, loadedSpeed, width, ceiling, upload },
+        restingSpeed,
+        loadedSpeed,
+        width,
+        ceiling,
+        upload,
         cardWidth: at(topology.machine.gpus, gpu).link?.maxWidth,
         rawRate: loadedSpeed && width && (loadedSpeed.value * width.value) / 8,
         shareOfCeiling: percent(upload, ceiling),

@@ -1,10 +1,10 @@
-import { at } from '../lists';
-import { CURES, firstTouch, oversubscribe, takeTurns } from '../protocols/migration';
-import { defineExperiment, fact } from '../run/experiment';
-import { managedFindings } from '../run/findings';
-import * as param from '../run/params';
-import { ratio } from '../run/readings';
-import { MiB } from '../units';
+import { at } from '../basics/lists';
+import { MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { managedFindings } from '../diagnosis/run-findings';
+import { ratio } from '../result/readings';
+import { CURES, firstTouch, oversubscribe, takeTurns } from './migration-scenarios';
 
 export default defineExperiment({
   id: 'migration',
@@ -76,11 +76,13 @@ export default defineExperiment({
     const [firstTouch, secondTouch, prefetched] = ['first-touch', 'second-touch', 'prefetched'].map((name) =>
       readings.find(name),
     );
-    const [fittingRate, oversubscribedRate] = [readings.find('fitting'), readings.find('oversubscribed')];
+    const fittingRate = readings.find('fitting');
+    const oversubscribedRate = readings.find('oversubscribed');
     const [aloneRound, plainRound, prefetchRound, readMostlyRound, onHostRound] = Object.keys(CURES).map(
       (cure) => readings.find('round', { cure }),
     );
-    const [secondGain, prefetchGain] = [ratio(secondTouch, firstTouch), ratio(prefetched, firstTouch)];
+    const secondGain = ratio(secondTouch, firstTouch);
+    const prefetchGain = ratio(prefetched, firstTouch);
     const cliff = ratio(fittingRate, oversubscribedRate);
 
     const cures = [
@@ -100,17 +102,19 @@ export default defineExperiment({
     } as const;
     return {
       facts: {
-        ...{
-          firstTouch,
-          secondTouch,
-          prefetched,
-          secondGain,
-          prefetchGain,
-          fittingRate,
-          oversubscribedRate,
-          cliff,
-        },
-        ...{ aloneRound, plainRound, prefetchRound, readMostlyRound, onHostRound },
+        firstTouch,
+        secondTouch,
+        prefetched,
+        secondGain,
+        prefetchGain,
+        fittingRate,
+        oversubscribedRate,
+        cliff,
+        aloneRound,
+        plainRound,
+        prefetchRound,
+        readMostlyRound,
+        onHostRound,
         size: scenario === 'oversubscribe' ? undefined : size,
         ceiling: topology.hostRoute(gpu).ceiling,
         turnPenalty: ratio(plainRound, aloneRound),

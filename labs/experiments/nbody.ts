@@ -1,3 +1,6 @@
+import { at, clamp, range } from '../basics/lists';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { threadEach } from '../kernels';
 import {
   BODIES_A_BLOCK,
@@ -11,17 +14,14 @@ import {
   TILE,
 } from '../kernels/nbody';
 import { asFloats, fillRandom } from '../kernels/numbers';
-import { at, clamp, range } from '../lists';
 import { shares } from '../measure/shares';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
 import { POISON } from '../runtime/pattern';
 import { items } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
+import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
+import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { checkEach, checkReplicas, failure } from '../team/checks';
 import { allGather } from '../team/collectives';
-import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../team/curve';
-import { gpusUsed, measureScaling, scalingParams, type Job } from '../team/scaling';
 import type { Member, Team } from '../team/team';
 
 const TIME_STEP = 1e-3;
@@ -30,18 +30,14 @@ const BLOCKS_A_MULTIPROCESSOR = 48;
 /** There and back between two buffers, so that at the end both exchanges can still be checked. */
 const STEPS = 2;
 
-function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Job {
+function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
   const { lab, members } = team;
   const owned = shares(bodies, team.size);
   const ownBytes = ({ index }: Member) => at(owned, index).count * BODY_BYTES;
-  const [even, odd] = [
-    team.allocateEach('even', bodies * BODY_BYTES),
-    team.allocateEach('odd', bodies * BODY_BYTES),
-  ];
-  const [pulls, velocities] = [
-    team.allocateEach('pulls', ownBytes),
-    team.allocateEach('velocities', ownBytes),
-  ];
+  const even = team.allocateEach('even', bodies * BODY_BYTES);
+  const odd = team.allocateEach('odd', bodies * BODY_BYTES);
+  const pulls = team.allocateEach('pulls', ownBytes);
+  const velocities = team.allocateEach('velocities', ownBytes);
   const steps = [
     { from: even, to: odd, share: allGather(team, odd, owned, BODY_BYTES) },
     { from: odd, to: even, share: allGather(team, even, owned, BODY_BYTES) },
@@ -65,7 +61,8 @@ function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Job {
       };
       team.launch(member, pullBodies, { blocks: groups * parts, threads: TILE }, args);
     }
-    const [own, moved] = [items(all, share, BODY_BYTES), items(next, share, BODY_BYTES)];
+    const own = items(all, share, BODY_BYTES);
+    const moved = items(next, share, BODY_BYTES);
     const args = {
       moved,
       own,

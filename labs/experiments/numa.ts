@@ -1,11 +1,11 @@
-import { Unsupported } from '../errors';
+import { Unsupported } from '../basics/errors';
+import { formatQuantity, GiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { nodeId } from '../machine/topology';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { percent } from '../run/readings';
-import type { Finding } from '../run/result';
-import { formatQuantity, GiB, MiB } from '../units';
+import { percent } from '../result/readings';
+import type { Finding } from '../result/result';
 
 /** A far node that keeps less than this percentage of the near one's rate is called slower. */
 const ALIKE = 92;

@@ -1,16 +1,16 @@
+import { at } from '../basics/lists';
+import { sum } from '../basics/statistics';
+import { MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { churned } from '../kernels/tasks';
-import { at } from '../lists';
 import { measureOne, stopwatch } from '../measure/sampling';
 import { shares } from '../measure/shares';
-import { queueChurn } from '../protocols/churning';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { ratio } from '../run/readings';
+import { ratio } from '../result/readings';
 import { mapped } from '../runtime/pattern';
 import { items, WORD } from '../runtime/rules';
-import { sum } from '../statistics';
+import { queueChurn } from '../team/churn';
 import { enlist, Team, type Member } from '../team/team';
-import { MiB } from '../units';
 
 const STAGES = ['Upload', 'Compute', 'Download'];
 
@@ -49,11 +49,10 @@ export default defineExperiment({
       enlist(lab, [gpu, gpu, gpu], 'GPU').map((member) => ({ ...member, name: at(STAGES, member.index) })),
     );
     const [up, compute, down] = team.members as [Member, Member, Member];
-    const [source, result] = [
-      team.allocate('source', size, up, 'pinned'),
-      team.allocate('result', size, up, 'pinned'),
-    ];
-    const [input, output] = [team.allocate('input', size, up), team.allocate('output', size, up)];
+    const source = team.allocate('source', size, up, 'pinned');
+    const result = team.allocate('result', size, up, 'pinned');
+    const input = team.allocate('input', size, up);
+    const output = team.allocate('output', size, up);
     const wanted = mapped(await verifier.fill(source, up.stream), ...churned(work));
 
     function pipeline(pieces: number) {
@@ -87,13 +86,16 @@ export default defineExperiment({
   },
 
   conclude(readings, { gpu, chunks }, topology) {
-    const [serialTime, overlappedTime] = [readings.find('serial'), readings.find('overlapped')];
+    const serialTime = readings.find('serial');
+    const overlappedTime = readings.find('overlapped');
     const spans = readings.notebook.timelines?.[0]?.spans ?? [];
     const stages = STAGES.map((stage) =>
       sum(spans.map(({ lane, start, end }) => (lane === stage ? end - start : 0))),
     );
-    const [gain, longestStage] = [ratio(serialTime, overlappedTime), Math.max(...stages)];
-    const [host, here] = [topology.hostOf(gpu), `gpu${gpu}`];
+    const gain = ratio(serialTime, overlappedTime);
+    const longestStage = Math.max(...stages);
+    const host = topology.hostOf(gpu);
+    const here = `gpu${gpu}`;
     return {
       facts: { chunks, serialTime, overlappedTime, gain, longestStage, bestGain: sum(stages) / longestStage },
       outcome: (gain ?? 1) > 1.25 ? 'overlap-wins' : 'little-gain',

@@ -1,10 +1,10 @@
-import { unique } from '../lists';
-import { pairsOf } from '../machine/classes';
+import { unique } from '../basics/lists';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { claimFindings } from '../diagnosis/peer-findings';
+import { pairsOf } from '../machine/path-classes';
 import { askDriver, claimed, refusalOf } from '../measure/claims';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { claimFindings } from '../run/peer-findings';
-import { pairTable } from '../run/tables';
+import { pairTable } from '../result/tables';
 
 export default defineExperiment({
   id: 'peer-access',

@@ -1,14 +1,13 @@
-import { at } from '../lists';
-import { pairsOf } from '../machine/classes';
+import { at } from '../basics/lists';
+import { MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { roadFindings } from '../diagnosis/peer-findings';
+import { pairsOf } from '../machine/path-classes';
 import { arePeers, bothWays, PeerBench } from '../measure/peers';
 import { measureTransfers } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { roadFindings } from '../run/peer-findings';
-import { ratio, type Readings } from '../run/readings';
-
-import { figureCell, pairTable } from '../run/tables';
-import { MiB } from '../units';
+import { ratio, type Readings } from '../result/readings';
+import { figureCell, pairTable } from '../result/tables';
 
 const MEASURES = {
   'one-way': 'One way',
@@ -131,7 +130,8 @@ export default defineExperiment({
 
     const findings = roadFindings(
       direct.map(({ labels, value }) => {
-        const [from, to] = [Number(labels.from), Number(labels.to)];
+        const from = Number(labels.from);
+        const to = Number(labels.to);
         return {
           from,
           to,
@@ -147,7 +147,10 @@ export default defineExperiment({
     );
     return {
       facts: {
-        ...{ directGain, latencyGain, bestDirect: direct.at(-1), worstDirect: direct[0] },
+        directGain,
+        latencyGain,
+        bestDirect: direct.at(-1),
+        worstDirect: direct[0],
         stagedOneWay: first('one-way', 'staged'),
         directOneWay: first('one-way', 'direct'),
         stagedBothWays: first('both-ways', 'staged'),

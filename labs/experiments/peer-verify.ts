@@ -1,18 +1,18 @@
-import { at } from '../lists';
-import { pairsOf } from '../machine/classes';
+import { at } from '../basics/lists';
+import { KiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { roadFindings } from '../diagnosis/peer-findings';
+import { pairsOf } from '../machine/path-classes';
 import { askDriver, claimed } from '../measure/claims';
-import { bothWays, PeerBench, type Way } from '../measure/peers';
+import { bothWays, PeerBench, type PeerTransferOptions } from '../measure/peers';
 import { measureTransfers } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { roadFindings } from '../run/peer-findings';
-import type { Readings } from '../run/readings';
-import type { Cell, Measurement, Table } from '../run/result';
-import { figureCell } from '../run/tables';
-import { KiB, MiB } from '../units';
+import type { Readings } from '../result/readings';
+import type { Cell, Measurement, Table } from '../result/result';
+import { figureCell } from '../result/tables';
 
 /** Each uses other hardware, or sends other packets, so each can fail by itself. */
-const PATHS: Record<string, Way & { title: string }> = {
+const PATHS: Record<string, PeerTransferOptions & { title: string }> = {
   'engine-write': { title: 'copy engine writes' },
   'engine-read': { title: 'copy engine reads', operation: 'read' },
   'kernel-write': { title: 'kernel writes', mover: 'kernel' },
@@ -35,7 +35,8 @@ function verdict(title: string, claim: string, rows: Measurement[]): Cell[] {
 
 function verdicts(readings: Readings, pairs: [number, number][]): Table {
   const rows = pairs.flatMap((pair) => {
-    const [direct, staged] = [rowsOf(readings, 'direct', pair), rowsOf(readings, 'staged', pair)];
+    const direct = rowsOf(readings, 'direct', pair);
+    const staged = rowsOf(readings, 'staged', pair);
     const claim = claimed(readings, ...pair) ? 'yes' : 'no';
     if (pairs.length > 1) return [verdict(`GPUs ${pair.join(' and ')}`, claim, [...direct, ...staged])];
     return [
@@ -79,7 +80,7 @@ export default defineExperiment({
   async measure(lab, { gpus, size }) {
     const bench = new PeerBench(lab, size);
     for (const [a, b] of pairsOf(gpus)) {
-      async function tryPath(name: string, path: string, way: Way & { title: string }) {
+      async function tryPath(name: string, path: string, way: PeerTransferOptions & { title: string }) {
         for (const [from, to] of bothWays(a, b)) {
           const naming = { name, title: `GPU ${from} to ${to}, ${way.title}`, labels: { path } };
           await measureTransfers(lab, [bench.transfer(from, to, naming, way)], { budget: 0 });
@@ -100,12 +101,14 @@ export default defineExperiment({
 
   conclude(readings, { gpus, size }) {
     const pairs = pairsOf(gpus);
-    const [direct, staged] = [readings.tried('direct'), readings.tried('staged')];
+    const direct = readings.tried('direct');
+    const staged = readings.tried('staged');
     const [directRate] = rowsOf(readings, 'direct', at(pairs, 0));
     const peerPairs = pairs.filter((pair) => claimed(readings, ...pair)).length;
     return {
       facts: {
-        ...{ peerPairs, directRate },
+        peerPairs,
+        directRate,
         directPaths: direct.length,
         wrongPaths: direct.filter(isWrong).length,
         wrongStagedPaths: staged.filter(isWrong).length,
@@ -115,7 +118,8 @@ export default defineExperiment({
       outcome: peerPairs > 0 ? 'all-arrive' : 'nothing-claimed',
       findings: roadFindings(
         readings.all('direct', { path: 'engine-write' }).map(({ labels, value }) => {
-          const [from, to] = [Number(labels.from), Number(labels.to)];
+          const from = Number(labels.from);
+          const to = Number(labels.to);
           return { from, to, direct: value, staged: readings.find('staged', { from, to })?.value };
         }),
       ),

@@ -1,13 +1,13 @@
-import { at, range } from '../lists';
+import { at, range } from '../basics/lists';
+import { gigabytesPerSecond, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
+import { managedFindings } from '../diagnosis/run-findings';
 import { gpuId } from '../machine/topology';
 import { measureOne, stopwatch } from '../measure/sampling';
 import { along } from '../measure/transfers';
-import { allocateManaged, Workpiece } from '../measure/workpiece';
-import { defineExperiment, fact } from '../run/experiment';
-import { managedFindings } from '../run/findings';
-import * as param from '../run/params';
-import { ratio } from '../run/readings';
-import { gigabytesPerSecond, MiB } from '../units';
+import { allocateManaged, VerifiedBuffer } from '../measure/verified-buffer';
+import { ratio } from '../result/readings';
 
 const PLACES = {
   device: 'Device memory',
@@ -58,7 +58,7 @@ export default defineExperiment({
     const onHost = lab.allocate('onHost', 'pinned', size, gpu);
 
     async function measureIn(place: Place) {
-      const piece = new Workpiece(
+      const piece = new VerifiedBuffer(
         lab,
         place === 'managed' ? allocateManaged(lab, 'managed', size, gpu) : onHost,
         stream,
@@ -70,7 +70,8 @@ export default defineExperiment({
         await runtime.streamSynchronize(stream);
         if (place === 'managed') await piece.touchOnCpu();
       }
-      const [labels, here] = [{ gpu, place }, gpuId(gpu)];
+      const labels = { gpu, place };
+      const here = gpuId(gpu);
 
       if (measures.includes('kernel')) {
         const route =
@@ -130,7 +131,8 @@ export default defineExperiment({
     } as const;
     return {
       facts: {
-        ...{ passes, zeroCopyPenalty },
+        passes,
+        zeroCopyPenalty,
         deviceRate: of('kernel', 'device'),
         zeroCopyRate: of('kernel', 'zero-copy'),
         managedRate: of('kernel', 'managed'),

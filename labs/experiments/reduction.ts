@@ -1,15 +1,15 @@
+import { at } from '../basics/lists';
+import { GiB, gigabytesPerSecond, KiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { sumWords } from '../kernels/tasks';
-import { at } from '../lists';
 import { shares } from '../measure/shares';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
 import { POISON, skipped, sumOf, writePattern, type Pattern } from '../runtime/pattern';
 import { slice, WORD } from '../runtime/rules';
+import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
+import { measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { failure } from '../team/checks';
-import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../team/curve';
-import { measureScaling, scalingParams, type Job } from '../team/scaling';
 import type { Team } from '../team/team';
-import { GiB, gigabytesPerSecond, KiB, MiB } from '../units';
 
 const addUp = (words: Uint32Array) => words.reduce((sum, word) => (sum + word) >>> 0, 0);
 
@@ -20,7 +20,7 @@ function sumWordByWord(pattern: Pattern, count: number): number {
 }
 
 /** Each device adds up its own share, and sends one word to the host. No GPU ever talks to another. */
-async function summing(team: Team, words: number, cpuSum: typeof sumOf): Promise<Job> {
+async function summing(team: Team, words: number, cpuSum: typeof sumOf): Promise<Problem> {
   const { lab, members } = team;
   const parts = shares(words, team.size);
   const data = team.allocateEach('data', ({ index }) => at(parts, index).count * WORD);
@@ -44,7 +44,8 @@ async function summing(team: Team, words: number, cpuSum: typeof sumOf): Promise
         team.copy(member, slice(gathered, member.index * WORD, WORD), total(member));
     },
     check() {
-      const [found, wanted] = [addUp(lab.runtime.host.read(gathered)), cpuSum(pattern, words)];
+      const found = addUp(lab.runtime.host.read(gathered));
+      const wanted = cpuSum(pattern, words);
       return found === wanted
         ? undefined
         : failure(`The devices' sum is ${found}, and the CPU's is ${wanted}.`);

@@ -1,10 +1,10 @@
+import { sum } from '../basics/statistics';
+import { formatRate, GiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { hostTransfer, measureTransfers, renamed } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { percent } from '../run/readings';
-import type { Finding } from '../run/result';
-import { sum } from '../statistics';
-import { formatRate, GiB, MiB } from '../units';
+import { percent } from '../result/readings';
+import type { Finding } from '../result/result';
 
 /** Below this percentage of their rates alone, the copies are said to disturb each other. */
 const UNDISTURBED = 85;
@@ -51,29 +51,27 @@ export default defineExperiment({
   },
 
   conclude(readings, { gpus, direction }, topology) {
-    const [alone, together] = [
-      readings.all(direction, { company: 'alone' }),
-      readings.all(direction, { company: 'together' }),
-    ];
+    const alone = readings.all(direction, { company: 'alone' });
+    const together = readings.all(direction, { company: 'together' });
     const shareKept = Math.min(...together.map((row, index) => percent(row, alone[index]) ?? 100));
     const slowed = shareKept < UNDISTURBED;
     // Several may be asked for more than they have. The one to blame is the fullest while all are copying.
     const loadOf = (users: number[], company: string) =>
       sum(users.map((gpu) => readings.find(direction, { gpu, company })?.value ?? 0));
     const [full] = topology
-      .sharedWires(gpus)
-      .filter(({ wire, users }) => loadOf(users, 'alone') > (wire.ceiling ?? Infinity) * 0.9)
+      .sharedLinks(gpus)
+      .filter(({ link, users }) => loadOf(users, 'alone') > (link.ceiling ?? Infinity) * 0.9)
       .map((shared) => ({
         ...shared,
-        fullness: loadOf(shared.users, 'together') / (shared.wire.ceiling ?? Infinity),
+        fullness: loadOf(shared.users, 'together') / (shared.link.ceiling ?? Infinity),
       }))
       .sort((a, b) => b.fullness - a.fullness);
 
     const findings: Finding[] = [];
-    if (slowed && full?.wire.ceiling) {
+    if (slowed && full?.link.ceiling) {
       const message =
-        `GPUs ${full.users.join(', ')} all reach the CPU through one link, ${topology.wireName(full.wire)}, ` +
-        `and share its ${formatRate(full.wire.ceiling)}.`;
+        `GPUs ${full.users.join(', ')} all reach the CPU through one link, ${topology.linkName(full.link)}, ` +
+        `and share its ${formatRate(full.link.ceiling)}.`;
       findings.push({ code: 'shared-uplink', severity: 'info', message });
     }
     return {
@@ -84,7 +82,7 @@ export default defineExperiment({
         sumAlone: sum(alone.map(({ value }) => value)),
         total: readings.find('total'),
         shareKept,
-        sharedCeiling: (full ?? topology.sharedWires(gpus)[0])?.wire.ceiling,
+        sharedCeiling: (full ?? topology.sharedLinks(gpus)[0])?.link.ceiling,
       },
       outcome: !slowed ? 'independent' : full ? 'share-a-link' : 'share-something-else',
       findings,

@@ -1,13 +1,13 @@
-import { at } from '../lists';
+import { at } from '../basics/lists';
+import { GiB, gigabytesPerSecond, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { gpuId } from '../machine/topology';
 import { measureOne, stopwatch } from '../measure/sampling';
 import { shares } from '../measure/shares';
 import { along } from '../measure/transfers';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { ratio } from '../run/readings';
+import { ratio } from '../result/readings';
 import { items, WORD } from '../runtime/rules';
-import { GiB, gigabytesPerSecond, MiB } from '../units';
 
 export default defineExperiment({
   id: 'staged-copy',
@@ -37,9 +37,11 @@ export default defineExperiment({
 
   async measure(lab, { gpus, size, chunks }) {
     const { runtime, verifier, recorder, topology } = lab;
-    const [from, to] = [at(gpus, 0), at(gpus, -1)];
+    const from = at(gpus, 0);
+    const to = at(gpus, -1);
     lab.step('Set up');
-    const [down, up] = [runtime.streamCreate(from), runtime.streamCreate(to)];
+    const down = runtime.streamCreate(from);
+    const up = runtime.streamCreate(to);
     const landed = runtime.eventCreate(from);
     const source = lab.allocate('source', 'device', size, from);
     const onHost = lab.allocate('onHost', 'pinned', size, from);
@@ -79,7 +81,8 @@ export default defineExperiment({
   },
 
   conclude(readings, { size, chunks }) {
-    const [plainRate, pipelinedRate] = [readings.find('plain'), readings.find('pipelined')];
+    const plainRate = readings.find('plain');
+    const pipelinedRate = readings.find('pipelined');
     const gain = ratio(pipelinedRate, plainRate);
     return {
       facts: {

@@ -1,16 +1,16 @@
+import { at, range } from '../basics/lists';
+import { KiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { threadEach } from '../kernels';
 import { churned, foldWords } from '../kernels/tasks';
-import { at, range } from '../lists';
 import { shares } from '../measure/shares';
-import { queueChurn } from '../protocols/churning';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
 import { added, mapped, POISON, skipped } from '../runtime/pattern';
 import { items, WORD } from '../runtime/rules';
-import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../team/curve';
-import { measureScaling, scalingParams, type Job } from '../team/scaling';
+import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
+import { measureScaling, scalingParams, type Problem } from '../scaling/measure';
+import { queueChurn } from '../team/churn';
 import type { Team } from '../team/team';
-import { KiB, MiB } from '../units';
 
 export default defineExperiment({
   id: 'task-farm',
@@ -34,7 +34,7 @@ export default defineExperiment({
     const { work, reduceOn } = params;
     const rows = reduceOn === 'gpu' ? params.shrink : 1;
 
-    async function large(team: Team, growth: number): Promise<Job> {
+    async function large(team: Team, growth: number): Promise<Problem> {
       const answers = shares(Math.floor((growth * params.size) / WORD / rows), team.size);
       const onHost = team.allocate(
         'onHost',

@@ -1,10 +1,10 @@
+import { range } from '../basics/lists';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { ONE_THREAD, pauseThenWrite } from '../kernels';
-import { range } from '../lists';
 import { report, sampleUntilStable } from '../measure/sampling';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
-import { difference, ratio } from '../run/readings';
-import type { Span } from '../run/result';
+import { difference, ratio } from '../result/readings';
+import type { Span } from '../result/result';
 import { WORD } from '../runtime/rules';
 
 const LIMBERING_LAUNCHES = 20;
@@ -108,18 +108,21 @@ export default defineExperiment({
   },
 
   conclude(readings, { duration }) {
-    const [firstLaunch, launchOnly, launchAndWait, betweenEvents, gated] = [
-      readings.find('first-launch'),
-      readings.find('launch-only'),
-      readings.find('launch-and-wait'),
-      readings.find('between-events'),
-      readings.find('gated'),
-    ];
+    const firstLaunch = readings.find('first-launch');
+    const launchOnly = readings.find('launch-only');
+    const launchAndWait = readings.find('launch-and-wait');
+    const betweenEvents = readings.find('between-events');
+    const gated = readings.find('gated');
     const understatement = ratio(gated, launchOnly);
     const overstatement = ratio(launchAndWait, gated);
     return {
       facts: {
-        ...{ duration, firstLaunch, launchOnly, launchAndWait, betweenEvents, gated },
+        duration,
+        firstLaunch,
+        launchOnly,
+        launchAndWait,
+        betweenEvents,
+        gated,
         understatement,
         overstatement,
         overhead: difference(launchAndWait, gated),

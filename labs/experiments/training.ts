@@ -1,19 +1,19 @@
+import { at, range } from '../basics/lists';
+import { sum } from '../basics/statistics';
+import { KiB, MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
+import * as param from '../definition/params';
 import { addFloats, asFloats, fillRandom, item } from '../kernels/numbers';
 import { descend, HIDDEN, learn, LETTERS } from '../kernels/training';
-import { at, range } from '../lists';
 import { shares } from '../measure/shares';
-import { defineExperiment, fact } from '../run/experiment';
-import * as param from '../run/params';
 import { slice, WORD } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
-import { sum } from '../statistics';
+import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
+import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
+import { barrierByEvents } from '../team/barriers';
 import { checkReplicas, failure } from '../team/checks';
 import { ringAllReduce } from '../team/collectives';
-import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../team/curve';
-import { meetByEvents } from '../team/meetings';
-import { gpusUsed, measureScaling, scalingParams, type Job } from '../team/scaling';
 import type { Member, Team } from '../team/team';
-import { KiB, MiB } from '../units';
 
 const TEXT =
   'the host sends the data over the bus, and the bus is narrow. the devices share the work, and then they share ' +
@@ -27,14 +27,10 @@ const STEPS = 2;
 function training(team: Team, { rows, batch, steps }: typeof SMALL) {
   const { lab, members } = team;
   const words = (LETTERS + rows) * HIDDEN;
-  const [weights, gradient] = [
-    team.allocateEach('weights', words * WORD),
-    team.allocateEach('gradient', words * WORD),
-  ];
-  const [text, losses] = [
-    team.allocateEach('text', TEXT.length * WORD),
-    team.allocateEach('losses', steps * WORD),
-  ];
+  const weights = team.allocateEach('weights', words * WORD);
+  const gradient = team.allocateEach('gradient', words * WORD);
+  const text = team.allocateEach('text', TEXT.length * WORD);
+  const losses = team.allocateEach('losses', steps * WORD);
   const book = team.allocate('book', TEXT.length * WORD, team.leader, 'pinned');
   lab.runtime.host.write(
     book,
@@ -91,7 +87,7 @@ function training(team: Team, { rows, batch, steps }: typeof SMALL) {
         for (const member of members) backPropagate(member, step);
         allReduce();
         // A device clears its gradient next, and its neighbour may still be fetching the last chunk.
-        meetByEvents(team);
+        barrierByEvents(team);
         for (const member of members) {
           const args = {
             weights: weights(member),
@@ -134,14 +130,12 @@ export default defineExperiment({
     const rows = Math.floor(params.model / WORD / HIDDEN) - LETTERS;
     let byOneDevice: Float32Array | undefined;
 
-    function small(team: Team): Job {
+    function small(team: Team): Problem {
       const job = training(team, SMALL);
       async function checkOnCpu() {
-        const [first, last, weights] = [
-          await job.readLoss(0),
-          await job.readLoss(SMALL.steps - 1),
-          await job.readWeights(),
-        ];
+        const first = await job.readLoss(0);
+        const last = await job.readLoss(SMALL.steps - 1);
+        const weights = await job.readWeights();
         if (!(last < first))
           return failure(
             `The loss went from ${first.toFixed(2)} to ${last.toFixed(2)}, and should have fallen.`,

@@ -1,11 +1,11 @@
-import { at, range } from '../lists';
+import { at, range } from '../basics/lists';
+import { MiB } from '../basics/units';
+import { defineExperiment, fact } from '../definition/experiment';
 import { addressOf, allGpus } from '../machine/abilities';
 import { shortCardName } from '../machine/describe';
 import type { Machine } from '../machine/schema';
 import { report } from '../measure/sampling';
-import { defineExperiment, fact } from '../run/experiment';
-import type { Phase } from '../run/phases';
-import { MiB } from '../units';
+import type { Phase } from '../runtime/phase';
 
 function phasesOf(machine: Machine): Phase[] {
   const gpus = allGpus(machine);
@@ -47,7 +47,8 @@ export default defineExperiment({
       let wrong;
       // A context is slow to make, so only a process that is left with one GPU proves that it can use it.
       if (phase?.visible?.length === 1) {
-        const [stream, data] = [runtime.streamCreate(device), lab.allocate('data', 'device', MiB, device)];
+        const stream = runtime.streamCreate(device);
+        const data = lab.allocate('data', 'device', MiB, device);
         wrong = await verifier.check(data, await verifier.fill(data, stream), stream);
       }
       const subject = {

@@ -1,13 +1,13 @@
 // Makes a whole machine of what was seen, and lists all that had to be assumed on the way.
-import { at, range, unique } from '../lists';
-import { pairsOf } from '../machine/classes';
+import { at, range, unique } from '../basics/lists';
 import { describeGpus } from '../machine/describe';
+import { pairsOf } from '../machine/path-classes';
 import { linkName } from '../machine/pcie';
 import { machineSchema, type Machine } from '../machine/schema';
 import { gpuId, NVSWITCH } from '../machine/topology';
 import { lookUpCard } from './catalogue';
 import type { Merged } from './merge';
-import type { SeenSwitch, Sighting } from './sighting';
+import type { ParsedOutput, ParsedSwitch } from './parsed-output';
 
 const MOST_LEVELS = 4;
 
@@ -29,7 +29,9 @@ function ancestries(merged: Merged) {
     (a: number, b: number) =>
       classes.includes(merged.classOf(a, b) ?? '');
   const sameNode = (a: number, b: number) => {
-    const [first, second, found] = [at(gpus, a), at(gpus, b), merged.classOf(a, b)];
+    const first = at(gpus, a);
+    const second = at(gpus, b);
+    const found = merged.classOf(a, b);
     if (first.node !== undefined && second.node !== undefined) return first.node === second.node;
     return found?.startsWith('NV') ? first.affinity === second.affinity : found !== 'SYS';
   };
@@ -40,7 +42,8 @@ function ancestries(merged: Merged) {
       among('PIX', 'PXB', 'PHB')(a, b) ||
       (nodes[a] === nodes[b] && merged.classOf(a, b) === null && !gpus[a]?.bridge),
   );
-  const [outer, inner] = [groupsBy(gpus.length, among('PIX', 'PXB')), groupsBy(gpus.length, among('PIX'))];
+  const outer = groupsBy(gpus.length, among('PIX', 'PXB'));
+  const inner = groupsBy(gpus.length, among('PIX'));
 
   return gpus.map((gpu, index) => {
     const mates = range(gpus.length).filter((other) => outer[other] === outer[index]);
@@ -49,7 +52,7 @@ function ancestries(merged: Merged) {
       mates.length < 2
         ? []
         : [{ id: `outer${outer[index]}` }, ...(nested ? [{ id: `inner${inner[index]}` }] : [])];
-    const switches: SeenSwitch[] = gpu.switches?.slice(0, MOST_LEVELS) ?? implied;
+    const switches: ParsedSwitch[] = gpu.switches?.slice(0, MOST_LEVELS) ?? implied;
     return { node: at(nodes, index), bridge: `${nodes[index]} ${gpu.bridge ?? bridges[index]}`, switches };
   });
 }
@@ -72,9 +75,11 @@ function nvlinksOf(merged: Merged): Machine['nvlinks'] {
   return switched ? all.map((gpu) => ({ ...first, ends: [gpuId(gpu), NVSWITCH] })) : pairs;
 }
 
-export function buildMachine(merged: Merged, sightings: Sighting[]): Machine {
-  const [all, above] = [range(merged.gpus.length), ancestries(merged)];
-  const [nodes, bridges] = [unique(above.map(({ node }) => node)), unique(above.map(({ bridge }) => bridge))];
+export function buildMachine(merged: Merged, sightings: ParsedOutput[]): Machine {
+  const all = range(merged.gpus.length);
+  const above = ancestries(merged);
+  const nodes = unique(above.map(({ node }) => node));
+  const bridges = unique(above.map(({ bridge }) => bridge));
   const assumed: string[] = [];
 
   const switches = new Map<string, Machine['switches'][number]>();
@@ -140,7 +145,9 @@ export function buildMachine(merged: Merged, sightings: Sighting[]): Machine {
       node: nodes.indexOf(parseInt(bridge)),
     })),
     switches: [...switches.values()],
-    ...{ gpus, nvlinks, assumed: unique(assumed).slice(-32) },
+    gpus,
+    nvlinks,
+    assumed: unique(assumed).slice(-32),
     peers: claimsKnown
       ? {
           groups: pairs.filter(([a, b]) => merged.claimed(a, b)),

@@ -1,7 +1,7 @@
 // Makers' figures for common cards. They fill in what pasted text leaves out, and are always marked as assumed.
-import type { Lanes } from '../machine/pcie';
+import { GiB } from '../basics/units';
+import type { LinkState } from '../machine/pcie';
 import type { Gpu } from '../machine/schema';
-import { GiB } from '../units';
 
 /** A pattern for the name; compute capability, multiprocessors, GiB, GB/s, MHz, PCIe generation and lanes. */
 const CARDS: [RegExp, number, number, number, number, number, number, number?][] = [
@@ -34,7 +34,7 @@ const CARDS: [RegExp, number, number, number, number, number, number, number?][]
 /** A middling card, for one that the list lacks. */
 const UNKNOWN = { multiprocessors: 60, memory: 16 * GiB };
 
-export function lookUpCard(name = ''): { card: Omit<Gpu['card'], 'name'>; link?: Lanes } {
+export function lookUpCard(name = ''): { card: Omit<Gpu['card'], 'name'>; link?: LinkState } {
   const found = CARDS.find(([pattern]) => pattern.test(name));
   if (!found) return { card: UNKNOWN };
   const [, computeCapability, multiprocessors, gibibytes, memoryBandwidth, clock, generation, width = 16] =

@@ -1,4 +1,4 @@
-import { InputError } from '../errors';
+import { InputError } from '../basics/errors';
 
 /** Far more than "lspci -vv" prints for the largest server. */
 const MOST_LINES = 100_000;

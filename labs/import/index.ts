@@ -1,12 +1,13 @@
 // Reads the output of other tools: any number of them in one text, with anything around them.
-import { MAX_FILE_BYTES, type Imported } from '../api';
+import { InputError } from '../basics/errors';
+import { MAX_FILE_BYTES } from '../basics/limits';
+import { unique } from '../basics/lists';
+import { formatBytes } from '../basics/units';
 import { explained } from '../diagnosis/advice';
-import { InputError } from '../errors';
-import { unique } from '../lists';
 import { MAX_GPUS } from '../machine/schema';
-import { formatBytes } from '../units';
 import { buildMachine } from './build-machine';
 import { cleanLines } from './clean';
+import type { Imported } from './imported';
 import { readLspciTree } from './lspci-tree';
 import { readLspciVerbose } from './lspci-verbose';
 import { merge } from './merge';

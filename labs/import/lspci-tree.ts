@@ -1,6 +1,6 @@
 // lspci -tv.
+import { addressFrom, checkCount, type ParsedGpu, type Reader } from './parsed-output';
 import { addBridge, bridgesAbove, cardNameOf, isGpuName, switchesOf, type Bridge } from './pci';
-import { addressFrom, checkCount, type Reader, type SeenGpu } from './sighting';
 
 const ROOT = /(?:^|[-+\\])-?\[([\da-f]{4,8}):([\da-f]{2})\]-/;
 /** A connector and a function; then its buses if it is a bridge. Older versions repeat the domain there. */
@@ -11,7 +11,7 @@ const number = (digits: string) => parseInt(digits, 16);
 
 export const readLspciTree: Reader = (lines) => {
   const bridges: Bridge[] = [];
-  const found = new Map<string, SeenGpu & { domain: number; bus: number }>();
+  const found = new Map<string, ParsedGpu & { domain: number; bus: number }>();
   let root: { domain: number; first: number } | undefined;
   /** The buses whose lists of devices have not ended yet, for a device that starts a line. */
   let open: { first: number; last: number }[] = [];

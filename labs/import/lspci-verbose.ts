@@ -1,10 +1,10 @@
 // lspci -vv, whole or as people grep it.
-import { findingsOfLink } from '../machine/link-findings';
-import { generationOf, LINK_WIDTHS, linkName, type Lanes } from '../machine/pcie';
-import type { Link } from '../machine/schema';
-import type { Finding } from '../run/result';
+import { findingsOfLink } from '../diagnosis/link-findings';
+import { generationOf, LINK_WIDTHS, linkName, type LinkState } from '../machine/pcie';
+import type { PcieLink } from '../machine/schema';
+import type { Finding } from '../result/result';
+import { addressFrom, checkCount, type ParsedGpu, type Reader } from './parsed-output';
 import { addBridge, bridgesAbove, cardNameOf, isGpuName, switchesOf, type Bridge } from './pci';
-import { addressFrom, checkCount, type Reader, type SeenGpu } from './sighting';
 
 const HEADING =
   /(?:^| )(?:([\da-f]{4,8}):)?([\da-f]{2}):([\da-f]{2})\.([0-7]) ([A-Za-z3][^:]{0,60}): (.{1,200})/;
@@ -18,12 +18,12 @@ interface Device {
   name?: string;
   port?: string;
   buses?: [number, number];
-  can?: Lanes;
-  now?: Lanes;
+  can?: LinkState;
+  now?: LinkState;
   acsRedirect?: boolean;
 }
 
-function lanesIn(text: string): Lanes | undefined {
+function lanesIn(text: string): LinkState | undefined {
   const generation = generationOf(Number(/Speed ([\d.]{1,5}) ?GT/.exec(text)?.[1]));
   const width = Number(/Width x(\d{1,2})\b/.exec(text)?.[1]);
   return generation && LINK_WIDTHS.includes(width) ? { generation, width } : undefined;
@@ -55,18 +55,21 @@ function readDevices(lines: string[]): Device[] {
 }
 
 /** lspci reads a link as it is at that moment, which is usually at rest. So its speed is taken to be able to rise. */
-function linkOf({ can, now }: Device, slot?: Lanes): Link | undefined {
+function linkOf({ can, now }: Device, slot?: LinkState): PcieLink | undefined {
   if (!now) return undefined;
   const generation = Math.max(now.generation, Math.min(can?.generation ?? 0, slot?.generation ?? 6));
   return {
-    ...{ generation, width: now.width, slotGeneration: slot?.generation, slotWidth: slot?.width },
+    generation,
+    width: now.width,
+    slotGeneration: slot?.generation,
+    slotWidth: slot?.width,
     maxGeneration: can && Math.max(can.generation, generation),
     maxWidth: can && Math.max(can.width, now.width),
     idleGeneration: now.generation < generation ? now.generation : undefined,
   };
 }
 
-function linkFindings(name: string, link?: Link): Finding[] {
+function linkFindings(name: string, link?: PcieLink): Finding[] {
   if (!link) return [];
   const { idleGeneration: generation, width } = link;
   // Some GPUs shed lanes at rest too, so a reading that may be of a resting link proves no fault.
@@ -98,7 +101,7 @@ export const readLspciVerbose: Reader = (lines) => {
   if (!denied && !devices.some(({ can, now, acsRedirect }) => can ?? now ?? acsRedirect !== undefined))
     return [];
 
-  const bridges: (Bridge & { can?: Lanes; port?: string })[] = [];
+  const bridges: (Bridge & { can?: LinkState; port?: string })[] = [];
   for (const device of devices) {
     const { domain = '0', buses, acsRedirect, can, port } = device;
     if (buses)
@@ -121,8 +124,9 @@ export const readLspciVerbose: Reader = (lines) => {
   );
   const gpus = [...new Map(cards.map((card) => [card.address, card])).values()];
   checkCount(gpus.length);
-  const seen = gpus.map((card): SeenGpu => {
-    const [domain, bus] = [parseInt(card.domain ?? '0', 16), parseInt(card.bus ?? '0', 16)];
+  const seen = gpus.map((card): ParsedGpu => {
+    const domain = parseInt(card.domain ?? '0', 16);
+    const bus = parseInt(card.bus ?? '0', 16);
     const above: typeof bridges = bridgesAbove(bridges, domain, bus);
     const slot = above.find(({ first }) => first === bus)?.can;
     return {

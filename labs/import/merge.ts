@@ -1,23 +1,23 @@
 // Lines up several tools' views of one machine. Each tool numbers the GPUs in its own way.
-import { at, range } from '../lists';
-import type { Measurement } from '../run/result';
-import { contradiction, type SeenGpu, type Sighting } from './sighting';
+import { at, range } from '../basics/lists';
+import type { Measurement } from '../result/result';
+import { contradiction, type ParsedGpu, type ParsedOutput } from './parsed-output';
 
 export interface Merged {
-  gpus: SeenGpu[];
+  gpus: ParsedGpu[];
   classOf(a: number, b: number): string | null;
   claimed(a: number, b: number): boolean | undefined;
   measurements: Measurement[];
 }
 
-const addressed = (gpus: SeenGpu[]) => gpus.every(({ address }) => address);
-const byAddress = (gpus: SeenGpu[]) =>
+const addressed = (gpus: ParsedGpu[]) => gpus.every(({ address }) => address);
+const byAddress = (gpus: ParsedGpu[]) =>
   range(gpus.length).sort((a, b) => (gpus[a]?.address ?? '').localeCompare(gpus[b]?.address ?? ''));
-const howMany = ({ format, gpus }: Sighting) =>
+const howMany = ({ format, gpus }: ParsedOutput) =>
   `${format} shows ${gpus.length} GPU${gpus.length === 1 ? '' : 's'}`;
 
 /** For each GPU of a sighting, its place among the machine's. Nothing, for a part that cannot be placed. */
-function placesOf(sighting: Sighting, base: Sighting, all: SeenGpu[]): number[] | undefined {
+function placesOf(sighting: ParsedOutput, base: ParsedOutput, all: ParsedGpu[]): number[] | undefined {
   const { gpus, order } = sighting;
   if (addressed(gpus) && addressed(all)) {
     const places = gpus.map(({ address }) => all.findIndex((gpu) => gpu.address === address));
@@ -42,7 +42,7 @@ function placesOf(sighting: Sighting, base: Sighting, all: SeenGpu[]): number[] 
 }
 
 /** From the parts that both GPUs hang under. Null where the text does not show enough. */
-function classByParts(a: SeenGpu, b: SeenGpu): string | null {
+function classByParts(a: ParsedGpu, b: ParsedGpu): string | null {
   if (a.nvswitchLinks && b.nvswitchLinks) return `NV${Math.min(a.nvswitchLinks, b.nvswitchLinks)}`;
   const shared = a.switches?.filter(({ id }, depth) => b.switches?.[depth]?.id === id).length ?? 0;
   if (shared > 0) return [a, b].every(({ switches }) => switches?.length === shared) ? 'PIX' : 'PXB';
@@ -50,7 +50,7 @@ function classByParts(a: SeenGpu, b: SeenGpu): string | null {
   return a.bridge !== undefined && a.bridge === b.bridge ? 'PHB' : null;
 }
 
-function absorb(gpu: SeenGpu, seen: SeenGpu, index: number): void {
+function absorb(gpu: ParsedGpu, seen: ParsedGpu, index: number): void {
   if (gpu.name && seen.name && gpu.name !== seen.name)
     throw contradiction(`GPU ${index} is both ${gpu.name} and ${seen.name}`);
   // Of two views of the same switches, the one with their links is kept.
@@ -58,11 +58,11 @@ function absorb(gpu: SeenGpu, seen: SeenGpu, index: number): void {
   for (const [key, value] of Object.entries(seen)) (gpu as Record<string, unknown>)[key] ??= value;
 }
 
-export function merge(sightings: Sighting[]): Merged {
-  const rank = ({ gpus, order }: Sighting) => 2 * gpus.length + Number(order !== 'none');
+export function merge(sightings: ParsedOutput[]): Merged {
+  const rank = ({ gpus, order }: ParsedOutput) => 2 * gpus.length + Number(order !== 'none');
   const [base = at(sightings, 0), ...others] = sightings.toSorted((a, b) => rank(b) - rank(a));
   const order = base.order === 'none' ? byAddress(base.gpus) : range(base.gpus.length);
-  const gpus = order.map((): SeenGpu => ({}));
+  const gpus = order.map((): ParsedGpu => ({}));
   const classes = new Map<string, string>();
   const claims = new Map<string, boolean>();
   const measurements: Measurement[] = [];
@@ -109,7 +109,8 @@ export function merge(sightings: Sighting[]): Merged {
   function classOf(a: number, b: number): string | null {
     if (a === b) return 'X';
     const pair = [a, b].sort((x, y) => x - y).join(' and ');
-    const [told, drawn] = [classes.get(pair), classByParts(at(gpus, a), at(gpus, b))];
+    const told = classes.get(pair);
+    const drawn = classByParts(at(gpus, a), at(gpus, b));
     const [switched, toldSwitched] = [drawn, told].map((found) => found === 'PIX' || found === 'PXB');
     if (told && drawn && !told.startsWith('NV') && !drawn.startsWith('NV') && switched !== toldSwitched) {
       throw contradiction(`GPUs ${pair} are ${told} in the matrix, and ${drawn} in the tree`);

@@ -1,7 +1,14 @@
 // all_reduce_perf and its kin, from nccl-tests.
-import type { Finding, Measurement } from '../run/result';
-import { formatBytes } from '../units';
-import { addressFrom, checkCount, MOST_MEASUREMENTS, padded, type Reader, type SeenGpu } from './sighting';
+import { formatBytes } from '../basics/units';
+import type { Finding, Measurement } from '../result/result';
+import {
+  addressFrom,
+  checkCount,
+  MOST_MEASUREMENTS,
+  padded,
+  type ParsedGpu,
+  type Reader,
+} from './parsed-output';
 
 const RANK =
   /Rank (\d{1,5}) (?:Group \d{1,5} )?Pid \d{1,10} on (\S{1,80}) device \d{1,3} \[(?:0x([\da-f]{1,2})|([\da-f]{4,8}):([\da-f]{2}):([\da-f]{2})(?:\.\d)?)\] (.{1,100})/i;
@@ -9,10 +16,12 @@ const RANK =
 const ROW = /^(\d{1,13}) \d{1,13} [a-z][a-z\d_]{1,14}(?: [a-z]{3,8})? (-?\d.{10,300})$/;
 
 export const readNcclTests: Reader = (lines) => {
-  const ranks = new Map<string, SeenGpu>();
+  const ranks = new Map<string, ParsedGpu>();
   const measurements: Measurement[] = [];
   const findings: Finding[] = [];
-  let [host, titled, count] = ['', false, 0];
+  let host = '';
+  let titled = false;
+  let count = 0;
 
   for (const line of lines) {
     titled ||= /algbw busbw|Avg bus bandwidth/.test(line);

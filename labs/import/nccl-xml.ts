@@ -1,16 +1,16 @@
 // NCCL's topology file, as NCCL_TOPO_DUMP_FILE writes it or a cloud supplies it.
 import { XMLParser } from 'fast-xml-parser';
-import { InputError, messageOf } from '../errors';
+import { InputError, messageOf } from '../basics/errors';
 import { generationOf, LINK_WIDTHS } from '../machine/pcie';
 import {
   addressFrom,
   checkCount,
   cutOff,
+  type ParsedGpu,
+  type ParsedOutput,
+  type ParsedSwitch,
   type Reader,
-  type SeenGpu,
-  type SeenSwitch,
-  type Sighting,
-} from './sighting';
+} from './parsed-output';
 
 const MOST_CHARACTERS = 500_000;
 const NVSWITCH_CLASS = /^0x068/;
@@ -20,7 +20,10 @@ type Element = { $?: Record<string, string | undefined> } & Partial<
 >;
 
 const parser = new XMLParser({
-  ...{ ignoreAttributes: false, attributeNamePrefix: '', attributesGroupName: '$', processEntities: false },
+  ignoreAttributes: false,
+  attributeNamePrefix: '',
+  attributesGroupName: '$',
+  processEntities: false,
   isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
 });
 
@@ -30,15 +33,16 @@ function addressOf(busId = ''): string | undefined {
 }
 
 function linkOf({ $ }: Element) {
-  const [generation, width] = [generationOf(parseFloat($?.link_speed ?? '')), Number($?.link_width)];
+  const generation = generationOf(parseFloat($?.link_speed ?? ''));
+  const width = Number($?.link_width);
   return generation && LINK_WIDTHS.includes(width) ? { generation, width } : undefined;
 }
 
-function sightingOf(system: Element): Sighting {
-  const found: (SeenGpu & { gpu?: Element })[] = [];
+function sightingOf(system: Element): ParsedOutput {
+  const found: (ParsedGpu & { gpu?: Element })[] = [];
   let switchCount = 0;
   // Each <pci> that holds others is one whole switch. Host bridges are not in the file.
-  function walk(pci: Element, node: string, switches: SeenSwitch[]): void {
+  function walk(pci: Element, node: string, switches: ParsedSwitch[]): void {
     const gpu = pci.gpu?.[0];
     if (gpu ?? (pci.$?.class?.startsWith('0x03') && (pci.$.vendor ?? '0x10de') === '0x10de')) {
       const computeCapability = Number(gpu?.$?.sm) / 10;
@@ -62,14 +66,12 @@ function sightingOf(system: Element): Sighting {
 
   const numbered = found.every(({ gpu }) => gpu?.$?.dev);
   if (numbered) found.sort((a, b) => Number(a.gpu?.$?.dev) - Number(b.gpu?.$?.dev));
-  const classes: Sighting['classes'] = [];
+  const classes: ParsedOutput['classes'] = [];
   const gpus = found.map(({ gpu, ...seen }, index) => {
     let nvswitchLinks = 0;
     for (const { $ } of gpu?.nvlink ?? []) {
-      const [count, peer] = [
-        Math.min(64, Math.floor(Number($?.count))),
-        found.findIndex(({ address }) => address && address === addressOf($?.target)),
-      ];
+      const count = Math.min(64, Math.floor(Number($?.count)));
+      const peer = found.findIndex(({ address }) => address && address === addressOf($?.target));
       if (!(count > 0)) continue;
       if (NVSWITCH_CLASS.test($?.tclass ?? '')) nvswitchLinks += count;
       else if (peer >= 0 && peer !== index) classes.push([index, peer, `NV${count}`]);

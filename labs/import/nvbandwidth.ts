@@ -1,7 +1,7 @@
 // nvbandwidth's text output.
-import { range } from '../lists';
-import { pairsOf } from '../machine/classes';
-import type { Finding, Measurement } from '../run/result';
+import { range } from '../basics/lists';
+import { pairsOf } from '../machine/path-classes';
+import type { Finding, Measurement } from '../result/result';
 import {
   addressFrom,
   checkCount,
@@ -9,9 +9,9 @@ import {
   MOST_MEASUREMENTS,
   noteGpu,
   padded,
+  type ParsedGpu,
   type Reader,
-  type SeenGpu,
-} from './sighting';
+} from './parsed-output';
 
 const DEVICE =
   /^Device (\d{1,3}): ([^"].{0,100}?)(?: \(([\da-f]{4,8}):([\da-f]{2}):([\da-f]{2})(?:\.\d)?\))?$/i;
@@ -44,10 +44,12 @@ export const readNvbandwidth: Reader = (lines) => {
   )
     return [];
 
-  const gpus: SeenGpu[] = [];
+  const gpus: ParsedGpu[] = [];
   const measurements: Measurement[] = [];
   const findings: Finding[] = [];
-  let [count, test, driver] = [0, 'nvbandwidth', undefined as string | undefined];
+  let count = 0;
+  let test = 'nvbandwidth';
+  let driver = undefined as string | undefined;
   lines.forEach((line, place) => {
     const [, index, name, domain, bus = '', slot] = DEVICE.exec(line) ?? [];
     if (index) noteGpu(gpus, Number(index), { name, address: domain && addressFrom(domain, bus, slot) });

@@ -1,6 +1,6 @@
 // p2pBandwidthLatencyTest, from NVIDIA's CUDA samples.
-import { range } from '../lists';
-import type { Measurement } from '../run/result';
+import { range } from '../basics/lists';
+import type { Measurement } from '../result/result';
 import {
   addressFrom,
   checkCount,
@@ -8,10 +8,10 @@ import {
   MOST_MEASUREMENTS,
   noteGpu,
   padded,
+  type ParsedGpu,
+  type ParsedOutput,
   type Reader,
-  type SeenGpu,
-  type Sighting,
-} from './sighting';
+} from './parsed-output';
 
 const DEVICE =
   /Device: (\d{1,3}), (.{1,100}?), pciBusID: ([\da-f]{1,2}), pciDeviceID: ([\da-f]{1,2}), pciDomainID: ?([\da-f]{1,8})/i;
@@ -43,10 +43,11 @@ function matrixAfter(lines: string[], heading: number): number[][] {
 }
 
 export const readP2pBandwidth: Reader = (lines) => {
-  const gpus: SeenGpu[] = [];
-  const claims: Sighting['claims'] = [];
+  const gpus: ParsedGpu[] = [];
+  const claims: ParsedOutput['claims'] = [];
   const measurements: Measurement[] = [];
-  let [count, seen] = [0, false];
+  let count = 0;
+  let seen = false;
 
   lines.forEach((line, place) => {
     const [, index, name, bus = '', slot, domain = ''] = DEVICE.exec(line) ?? [];

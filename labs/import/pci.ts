@@ -1,7 +1,7 @@
 // What the two forms of lspci share: telling GPUs from NVIDIA's other devices, and finding what is above a bus.
-import { InputError } from '../errors';
-import type { Link } from '../machine/schema';
-import type { SeenSwitch } from './sighting';
+import { InputError } from '../basics/errors';
+import type { PcieLink } from '../machine/schema';
+import type { ParsedSwitch } from './parsed-output';
 
 const MOST_BRIDGES = 4096;
 
@@ -10,7 +10,7 @@ export interface Bridge {
   domain: number;
   first: number;
   last: number;
-  link?: Link;
+  link?: PcieLink;
   acsRedirect?: boolean;
 }
 
@@ -46,7 +46,7 @@ export function bridgesAbove(bridges: Bridge[], domain: number, bus: number): Br
 }
 
 /** Below the root port, each switch is two bridges: its upstream port, then a downstream one. */
-export function switchesOf([, ...below]: Bridge[]): SeenSwitch[] {
+export function switchesOf([, ...below]: Bridge[]): ParsedSwitch[] {
   return below.flatMap(({ domain, first, link }, place) =>
     place % 2 === 0 ? { id: `${domain}:${first}`, link, acsRedirect: below[place + 1]?.acsRedirect } : [],
   );

@@ -1,13 +1,13 @@
 // What other tools' figures say. They were not checked here, so the rules claim less than the doctor's.
-import { range } from '../lists';
+import { range } from '../basics/lists';
+import { formatRate, MiB } from '../basics/units';
+import { claimFindings, roadFindings, type TwoRoads } from '../diagnosis/peer-findings';
 import { REFUSAL_TEXT } from '../machine/abilities';
 import { linkCeiling, linkName } from '../machine/pcie';
-import { claimFindings, roadFindings, type TwoRoads } from '../run/peer-findings';
-import type { Finding, Measurement } from '../run/result';
-import { formatRate, MiB } from '../units';
+import type { Finding, Measurement } from '../result/result';
 import { lookUpCard } from './catalogue';
 import type { Merged } from './merge';
-import type { Sighting } from './sighting';
+import type { ParsedOutput } from './parsed-output';
 
 /** Even a staged copy reaches two thirds of a healthy link. */
 const FAR_BELOW = 1 / 3;
@@ -32,7 +32,7 @@ function twoRoads(merged: Merged) {
     .filter(({ from, to }) => merged.claimed(from, to) !== false);
 }
 
-function unverified(merged: Merged, roads: TwoRoads[], sightings: Sighting[]): Finding[] {
+function unverified(merged: Merged, roads: TwoRoads[], sightings: ParsedOutput[]): Finding[] {
   const fast = roads.filter(
     ({ from, to, direct = 0, staged = Infinity }) => merged.claimed(from, to) ?? direct > 1.1 * staged,
   );
@@ -68,7 +68,7 @@ function belowExpected({ gpus, measurements }: Merged): Finding[] {
   });
 }
 
-export function importFindings(merged: Merged, sightings: Sighting[]): Finding[] {
+export function importFindings(merged: Merged, sightings: ParsedOutput[]): Finding[] {
   const refusal = sightings.find((sighting) => sighting.refusal)?.refusal;
   const roads = twoRoads(merged);
   return [

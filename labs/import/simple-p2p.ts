@@ -1,7 +1,7 @@
 // simpleP2P, from NVIDIA's CUDA samples.
-import type { Finding, Measurement } from '../run/result';
-import { GiB } from '../units';
-import { noteGpu, padded, type Reader, type SeenGpu, type Sighting } from './sighting';
+import { GiB } from '../basics/units';
+import type { Finding, Measurement } from '../result/result';
+import { noteGpu, padded, type ParsedGpu, type ParsedOutput, type Reader } from './parsed-output';
 
 const CLAIM =
   /Peer(?:-to-Peer \(P2P\))? access from (.{1,100}?) \(GPU(\d{1,3})\) -> (.{1,100}?) \(GPU(\d{1,3})\) ?: ?(Yes|No)/;
@@ -10,8 +10,8 @@ const ERROR = /Verification error @ element (\d{1,12}): val = (\S{1,30}), ref = 
 
 export const readSimpleP2p: Reader = (lines) => {
   const first = (pattern: RegExp) => pattern.exec(lines.find((line) => pattern.test(line)) ?? '');
-  const gpus: SeenGpu[] = [];
-  const claims: Sighting['claims'] = [];
+  const gpus: ParsedGpu[] = [];
+  const claims: ParsedOutput['claims'] = [];
   for (const line of lines) {
     const [, fromName, from, toName, to, answer] = CLAIM.exec(line) ?? [];
     if (!answer) continue;
@@ -19,7 +19,8 @@ export const readSimpleP2p: Reader = (lines) => {
     noteGpu(gpus, Number(to), { name: toName });
     claims.push([Number(from), Number(to), answer === 'Yes']);
   }
-  const [error, rate] = [first(ERROR), first(RATE)];
+  const error = first(ERROR);
+  const rate = first(RATE);
   if (claims.length === 0 && !error && !rate && !first(/simpleP2P(\.exe)?\] - Starting/)) return [];
 
   const findings: Finding[] = [];

@@ -1,7 +1,7 @@
 // nvidia-smi topo -m, and topo -p2p. It is read as a stream of words, since pasting ruins its columns.
-import { InputError } from '../errors';
+import { InputError } from '../basics/errors';
 import type { Refusal } from '../machine/schema';
-import { checkCount, cutOff, type Reader, type Sighting } from './sighting';
+import { checkCount, cutOff, type ParsedOutput, type Reader } from './parsed-output';
 
 const CLASS = /^(X|NV\d{1,2}|PIX|PXB|PHB|NODE|SYS|SOC|C2C)$/;
 const STATUSES: Record<string, Refusal | 'ok'> = {
@@ -41,7 +41,7 @@ function readRows(words: string[], start: number) {
   return { rows, end: place };
 }
 
-function sightingOf(rows: ReturnType<typeof readRows>['rows'], before: string[]): Sighting {
+function sightingOf(rows: ReturnType<typeof readRows>['rows'], before: string[]): ParsedOutput {
   const count = Math.max(rows.length, headerCount(before));
   const short = rows.findIndex(({ cells }, gpu) => cells.length < count || cells[gpu] !== 'X');
   if (rows.length < count || short >= 0) {
@@ -54,7 +54,7 @@ function sightingOf(rows: ReturnType<typeof readRows>['rows'], before: string[])
       cells.slice(0, count).map((cell, b) => [a, b, cell === 'SOC' ? 'SYS' : cell] as const),
     )
     .filter(([a, b]) => a !== b);
-  const sighting: Sighting = {
+  const sighting: ParsedOutput = {
     format: 'topo',
     order: 'bus',
     gpus: rows.map(({ affinity }) => ({ affinity })),
@@ -73,7 +73,7 @@ function sightingOf(rows: ReturnType<typeof readRows>['rows'], before: string[])
 
 export const readTopo: Reader = (lines) => {
   const words = lines.join(' ').split(/[ |`*]+/);
-  const sightings: Sighting[] = [];
+  const sightings: ParsedOutput[] = [];
   for (let place = 0, last = 0; place < words.length; place++) {
     if (words[place] !== 'GPU0' || words[place + 1] !== 'X') continue;
     const { rows, end } = readRows(words, place);

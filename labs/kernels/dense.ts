@@ -1,4 +1,4 @@
-import { defineKernel, type Words } from './kernel';
+import { defineKernel, type Words } from '../runtime/kernel';
 import { reportWhere, scramble, store } from './numbers';
 
 export const TILE = 64;
@@ -22,7 +22,8 @@ export function entryIsWrong(
   { rows, columns, depth, firstRow }: Block,
   sample: number,
 ): boolean {
-  const [row, column] = [scramble(sample, 1) % rows, sample % columns];
+  const row = scramble(sample, 1) % rows;
+  const column = sample % columns;
   let wanted = entry(MATRIX.c, firstRow + row, column);
   for (let k = 0; k < depth; k++) wanted -= entry(MATRIX.a, k, firstRow + row) * entry(MATRIX.b, k, column);
   return c[row * columns + column] !== wanted;
@@ -66,7 +67,9 @@ export const updateTiles = defineKernel({
     arithmetic: { operations: 2 * rows * columns * depth, double: true, efficiency: 0.82, upkeep: 0.6 },
   }),
   reference({ c, a, b, rows, columns, depth, firstRow, strideA }) {
-    const [result, left, right] = [doubles(c), doubles(a), doubles(b)];
+    const result = doubles(c);
+    const left = doubles(a);
+    const right = doubles(b);
     for (let row = 0; row < rows; row++) {
       for (let k = 0; k < depth; k++) {
         const factor = left[k * strideA + firstRow + row] ?? NaN;

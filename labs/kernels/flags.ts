@@ -1,4 +1,4 @@
-import { defineKernel, type Words } from './kernel';
+import { defineKernel, type Words } from '../runtime/kernel';
 
 const allAt = (flags: Words, ticket: number) => flags.read().every((flag) => flag === ticket);
 

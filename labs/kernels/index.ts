@@ -1,4 +1,4 @@
-import { addToReport, defineKernel } from './kernel';
+import { addToReport, defineKernel } from '../runtime/kernel';
 
 export const ONE_THREAD = { blocks: 1, threads: 1 };
 

@@ -1,4 +1,4 @@
-import { defineKernel } from './kernel';
+import { defineKernel } from '../runtime/kernel';
 import { floats, item, reportWhere, store, update } from './numbers';
 
 export const BODY_BYTES = 16;
@@ -9,7 +9,9 @@ export const OPERATIONS_A_PAIR = 20;
 /** The pull of all bodies on one of them. */
 export function pullOn(all: Float32Array, body: number): [number, number, number] {
   const [ownX = 0, ownY = 0, ownZ = 0] = all.subarray(4 * body);
-  let [x, y, z] = [0, 0, 0];
+  let x = 0;
+  let y = 0;
+  let z = 0;
   for (let other = 0; other < all.length; other += 4) {
     const dx = item(all, other) - ownX;
     const dy = item(all, other + 1) - ownY;
@@ -40,7 +42,8 @@ export const pullBodies = defineKernel({
     arithmetic: { operations: OPERATIONS_A_PAIR * bodies * count, efficiency: 0.61 },
   }),
   reference({ all, first, count, pulls }) {
-    const [positions, pull] = [floats(all), new Float32Array(4 * count)];
+    const positions = floats(all);
+    const pull = new Float32Array(4 * count);
     for (let body = 0; body < count; body++) pull.set(pullOn(positions, first + body), 4 * body);
     update(pulls, (sum, index) => sum + item(pull, index));
   },
@@ -53,7 +56,8 @@ export const moveBodies = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: 0.7 }),
   reference({ moved, own, velocities, pulls, time }) {
-    const [positions, pull] = [floats(own), floats(pulls)];
+    const positions = floats(own);
+    const pull = floats(pulls);
     update(velocities, (velocity, index) => velocity + item(pull, index) * time);
     store(
       moved,
@@ -71,7 +75,8 @@ export const checkPulls = defineKernel({
   numeric: 'check',
   cost: ({ bodies }) => ({ microseconds: bodies / 50 }),
   reference({ all, first, count, pulls, report }) {
-    const [positions, found] = [floats(all), floats(pulls)];
+    const positions = floats(all);
+    const found = floats(pulls);
     reportWhere(report, PULLS_CHECKED, (sample) => {
       const place = Math.floor((sample * (count - 1)) / (PULLS_CHECKED - 1));
       return pullIsWrong(positions, first + place, found, place);

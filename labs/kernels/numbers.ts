@@ -1,7 +1,7 @@
 // Floating-point kernels that several workloads use, and what their references share.
-import { range } from '../lists';
+import { range } from '../basics/lists';
+import { addToReport, defineKernel, type Words } from '../runtime/kernel';
 import { NO_MISMATCH } from '../runtime/pattern';
-import { addToReport, defineKernel, type Words } from './kernel';
 
 /** native/kernels/hash.cuh. */
 export function scramble(index: number, seed: number): number {
@@ -62,7 +62,8 @@ export const compareReplicas = defineKernel({
   numeric: 'check',
   cost: () => ({ efficiency: 0.7 }),
   reference({ own, other, words, report }) {
-    const [a, b] = [floats(own), floats(other)];
+    const a = floats(own);
+    const b = floats(other);
     reportWhere(report, words, (index) => a[index] !== b[index]);
   },
 });

@@ -1,4 +1,4 @@
-import { defineKernel, type Words } from './kernel';
+import { defineKernel, type Words } from '../runtime/kernel';
 import { floats, item, reportWhere, store, update } from './numbers';
 
 const EFFICIENCY = 0.5;
@@ -52,7 +52,9 @@ export const applyStencil = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: EFFICIENCY }),
   reference({ ap, p, above, below, width, pap }) {
-    const [own, up, down] = [floats(p), floats(above), floats(below)];
+    const own = floats(p);
+    const up = floats(above);
+    const down = floats(below);
     const product = own.map((_, cell) => stencil(own, up, down, width, cell));
     store(ap, product);
     addDot(pap, own, product);
@@ -76,7 +78,9 @@ export const takeStep = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: EFFICIENCY }),
   reference({ x, r, p, ap, rr, pap, rrNext }) {
-    const [alpha, direction, product] = [whole(rr) / whole(pap), floats(p), floats(ap)];
+    const alpha = whole(rr) / whole(pap);
+    const direction = floats(p);
+    const product = floats(ap);
     update(x, (value, cell) => value + alpha * item(direction, cell));
     update(r, (value, cell) => value - alpha * item(product, cell));
     addDot(rrNext, floats(r));
@@ -90,7 +94,8 @@ export const turnDirection = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: EFFICIENCY }),
   reference({ p, r, rr, rrNext }) {
-    const [beta, residual] = [whole(rrNext) / whole(rr), floats(r)];
+    const beta = whole(rrNext) / whole(rr);
+    const residual = floats(r);
     update(p, (value, cell) => item(residual, cell) + beta * value);
   },
 });
@@ -111,7 +116,10 @@ export const checkResidual = defineKernel({
   numeric: 'check',
   cost: () => ({ efficiency: EFFICIENCY }),
   reference({ x, b, above, below, width, cells, tolerance, report }) {
-    const [own, wanted, up, down] = [floats(x), floats(b), floats(above), floats(below)];
+    const own = floats(x);
+    const wanted = floats(b);
+    const up = floats(above);
+    const down = floats(below);
     reportWhere(
       report,
       cells,

@@ -1,12 +1,15 @@
 // Integer kernels, whose results stay patterns and so can be checked word for word at any size.
-import { range } from '../lists';
-import { defineKernel } from './kernel';
+import { range } from '../basics/lists';
+import { defineKernel } from '../runtime/kernel';
 
 export const MULTIPLIER = 1_664_525;
 
 /** `steps` turns of x → multiplier × x + 1, as one turn of x → times × x + plus. */
 export function churned(steps: number, multiplier = MULTIPLIER): [times: number, plus: number] {
-  let [times, plus, strideTimes, stridePlus] = [1, 0, multiplier, 1];
+  let times = 1;
+  let plus = 0;
+  let strideTimes = multiplier;
+  let stridePlus = 1;
   for (let left = steps; left > 0; left >>>= 1) {
     if (left & 1)
       [times, plus] = [Math.imul(times, strideTimes), (Math.imul(plus, strideTimes) + stridePlus) | 0];

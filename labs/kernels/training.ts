@@ -1,5 +1,5 @@
-import { range } from '../lists';
-import { defineKernel } from './kernel';
+import { range } from '../basics/lists';
+import { defineKernel } from '../runtime/kernel';
 import { floats, item, scramble, store, update } from './numbers';
 
 export const HIDDEN = 128;
@@ -47,7 +47,9 @@ export const learn = defineKernel({
   numeric: 'compute',
   cost: ({ examples }) => ({ arithmetic: { operations: 6 * HIDDEN * LETTERS * examples, efficiency: 0.1 } }),
   reference({ weights, gradient, rows, text, length, first, examples, loss }) {
-    const [model, change, letters] = [floats(weights), floats(gradient), Float32Array.from(text.read())];
+    const model = floats(weights);
+    const change = floats(gradient);
+    const letters = Float32Array.from(text.read());
     let surprise = 0;
     for (let example = 0; example < examples; example++) {
       const place = CONTEXT + (scramble(first + example, 7) % (length - CONTEXT));

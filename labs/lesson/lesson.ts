@@ -1,7 +1,7 @@
 // A lesson as the page receives it. It holds no answer: keys, replies and hints stay on the server.
 
+import type { Quantity } from '../basics/units';
 import type { ShaderTask } from '../browser/experiments';
-import type { Quantity } from '../units';
 
 /** Made by the content compiler, which escapes all that an author wrote. */
 export type Html = string;
@@ -92,7 +92,7 @@ export interface QuestionBlock {
 }
 
 export type Block = ProseBlock | HeadingBlock | PredictBlock | RunBlock | WhenBlock | QuestionBlock;
-export type Action = PredictBlock | RunBlock | QuestionBlock;
+export type Step = PredictBlock | RunBlock | QuestionBlock;
 
 export interface Lesson {
   id: string;
@@ -107,12 +107,12 @@ export interface Lesson {
   keyPoints: Html;
 }
 
-export const isAction = (block: Block): block is Action =>
+export const isStep = (block: Block): block is Step =>
   block.kind === 'predict' || block.kind === 'run' || block.kind === 'question';
 
 /** An action that must be done before the lesson goes on. */
-export const isStep = (block: Block): block is Action =>
-  isAction(block) && !('optional' in block && block.optional);
+export const isRequiredStep = (block: Block): block is Step =>
+  isStep(block) && !('optional' in block && block.optional);
 
 /** The outcomes of a run that the lesson has text for. */
 export const outcomesWithText = (blocks: Block[], run: string) =>
@@ -121,13 +121,13 @@ export const outcomesWithText = (blocks: Block[], run: string) =>
   );
 
 /** An exercise is a section in which the learner does something. */
-export function exercisesOf({ blocks }: Lesson): { heading?: HeadingBlock; actions: Action[] }[] {
-  const sections: ReturnType<typeof exercisesOf> = [{ actions: [] }];
+export function exercisesOf({ blocks }: Lesson): { heading?: HeadingBlock; steps: Step[] }[] {
+  const sections: ReturnType<typeof exercisesOf> = [{ steps: [] }];
   for (const block of blocks) {
-    if (block.kind === 'heading') sections.push({ heading: block, actions: [] });
-    if (isAction(block)) sections.at(-1)?.actions.push(block);
+    if (block.kind === 'heading') sections.push({ heading: block, steps: [] });
+    if (isStep(block)) sections.at(-1)?.steps.push(block);
   }
-  return sections.filter(({ actions }) => actions.length > 0);
+  return sections.filter(({ steps }) => steps.length > 0);
 }
 
 export const blocksOf = <Kind extends Block['kind']>(blocks: Block[], kind: Kind) =>

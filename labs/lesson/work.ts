@@ -1,9 +1,9 @@
 // What one learner has done in one lesson.
+import type { Quantity } from '../basics/units';
 import { machineFact } from '../machine/facts';
 import type { Machine } from '../machine/schema';
-import type { Result } from '../run/result';
-import type { Quantity } from '../units';
-import type { Action, FactRef, Html, PredictBlock } from './lesson';
+import type { Result } from '../result/result';
+import type { FactRef, Html, PredictBlock, Step } from './lesson';
 
 /** A choice's index, what was typed, a link's id, or a matrix's cells joined by commas. */
 export type Response = number | string;
@@ -21,7 +21,7 @@ export interface Attempt {
 export interface RunWork {
   /** The latest finished run. */
   latest?: Result;
-  /** The latest that ended in a way that the lesson has text for. The prose keeps to it, so that a later mishap takes nothing away. */
+  /** A released name in the JSON. Code reads it through `lastGoodResult`. */
   sound?: Result;
   /** The id of a run that is under way. */
   active?: string;
@@ -36,14 +36,19 @@ export interface Work {
   drafts: Record<string, string>;
 }
 
-export function isDone(action: Action, work: Work): boolean {
+/** A run's latest result that the lesson has text for. The prose keeps to it, so that a later mishap takes nothing away. */
+export function lastGoodResult(work: Work, run: string): Result | undefined {
+  return work.runs[run]?.sound;
+}
+
+export function isDone(action: Step, work: Work): boolean {
   if (action.kind === 'predict') return Object.hasOwn(work.guesses, action.id);
-  if (action.kind === 'run') return work.runs[action.id]?.sound !== undefined;
+  if (action.kind === 'run') return lastGoodResult(work, action.id) !== undefined;
   return work.attempts[action.id]?.some(({ verdict }) => verdict !== 'wrong') ?? false;
 }
 
 export function lookUp({ of, name }: FactRef, work: Work, machine: Machine): Quantity | string | undefined {
-  return of === 'machine' ? machineFact(machine, name) : work.runs[of]?.sound?.facts[name];
+  return of === 'machine' ? machineFact(machine, name) : lastGoodResult(work, of)?.facts[name];
 }
 
 /** A curve is kept as one guess for each of its points. The last has the block's own id. */

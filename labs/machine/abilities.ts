@@ -1,6 +1,6 @@
 // What a machine's GPUs can do. Discovery reads these; a description may leave them to CUDA's usual rules.
-import { at, range } from '../lists';
-import { pairsOf } from './classes';
+import { at, range } from '../basics/lists';
+import { pairsOf } from './path-classes';
 import type { Gpu, Machine, Refusal } from './schema';
 
 export const MOST_SLICES = 8;
@@ -22,7 +22,8 @@ export function canPeer(machine: Machine, a: number, b: number): boolean {
   if (a === b) return false;
   const groups = machine.peers?.groups;
   if (groups) return groups.some((group) => group.includes(a) && group.includes(b));
-  const [first, second] = [cardOf(machine, a), cardOf(machine, b)];
+  const first = cardOf(machine, a);
+  const second = cardOf(machine, b);
   return majorOf(first) === majorOf(second) && majorOf(first) >= 2 && !first.integrated && !second.integrated;
 }
 

@@ -1,7 +1,7 @@
 // A machine's named changes: a new driver, a card moved. Each is an edit of the description, and nothing else.
-import { InputError, messageOf, unknownName } from '../errors';
-import { at, unique } from '../lists';
-import { parseInput } from '../schemas';
+import { InputError, messageOf, unknownName } from '../basics/errors';
+import { at, unique } from '../basics/lists';
+import { parseInput } from '../basics/schemas';
 import { machineSchema, type Machine } from './schema';
 
 type Tree = Record<string, unknown>;

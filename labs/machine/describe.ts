@@ -1,4 +1,4 @@
-import { unique } from '../lists';
+import { unique } from '../basics/lists';
 import type { Machine } from './schema';
 
 /** A card's name without the words that every card has. */

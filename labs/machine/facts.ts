@@ -1,6 +1,6 @@
 // What a lesson can cite about a machine before anything has run, as {{ machine.NAME }}. GPU 0 is meant.
-import { at } from '../lists';
-import type { Quantity } from '../units';
+import { at } from '../basics/lists';
+import type { Quantity } from '../basics/units';
 import { linkCeiling, linkName, transferRate } from './pcie';
 import type { Gpu, Machine } from './schema';
 import { Topology } from './topology';

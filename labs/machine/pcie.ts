@@ -1,8 +1,8 @@
-import { at } from '../lists';
+import { at } from '../basics/lists';
 
 export const LINK_WIDTHS = [1, 2, 4, 8, 12, 16, 32];
 
-export interface Lanes {
+export interface LinkState {
   generation: number;
   width: number;
 }
@@ -24,9 +24,9 @@ export function generationOf(gigatransfers: number): number | undefined {
 }
 
 /** GB/s one way, after encoding and before packet overhead. */
-export function linkCeiling({ generation, width }: Lanes): number {
+export function linkCeiling({ generation, width }: LinkState): number {
   const { transfers, encoding } = at(GENERATIONS, generation - 1);
   return (transfers * encoding * width) / 8;
 }
 
-export const linkName = ({ generation, width }: Lanes) => `${generation}.0\u00a0×${width}`;
+export const linkName = ({ generation, width }: LinkState) => `${generation}.0\u00a0×${width}`;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { byteSize } from '../schemas';
+import { byteSize } from '../basics/schemas';
 import { LINK_WIDTHS } from './pcie';
 
 export const MAX_GPUS = 16;
@@ -172,7 +172,7 @@ const description = z.strictObject({
 });
 
 export type Machine = z.output<typeof description>;
-export type Link = z.output<typeof link>;
+export type PcieLink = z.output<typeof link>;
 export type Gpu = Machine['gpus'][number];
 export type TransferFault = z.output<typeof transferFault>;
 export type Refusal = (typeof REFUSALS)[number];

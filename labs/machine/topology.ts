@@ -1,8 +1,8 @@
-// A machine as a graph: its parts, the wires between them, and the route from any part to any other.
-import { at } from '../lists';
+// A machine as a graph: its parts, the links between them, and the route from any part to any other.
+import { at } from '../basics/lists';
 import { canPeer } from './abilities';
 import { linkCeiling } from './pcie';
-import type { Link, Machine } from './schema';
+import type { Machine, PcieLink } from './schema';
 
 export const gpuId = (index: number) => `gpu${index}`;
 export const nodeId = (index: number) => `node${index}`;
@@ -17,27 +17,27 @@ export interface Part {
   parent?: string;
 }
 
-/** A PCIe wire has the id of the part below it. `on-chip` joins parts of one CPU, and is never the limit. */
-export interface Wire {
+/** A PCIe link has the id of the part below it. `on-chip` joins parts of one CPU, and is never the limit. */
+export interface Link {
   id: string;
   kind: 'pcie' | 'nvlink' | 'socket' | 'on-chip';
   ends: [string, string];
   /** GB/s one way, where it is known. */
   ceiling?: number;
-  link?: Link;
+  pcie?: PcieLink;
   nvlinks?: number;
 }
 
 export interface Hop {
-  wire: Wire;
+  link: Link;
   from: string;
   to: string;
 }
 
 export interface Route {
   hops: Hop[];
-  /** The narrowest of the wires whose rate is known; on a tie, the one nearest a GPU. */
-  narrowest?: Wire;
+  /** The narrowest of the links whose rate is known; on a tie, the one nearest a GPU. */
+  narrowest?: Link;
   /** Absent when a GPU's own link is unknown. */
   ceiling?: number;
 }
@@ -67,21 +67,21 @@ function listParts(machine: Machine): Part[] {
   return switched ? [...parts, { id: NVSWITCH, kind: 'nvswitch', index: 0, name: 'NVSwitch' }] : parts;
 }
 
-function listWires(machine: Machine, parts: Part[]): Wire[] {
-  const tree = parts.flatMap(({ id, kind, index, parent }): Wire[] => {
+function listLinks(machine: Machine, parts: Part[]): Link[] {
+  const tree = parts.flatMap(({ id, kind, index, parent }): Link[] => {
     if (!parent) return [];
     if (kind === 'bridge') return [{ id, kind: 'on-chip', ends: [parent, id] }];
     const { link } = kind === 'gpu' ? at(machine.gpus, index) : at(machine.switches, index);
-    return [{ id, kind: 'pcie', ends: [parent, id], link, ceiling: link && linkCeiling(link) }];
+    return [{ id, kind: 'pcie', ends: [parent, id], pcie: link, ceiling: link && linkCeiling(link) }];
   });
   const betweenNodes = machine.nodes.flatMap((b, j) =>
-    machine.nodes.slice(0, j).map((a, i): Wire => {
-      const wire = { id: `${nodeId(i)}:${nodeId(j)}`, ends: [nodeId(i), nodeId(j)] as [string, string] };
-      if (a.socket !== undefined && a.socket === b.socket) return { ...wire, kind: 'on-chip' };
-      return { ...wire, kind: 'socket', ceiling: machine.socketBandwidth };
+    machine.nodes.slice(0, j).map((a, i): Link => {
+      const link = { id: `${nodeId(i)}:${nodeId(j)}`, ends: [nodeId(i), nodeId(j)] as [string, string] };
+      if (a.socket !== undefined && a.socket === b.socket) return { ...link, kind: 'on-chip' };
+      return { ...link, kind: 'socket', ceiling: machine.socketBandwidth };
     }),
   );
-  const nvlinks = machine.nvlinks.map(({ ends, count, bandwidthEach }): Wire => {
+  const nvlinks = machine.nvlinks.map(({ ends, count, bandwidthEach }): Link => {
     return { id: ends.join(':'), kind: 'nvlink', ends, nvlinks: count, ceiling: count * bandwidthEach };
   });
   return [...tree, ...betweenNodes, ...nvlinks];
@@ -89,13 +89,13 @@ function listWires(machine: Machine, parts: Part[]): Wire[] {
 
 export class Topology {
   readonly parts: Part[];
-  readonly wires: Wire[];
+  readonly links: Link[];
   private readonly routes = new Map<string, Route>();
   private readonly partsById: Map<string, Part>;
 
   constructor(readonly machine: Machine) {
     this.parts = listParts(machine);
-    this.wires = listWires(machine, this.parts);
+    this.links = listLinks(machine, this.parts);
     this.partsById = new Map(this.parts.map((part) => [part.id, part]));
   }
 
@@ -159,7 +159,7 @@ export class Topology {
   }
 
   overNvlink(a: number, b: number): boolean {
-    return this.route(gpuId(a), gpuId(b)).hops.some(({ wire }) => wire.kind === 'nvlink');
+    return this.route(gpuId(a), gpuId(b)).hops.some(({ link }) => link.kind === 'nvlink');
   }
 
   /** From the memory nearest to a GPU, to the GPU. */
@@ -168,15 +168,15 @@ export class Topology {
   }
 
   /** The PCIe links that two or more of these GPUs cross to reach their hosts, narrowest first. */
-  sharedWires(gpus: number[]): { wire: Wire; users: number[] }[] {
-    return this.wires
+  sharedLinks(gpus: number[]): { link: Link; users: number[] }[] {
+    return this.links
       .filter(({ kind }) => kind === 'pcie')
-      .map((wire) => ({ wire, users: gpus.filter((gpu) => this.ancestry(gpuId(gpu)).includes(wire.id)) }))
+      .map((link) => ({ link, users: gpus.filter((gpu) => this.ancestry(gpuId(gpu)).includes(link.id)) }))
       .filter(({ users }) => users.length > 1)
-      .sort((a, b) => (a.wire.ceiling ?? Number.MAX_VALUE) - (b.wire.ceiling ?? Number.MAX_VALUE));
+      .sort((a, b) => (a.link.ceiling ?? Number.MAX_VALUE) - (b.link.ceiling ?? Number.MAX_VALUE));
   }
 
-  wireName({ ends }: Wire): string {
+  linkName({ ends }: Link): string {
     return ends.map((id) => this.part(id).name).join(' to ');
   }
 
@@ -192,7 +192,7 @@ export class Topology {
   pathClass(a: number, b: number): string | null {
     if (a === b) return 'X';
     const { hops } = this.route(gpuId(a), gpuId(b));
-    const nvlinks = hops.flatMap(({ wire }) => wire.nvlinks ?? []);
+    const nvlinks = hops.flatMap(({ link }) => link.nvlinks ?? []);
     if (nvlinks.length > 0) return `NV${Math.min(...nvlinks)}`;
     if (this.machine.system.topologyHidden) return null;
     const crossed = (kind: Part['kind']) => hops.filter(({ to }) => this.part(to).kind === kind).length;
@@ -204,12 +204,12 @@ export class Topology {
 
   private findRoute(from: string, to: string): Route {
     const hops = this.nvlinkHops(from, to) ?? this.pcieHops(from, to);
-    const wires = hops.map(({ wire }) => wire);
-    const endsAtGpu = (wire: Wire) => Number(this.part(wire.ends[1]).kind === 'gpu');
-    const [narrowest] = wires
+    const links = hops.map(({ link }) => link);
+    const endsAtGpu = (link: Link) => Number(this.part(link.ends[1]).kind === 'gpu');
+    const [narrowest] = links
       .filter(({ ceiling }) => ceiling !== undefined)
       .toSorted((a, b) => (a.ceiling ?? 0) - (b.ceiling ?? 0) || endsAtGpu(b) - endsAtGpu(a));
-    const unknown = wires.some((wire) => endsAtGpu(wire) && wire.ceiling === undefined);
+    const unknown = links.some((link) => endsAtGpu(link) && link.ceiling === undefined);
     return { hops, narrowest, ceiling: unknown ? undefined : narrowest?.ceiling };
   }
 
@@ -218,7 +218,8 @@ export class Topology {
   }
 
   private pcieHops(from: string, to: string): Hop[] {
-    const [up, down] = [this.ancestry(from), this.ancestry(to)];
+    const up = this.ancestry(from);
+    const down = this.ancestry(to);
     const meeting = up.findIndex((id) => down.includes(id));
     const climb = meeting < 0 ? up : up.slice(0, meeting + 1);
     return this.walk([...climb, ...down.filter((id) => !up.includes(id)).reverse()], false) ?? [];
@@ -227,10 +228,10 @@ export class Topology {
   private walk(stops: string[], nvlink: boolean): Hop[] | undefined {
     const hops = stops.slice(1).map((to, index) => {
       const from = at(stops, index);
-      const joins = ({ kind, ends }: Wire) =>
+      const joins = ({ kind, ends }: Link) =>
         (kind === 'nvlink') === nvlink && ends.includes(from) && ends.includes(to);
-      const wire = this.wires.find(joins);
-      return wire && { wire, from, to };
+      const link = this.links.find(joins);
+      return link && { link, from, to };
     });
     return hops.every((hop) => hop !== undefined) ? hops : undefined;
   }

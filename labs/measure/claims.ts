@@ -1,7 +1,7 @@
 // What the driver says of peer access, kept as measurements apart from what arrives and how fast.
 import { REFUSAL_TEXT } from '../machine/abilities';
 import type { Refusal } from '../machine/schema';
-import type { Readings } from '../run/readings';
+import type { Readings } from '../result/readings';
 import type { Lab } from './lab';
 import { bothWays } from './peers';
 import { report } from './sampling';

@@ -1,5 +1,5 @@
+import { at } from '../basics/lists';
 import { gate, ONE_THREAD } from '../kernels';
-import { at } from '../lists';
 import { slice, WORD } from '../runtime/rules';
 import type { GpuEvent, Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
@@ -7,13 +7,13 @@ import type { Lab } from './lab';
 const GATE_DEADLINE_NS = 100e6;
 const GATE_ATTEMPTS = 5;
 
-export interface Job {
+export interface TimedCalls {
   stream: Stream;
   /** Behind a gate it may only launch kernels and queue pinned or device copies: anything else can block. */
   enqueue(): void;
 }
 
-interface Station {
+interface StreamTimer {
   start: GpuEvent;
   end: GpuEvent;
   flag: Memory;
@@ -22,19 +22,19 @@ interface Station {
 
 /** Times queued work by the GPU's own clock. Jobs on several streams run together, and each gets its time. */
 export class GpuTimer {
-  private readonly stations = new Map<number, Station>();
+  private readonly stations = new Map<number, StreamTimer>();
   private ticket = 0;
 
   constructor(private readonly lab: Lab) {}
 
   /** Microseconds between two events. Where the GPU is quicker than the CPU, its idle gaps are in there. */
-  async ungated(jobs: Job[]): Promise<number[]> {
+  async ungated(jobs: TimedCalls[]): Promise<number[]> {
     for (const job of jobs) this.bracket(job);
     return this.collect(jobs);
   }
 
   /** The same, with all work queued before any starts. Run the jobs once first: a first launch can block. */
-  async gated(jobs: Job[]): Promise<number[]> {
+  async gated(jobs: TimedCalls[]): Promise<number[]> {
     const { runtime, trace } = this.lab;
     const stations = jobs.map(({ stream }) => this.station(stream));
     for (let attempt = 0; attempt < GATE_ATTEMPTS; attempt++) {
@@ -56,7 +56,7 @@ export class GpuTimer {
   }
 
   private shut(
-    { flag, expired }: Station,
+    { flag, expired }: StreamTimer,
     stream: Stream,
     ticket: number,
     deadlineNs = GATE_DEADLINE_NS,
@@ -65,14 +65,14 @@ export class GpuTimer {
     this.lab.runtime.launchKernel(gate, ONE_THREAD, args, stream);
   }
 
-  private bracket(job: Job): void {
+  private bracket(job: TimedCalls): void {
     const { start, end } = this.station(job.stream);
     this.lab.runtime.eventRecord(start, job.stream);
     job.enqueue();
     this.lab.runtime.eventRecord(end, job.stream);
   }
 
-  private async collect(jobs: Job[]): Promise<number[]> {
+  private async collect(jobs: TimedCalls[]): Promise<number[]> {
     const { runtime } = this.lab;
     for (const { stream } of jobs) await runtime.streamSynchronize(stream);
     return jobs.map(({ stream }) =>
@@ -80,7 +80,7 @@ export class GpuTimer {
     );
   }
 
-  private station(stream: Stream): Station {
+  private station(stream: Stream): StreamTimer {
     const known = this.stations.get(stream.id);
     if (known) return known;
     const { runtime } = this.lab;

@@ -1,13 +1,13 @@
-import { Unsupported } from '../errors';
-import { at, clamp } from '../lists';
+import { Unsupported } from '../basics/errors';
+import { at, clamp } from '../basics/lists';
+import { formatBytes } from '../basics/units';
 import { addressOf, allGpus, MOST_SLICES } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import { gpuId, nodeId, Topology } from '../machine/topology';
-import type { Emit } from '../run/events';
-import type { Phase } from '../run/phases';
-import type { Notebook } from '../run/result';
+import type { Emit } from '../result/events';
+import type { Notebook } from '../result/result';
+import type { Phase } from '../runtime/phase';
 import type { Grid, Memory, MemoryKind, Runtime } from '../runtime/runtime';
-import { formatBytes } from '../units';
 import { GpuTimer } from './gpu-timer';
 import { Recorder } from './recorder';
 import { Trace } from './trace';
@@ -128,7 +128,7 @@ export class Lab {
   }
 
   /** The part of the machine that holds some memory. */
-  placeOf({ kind, device = 0, node }: Memory): string {
+  partHolding({ kind, device = 0, node }: Memory): string {
     if (kind === 'device') return gpuId(this.gpuOf(device));
     return node === undefined
       ? this.topology.hostOf(this.gpuOf(device))

@@ -1,6 +1,6 @@
 // What the first wrong words say about how they went wrong.
-import { range } from '../lists';
-import type { WrongData } from '../run/result';
+import { range } from '../basics/lists';
+import type { WrongData } from '../result/result';
 import { POISON, SEED_STEP, wordAt, type Mismatch, type Pattern } from '../runtime/pattern';
 
 const FARTHEST = { seeds: 256, words: 4096 };

@@ -9,7 +9,7 @@ export const arePeers = ({ runtime }: Lab, a: number, b: number) =>
   runtime.deviceCanAccessPeer(a, b) && runtime.deviceCanAccessPeer(b, a);
 
 /** Enables access both ways. Gives false, with nothing enabled, if either GPU has all the peers that it can. */
-export function connect({ runtime }: Lab, a: number, b: number): boolean {
+export function enablePeerAccess({ runtime }: Lab, a: number, b: number): boolean {
   let enabled = 0;
   try {
     for (const [device, peer] of bothWays(a, b)) {
@@ -24,7 +24,7 @@ export function connect({ runtime }: Lab, a: number, b: number): boolean {
   }
 }
 
-export function disconnect({ runtime }: Lab, a: number, b: number): void {
+export function disablePeerAccess({ runtime }: Lab, a: number, b: number): void {
   for (const [device, peer] of bothWays(a, b)) runtime.disablePeerAccess(device, peer);
 }
 
@@ -34,7 +34,7 @@ export const bothWays = (a: number, b: number) =>
     [b, a],
   ] as const;
 
-export interface Way {
+export interface PeerTransferOptions {
   /** Whose stream does the work: the sender writes, or the receiver reads. */
   operation?: 'write' | 'read';
   mover?: 'kernel';
@@ -53,7 +53,7 @@ export class PeerBench {
 
   /** A GPU can have eight peers at once, so access lasts only as long as one pair's work. */
   async withAccess(a: number, b: number, work: () => Promise<void>): Promise<void> {
-    if (!connect(this.lab, a, b)) {
+    if (!enablePeerAccess(this.lab, a, b)) {
       return this.lab.skip(
         `GPUs ${a} and ${b}, directly`,
         'Other programs have taken all the peers that one of them can have.',
@@ -62,16 +62,17 @@ export class PeerBench {
     this.direct = true;
     await work();
     this.direct = false;
-    disconnect(this.lab, a, b);
+    disablePeerAccess(this.lab, a, b);
   }
 
   transfer(
     from: number,
     to: number,
     naming: Naming,
-    { operation = 'write', mover, bytes = this.size }: Way = {},
+    { operation = 'write', mover, bytes = this.size }: PeerTransferOptions = {},
   ): Transfer {
-    const [sender, receiver] = [this.end(from), this.end(to)];
+    const sender = this.end(from);
+    const receiver = this.end(to);
     return {
       ...naming,
       labels: { from, to, ...naming.labels },

@@ -1,7 +1,7 @@
 // Records what figures need: timelines, pages and sensors. That takes time, so it never happens inside a sample.
-import type { PageHistory, Span, Timeline } from '../run/result';
+import { formatQuantity } from '../basics/units';
+import type { PageHistory, Span, Timeline } from '../result/result';
 import type { GpuEvent, Memory, Stream } from '../runtime/runtime';
-import { formatQuantity } from '../units';
 import type { Lab } from './lab';
 
 /** A traced pass that takes this many times the usual time says so. */
@@ -36,7 +36,7 @@ export class Recorder {
     const route =
       betweenGpus && gpuOf(source) !== gpuOf(destination)
         ? lab.topology.peerRoute(gpuOf(source), gpuOf(destination))
-        : { from: lab.placeOf(source), to: lab.placeOf(destination) };
+        : { from: lab.partHolding(source), to: lab.partHolding(destination) };
     this.span(stream, { lane, label, kind: 'copy', bytes: source.bytes, route }, enqueue);
   }
 

@@ -1,7 +1,7 @@
-import { at } from '../lists';
-import type { Emit } from '../run/events';
-import type { Subject, WrongData } from '../run/result';
-import { median, uncertainty } from '../statistics';
+import { at } from '../basics/lists';
+import { median, uncertainty } from '../basics/statistics';
+import type { Emit } from '../result/events';
+import type { Subject, WrongData } from '../result/result';
 import type { Lab } from './lab';
 
 const SAMPLES = { fewest: 3, fewestToJudge: 7, most: 31 };

@@ -1,4 +1,4 @@
-import { range } from '../lists';
+import { range } from '../basics/lists';
 
 export interface Share {
   start: number;

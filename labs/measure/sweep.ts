@@ -1,5 +1,5 @@
-import type { Reading } from '../run/readings';
-import { KiB } from '../units';
+import { KiB } from '../basics/units';
+import type { Reading } from '../result/readings';
 
 /** From 1 KiB in steps of four, ending at `largest`. */
 export function sweepSizes(largest: number): number[] {
@@ -12,8 +12,10 @@ export function sweepSizes(largest: number): number[] {
 export function halfRateSize(curve: Reading[]): number | undefined {
   const half = Math.max(...curve.map(({ value }) => value)) / 2;
   const crossing = curve.findIndex(({ value }) => value >= half);
-  const [below, above] = [curve[crossing - 1], curve[crossing]];
+  const below = curve[crossing - 1];
+  const above = curve[crossing];
   if (!below || !above) return undefined;
-  const [small, large] = [Number(below.labels.size), Number(above.labels.size)];
+  const small = Number(below.labels.size);
+  const large = Number(above.labels.size);
   return Math.round(small * (large / small) ** ((half - below.value) / (above.value - below.value)));
 }

@@ -1,13 +1,13 @@
 // Keeps the CUDA calls that a run makes, for "Show the code".
-import type { Kernel } from '../kernels/kernel';
-import type { Step } from '../run/result';
+import type { RunStep } from '../result/result';
+import type { Kernel } from '../runtime/kernel';
 import type { Memory, Runtime } from '../runtime/runtime';
-import { spellings, type Method } from './spellings';
+import { cudaCalls, type Method } from './cuda-calls';
 
 const MAX_CALLS_PER_STEP = 60;
 
 export class Trace {
-  readonly steps: Step[] = [];
+  readonly steps: RunStep[] = [];
   private readonly names = new Map<number, string>();
   private nextName?: string;
   private mutings = 0;
@@ -36,7 +36,7 @@ export class Trace {
   }
 
   watch(runtime: Runtime): Runtime {
-    const watched = Object.entries(spellings(this.names)).map(([name, spelling]) => {
+    const watched = Object.entries(cudaCalls(this.names)).map(([name, spelling]) => {
       const call = (runtime[name as Method] as (...args: unknown[]) => unknown).bind(runtime);
       const spell = spelling as (...args: unknown[]) => string;
       const traced = (...args: unknown[]) => {
@@ -63,7 +63,8 @@ export class Trace {
   private add(spell: () => string): void {
     const calls = this.steps.at(-1)?.calls;
     if (!calls || calls.length > MAX_CALLS_PER_STEP) return;
-    const [text, last] = [spell(), calls.at(-1)];
+    const text = spell();
+    const last = calls.at(-1);
     if (last?.text === text) last.times++;
     else
       calls.push({ text: calls.length < MAX_CALLS_PER_STEP ? text : '// … and more of the same', times: 1 });

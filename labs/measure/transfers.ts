@@ -1,14 +1,14 @@
 // The one protocol behind every transfer rate: fill, warm up, poison, sample, verify.
+import { at, clamp, range } from '../basics/lists';
+import { sum } from '../basics/statistics';
+import { gigabytesPerSecond } from '../basics/units';
 import { copyWords, quadGrid } from '../kernels';
-import { at, clamp, range } from '../lists';
-import type { Labels, Subject } from '../run/result';
+import type { Labels, Subject } from '../result/result';
 import { slice, WORD } from '../runtime/rules';
 import type { Memory, Stream } from '../runtime/runtime';
-import { sum } from '../statistics';
-import { gigabytesPerSecond } from '../units';
 import type { Lab } from './lab';
-import { launches } from './shares';
 import { report, sampleUntilStable } from './sampling';
+import { launches } from './shares';
 
 /** A sample holds enough copies to last this long, so that the timer's own cost disappears in it. */
 const SAMPLE_MICROSECONDS = 2000;
@@ -66,13 +66,13 @@ function subjectOf(lab: Lab, { name, title, labels, source, destination, via }: 
     title,
     labels,
     unit: 'GB/s',
-    ...along(lab, lab.placeOf(source), lab.placeOf(destination), via),
+    ...along(lab, lab.partHolding(source), lab.partHolding(destination), via),
   };
 }
 
 function copyByKernel(lab: Lab, transfer: Transfer): void {
   const { destination, source, stream } = transfer;
-  const inside = lab.placeOf(destination) === lab.placeOf(source);
+  const inside = lab.partHolding(destination) === lab.partHolding(source);
   const slowest =
     subjectOf(lab, transfer).ceiling ?? (inside ? (lab.card(stream.device).memoryBandwidth ?? 20) / 2 : 1);
   for (const { start, count } of launches(source.bytes, 1 / (1000 * slowest))) {

@@ -1,6 +1,6 @@
+import { at } from '../basics/lists';
 import { checkPattern, fillPattern } from '../kernels';
-import { at } from '../lists';
-import type { WrongData } from '../run/result';
+import type { WrongData } from '../result/result';
 import { NO_MISMATCH, patternOf, POISON, type Mismatch, type Pattern } from '../runtime/pattern';
 import { slice, WORD } from '../runtime/rules';
 import type { Memory, Stream } from '../runtime/runtime';
@@ -47,7 +47,9 @@ export class Verifier {
   /** Gives nothing if every word is right. */
   async check(data: Memory, pattern: Pattern, given: Stream): Promise<WrongData | undefined> {
     const { runtime, trace } = this.lab;
-    const [onGpu, words, stream] = [data.kind === 'device', data.bytes / WORD, this.streamFor(data, given)];
+    const onGpu = data.kind === 'device';
+    const words = data.bytes / WORD;
+    const stream = this.streamFor(data, given);
     trace.note(`The ${onGpu ? 'GPU' : 'CPU'} checks every word that arrived`);
     const found = onGpu
       ? await this.judge(stream, words, (report) =>

@@ -1,12 +1,12 @@
 // Turns what a run reported into its Result.
-import { at } from '../lists';
+import { at } from '../basics/lists';
+import type { BrowserExperiment, Conclusion, Experiment } from '../definition/experiment';
+import { commonFindings } from '../diagnosis/run-findings';
 import type { Machine } from '../machine/schema';
 import { Topology } from '../machine/topology';
-import type { Ending } from './events';
-import type { BrowserExperiment, Conclusion, Experiment } from './experiment';
-import { commonFindings } from './findings';
-import { Readings } from './readings';
-import type { Adapter, Measurement, Result, Source } from './result';
+import type { Ending } from '../result/events';
+import { Readings } from '../result/readings';
+import type { Adapter, Measurement, Result, Source } from '../result/result';
 
 export interface RunHeader {
   experiment: Experiment | BrowserExperiment;
@@ -74,13 +74,11 @@ export function assemble(header: RunHeader, ending: Ending, measurements: Measur
     ...result,
     ...factsOf(experiment, conclusion, measurements),
     ...(corrupt ? {} : { outcome, summary: experiment.outcomes[outcome] }),
-    ...{
-      tables,
-      curve,
-      routes,
-      timelines,
-      featured: indices(conclusion.featured),
-      charted: indices(conclusion.charted),
-    },
+    tables,
+    curve,
+    routes,
+    timelines,
+    featured: indices(conclusion.featured),
+    charted: indices(conclusion.charted),
   };
 }

@@ -1,35 +1,74 @@
-import { Hung, messageOf, Unsupported } from '../errors';
+// The conductor: it takes a planned run to its result, through the executors that it is given.
 import type { Machine } from '../machine/schema';
-import { Lab } from '../measure/lab';
-import { CUDA_ERRORS, CudaError } from '../runtime/cuda-error';
-import type { Runtime } from '../runtime/runtime';
-import type { Emit, Ending } from './events';
-import type { Experiment } from './experiment';
-import type { Phase } from './phases';
+import { Topology } from '../machine/topology';
+import type { Emit, Ending } from '../result/events';
+import type { Measurement, Notebook, Result } from '../result/result';
+import { assemble } from './assemble';
+import { hardwareOf, type Executor, type Executors, type RunHooks } from './executor';
+import { withExpectations } from './expectation';
+import type { PlannedRun } from './plan';
 
-export interface Protocol {
-  experiment: Experiment;
-  params: Record<string, unknown>;
-  machine: Machine;
-  phase?: Phase;
+const NEEDS_CONSENT =
+  "It runs only if the computer's owner agrees: in the page when asked, or with --allow-iommu-p2p.";
+
+export async function conductRun(
+  run: PlannedRun,
+  executors: Executors,
+  hooks: RunHooks = {},
+): Promise<Result> {
+  const { machine, obstacle, risk, recorded } = run;
+  if (!machine || obstacle) return assemble(run, { status: 'unsupported', reason: obstacle });
+  if (risk) return assemble(run, { status: 'unsupported', reason: `${risk} ${NEEDS_CONSENT}` });
+  if (recorded) return { ...recorded, source: 'recorded', machine: run.machineId, machineName: machine.name };
+
+  if (run.source === 'simulated') {
+    const { ending, measurements } = await measurePhases(run, machine, executors.simulator, hooks);
+    return assemble(run, ending, measurements);
+  }
+
+  const hardware = hardwareOf(executors);
+  if ('delegate' in hardware) {
+    const answer = await hardware.delegate(run.request, hooks);
+    return 'measurements' in answer ? answer : assemble(run, answer);
+  }
+
+  // The simulation is over while the child is still starting the driver, so it disturbs nothing.
+  const [real, simulated] = await Promise.all([
+    measurePhases(run, machine, hardware, hooks),
+    measurePhases(run, machine, executors.simulator, { signal: hooks.signal }),
+  ]);
+  // CUDA does not tell where managed pages are, so that figure is always the simulator's.
+  if (real.ending.notebook && real.ending.status === 'ok')
+    real.ending.notebook.pages = simulated.ending.notebook?.pages;
+  return assemble(run, real.ending, withExpectations(real.measurements, simulated.measurements, machine));
 }
 
-export function endingOf(error: unknown): Ending {
-  const status = error instanceof Hung ? 'hung' : error instanceof Unsupported ? 'unsupported' : 'failed';
-  const full = error instanceof CudaError && error.code === CUDA_ERRORS.OUT_OF_MEMORY;
-  const advice =
-    'The GPU is out of memory. Close the other programs that "nvidia-smi" lists, or choose a smaller size.';
-  return { status, reason: full ? `${advice} ${messageOf(error)}` : messageOf(error) };
-}
-
-/** Carries out an experiment's protocol on a runtime. It never throws: trouble is a kind of ending. */
-export async function conduct(
-  { experiment, params, machine, phase }: Protocol,
-  runtime: Runtime,
-  emit: Emit,
+/** An experiment that compares environments is measured once in each, until one does not end well. */
+async function measurePhases(
+  { experiment, params }: PlannedRun,
+  machine: Machine,
+  executor: Executor,
+  hooks: RunHooks,
 ) {
-  const lab = new Lab(runtime, machine, emit, phase);
-  const measure = async () => experiment.measure(lab, params);
-  const ending = await measure().then((): Ending => ({ status: 'ok' }), endingOf);
-  return { ...ending, notebook: lab.notebook };
+  const measurements: Measurement[] = [];
+  const emit: Emit = (event) => {
+    if (event.type === 'measurement') measurements.push(event.measurement);
+    hooks.emit?.(event);
+  };
+
+  let ending: Ending = { status: 'ok' };
+  for (const phase of experiment.phases?.(params, new Topology(machine)) ?? [undefined]) {
+    const request = { experiment: experiment.id, params, machine, phase };
+    const latest = await executor.execute(request, { ...hooks, emit });
+    ending = { ...latest, notebook: joinNotebooks(ending.notebook, latest.notebook) };
+    if (ending.status !== 'ok') break;
+  }
+  return { ending, measurements };
+}
+
+function joinNotebooks(first?: Notebook, second?: Notebook): Notebook | undefined {
+  if (!first || !second) return first ?? second;
+  const joined: Record<string, unknown[]> = { ...first };
+  for (const [name, entries] of Object.entries(second)) joined[name] = [...(joined[name] ?? []), ...entries];
+  return joined as Notebook;
 }

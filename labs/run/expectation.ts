@@ -1,6 +1,6 @@
 import type { Machine } from '../machine/schema';
-import { subjectKey } from './events';
-import type { Measurement } from './result';
+import { subjectKey } from '../result/events';
+import type { Measurement } from '../result/result';
 
 const TOLERANCE = 0.15;
 /** A guest shares its host's memory and address translation with neighbours that it cannot see. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { Experiment } from '../definition/experiment';
 import { machineSchema } from '../machine/schema';
-import type { Experiment } from './experiment';
-import { resultSchema, type Result } from './result';
+import { resultSchema, type Result } from '../result/result';
 
 export const recordingSchema = z.object({
   version: z.literal(1, 'this lab reads recordings of "version": 1'),

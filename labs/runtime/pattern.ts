@@ -56,8 +56,10 @@ export function writePattern(words: Uint32Array, { first, step }: Pattern): void
 
 export function comparePattern(words: Uint32Array, { first, step }: Pattern): Mismatch {
   // Signed, so that the loop stays in machine integers.
-  const [signed, by] = [new Int32Array(words.buffer, words.byteOffset, words.length), step | 0];
-  let [wrongWords, firstWrong] = [0, -1];
+  const signed = new Int32Array(words.buffer, words.byteOffset, words.length);
+  const by = step | 0;
+  let wrongWords = 0;
+  let firstWrong = -1;
   for (let i = 0, word = first | 0; i < signed.length; i++, word = (word + by) | 0) {
     if (signed[i] !== word && wrongWords++ === 0) firstWrong = i;
   }

@@ -1,5 +1,5 @@
 // Checks that CUDA either skips or answers with a crash. Every runtime makes them, in the same words.
-import { Hung } from '../errors';
+import { Hung } from '../basics/errors';
 import { cudaError } from './cuda-error';
 import type { Grid, Memory, Stream } from './runtime';
 

@@ -1,6 +1,6 @@
-import type { Arguments, Kernel, Signature } from '../kernels/kernel';
-import type { Lanes } from '../machine/pcie';
+import type { LinkState } from '../machine/pcie';
 import type { Refusal, Throttle } from '../machine/schema';
+import type { Arguments, Kernel, Signature } from './kernel';
 import type { Mismatch, Pattern } from './pattern';
 
 export type MemoryKind = 'device' | 'pinned' | 'pageable' | 'managed';
@@ -84,7 +84,7 @@ export interface Runtime {
   /** How many processes have a context on a GPU. Asked before this one makes its own, it counts only others. */
   processCount(device: number): number | undefined;
   /** A GPU's PCIe link at this moment, from NVML. Reading it does not wake the GPU. */
-  linkState(device: number): Lanes | undefined;
+  linkState(device: number): LinkState | undefined;
   memGetInfo(device: number): { free: number; total: number };
 
   deviceCanAccessPeer(device: number, peer: number): boolean;

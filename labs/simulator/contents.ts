@@ -1,7 +1,7 @@
 // What an allocation holds, as runs of words. A run is real data or a stretch of a pattern, so a gigabyte can be
 // filled, copied, added and checked in constant time, with the same answer as real bytes. A run may also be
 // opaque: the output of arithmetic that was too large to carry out.
-import type { Words } from '../kernels/kernel';
+import type { Words } from '../runtime/kernel';
 import {
   added,
   comparePattern,
@@ -55,7 +55,9 @@ function compare(run: Run, wanted: Pattern): Mismatch {
 }
 
 function plus(a: Run, b: Run): Run {
-  const [first, second, tainted] = [patternIn(a), patternIn(b), a.tainted || b.tainted];
+  const first = patternIn(a);
+  const second = patternIn(b);
+  const tainted = a.tainted || b.tainted;
   if (first && second) return { ...a, tainted, holds: added(first, second) };
   const other = spell(b);
   return { ...a, tainted, holds: spell(a).map((word, index) => word + (other[index] ?? 0)) };
@@ -74,7 +76,8 @@ export class Contents {
     let position = 0;
     for (const run of this.runs) {
       if (position >= end) break;
-      const [from, to] = [Math.max(start - position, 0), Math.min(end - position, run.length)];
+      const from = Math.max(start - position, 0);
+      const to = Math.min(end - position, run.length);
       if (from < to) taken.push(cut(run, from, to));
       position += run.length;
     }

@@ -1,5 +1,5 @@
 // What each kind of copy costs on a machine, and what it does to memory when it ends.
-import { at } from '../lists';
+import { at } from '../basics/lists';
 import { gpuId } from '../machine/topology';
 import type { Memory } from '../runtime/runtime';
 import {
@@ -14,12 +14,13 @@ import {
 } from './constants';
 import type { Hardware } from './hardware';
 import type { Migration } from './pages';
-import type { Flow, Work } from './scheduler';
+import type { Flow, Operation } from './scheduler';
 
 /** The host memory that the driver stages a copy through, if it must: between GPUs with no peer access. */
 function stopover({ devices, fabric }: Hardware, destination: Memory, source: Memory): string | undefined {
   if (destination.kind !== 'device' || source.kind !== 'device') return undefined;
-  const [from, to] = [devices.get(source.device ?? 0), devices.get(destination.device ?? 0)];
+  const from = devices.get(source.device ?? 0);
+  const to = devices.get(destination.device ?? 0);
   return from.gpu === to.gpu || devices.joined(from.device, to.device)
     ? undefined
     : fabric.topology.hostOf(from.gpu);
@@ -36,11 +37,13 @@ function stagedLinks({ fabric, machine }: Hardware, from: string, via: string, t
   ];
 }
 
-export function copyWork(hardware: Hardware, destination: Memory, source: Memory, gpu: number): Work {
+export function copyWork(hardware: Hardware, destination: Memory, source: Memory, gpu: number): Operation {
   const { fabric, memories, faults } = hardware;
   const here = gpuId(gpu);
-  const [from, to] = [hardware.placeOf(source, gpu), hardware.placeOf(destination, gpu)];
-  const [read, written] = [memories.view(source), memories.view(destination)];
+  const from = hardware.placeOf(source, gpu);
+  const to = hardware.placeOf(destination, gpu);
+  const read = memories.view(source);
+  const written = memories.view(destination);
   const via = stopover(hardware, destination, source);
   const hits = via
     ? [
@@ -52,7 +55,7 @@ export function copyWork(hardware: Hardware, destination: Memory, source: Memory
   const weight = from === to ? hardware.memoryWeight(gpu, 2 * source.bytes, MEMCPY_EFFICIENCY) : 1;
   const links = via ? stagedLinks(hardware, from, via, to) : fabric.links(from, to);
   const uses = links.concat(fabric.memory(from, weight), fabric.memory(to, weight));
-  const nvlink = fabric.topology.route(from, to).hops[0]?.wire.kind === 'nvlink';
+  const nvlink = fabric.topology.route(from, to).hops[0]?.link.kind === 'nvlink';
   // A read waits for its answer. A write is posted, and waits for nothing.
   const wait = via ? DRIVER_STAGING.latency : fabric.roundTrip(here, from) + (nvlink ? NVLINK_COPY : 0);
 
@@ -73,7 +76,7 @@ export function pageableWork(
   source: Memory,
   gpu: number,
   threads: number,
-): Work {
+): Operation {
   const { fabric, memories, machine } = hardware;
   const copy = copyWork(hardware, destination, source, gpu);
   const upload = source.kind === 'pageable';
@@ -92,7 +95,7 @@ export function pageableWork(
   return { ...copy, engine: undefined, flows };
 }
 
-export function memsetWork(hardware: Hardware, destination: Memory, word: number, gpu: number): Work {
+export function memsetWork(hardware: Hardware, destination: Memory, word: number, gpu: number): Operation {
   const written = hardware.memories.view(destination);
   const uses = hardware.fabric.memory(hardware.placeOf(destination, gpu), 1 / MEMCPY_EFFICIENCY);
   return {
@@ -103,7 +106,11 @@ export function memsetWork(hardware: Hardware, destination: Memory, word: number
 }
 
 /** Managed pages on the move. Unless page faults drive it, it goes as fast as a pinned copy. */
-export function migrationWork(hardware: Hardware, { moves, evicts }: Migration, byFaults: boolean): Work {
+export function migrationWork(
+  hardware: Hardware,
+  { moves, evicts }: Migration,
+  byFaults: boolean,
+): Operation {
   const { fabric } = hardware;
   const limit = byFaults ? 1000 * (evicts ? MANAGED.evictingRate : MANAGED.faultRate) : Infinity;
   return {

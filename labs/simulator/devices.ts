@@ -1,11 +1,11 @@
 // The devices that one process sees: CUDA's numbering of them, their slices, and their access to each other.
-import { Unsupported } from '../errors';
-import { at, range } from '../lists';
+import { Unsupported } from '../basics/errors';
+import { at, range } from '../basics/lists';
 import { addressOf, allGpus, canPeer, sliceSize } from '../machine/abilities';
 import type { Machine, Refusal } from '../machine/schema';
 import { NVSWITCH } from '../machine/topology';
-import type { Phase } from '../run/phases';
 import { cudaError } from '../runtime/cuda-error';
+import type { Phase } from '../runtime/phase';
 import { PeerAccess } from '../runtime/rules';
 import { FIRST_SLICE } from '../runtime/runtime';
 import { MOST_PEERS } from './constants';

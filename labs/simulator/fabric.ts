@@ -1,17 +1,17 @@
 // A machine's links and memories as shared resources, and what a stream of bytes asks of them.
-import { at } from '../lists';
+import { at } from '../basics/lists';
+import { sum } from '../basics/statistics';
 import { clockOf, peakGflops } from '../machine/abilities';
 import { linkCeiling } from '../machine/pcie';
 import type { Machine } from '../machine/schema';
-import { gpuId, Topology, type Hop, type Wire } from '../machine/topology';
-import { sum } from '../statistics';
+import { gpuId, Topology, type Hop, type Link } from '../machine/topology';
 import { ASSUMED, HOP_LATENCY, MEMORY_LATENCY, NVLINK_SHARE, PCIE, VIRTUAL } from './constants';
 import type { Demand, Resource } from './sharing';
 
 type Uses = Demand['uses'];
 
 /** GB/s of payload, one way. */
-function usableRate({ id, kind, ceiling }: Wire): number {
+function usableRate({ id, kind, ceiling }: Link): number {
   const assumed = /^gpu\d+$/.test(id) ? ASSUMED.gpuLink : ASSUMED.switchLink;
   if (kind === 'pcie') return (ceiling ?? linkCeiling(assumed)) * PCIE.payloadShare * PCIE.protocolShare;
   if (kind === 'nvlink') return (ceiling ?? 0) * NVLINK_SHARE;
@@ -36,11 +36,11 @@ export class Fabric {
     const hostEnd = [from, to].some((id) => this.topology.part(id).kind === 'node');
     const weight = hostEnd && this.machine.system.virtual ? forward / VIRTUAL.share : forward;
     const forwarding = hostEnd ? undefined : this.machine.peers?.acrossSockets;
-    const uses = hops.flatMap(({ wire, from, to }): Uses => {
-      if (wire.kind === 'on-chip') return [];
-      const ahead = { resource: this.direction(wire, to), weight };
-      if (wire.kind === 'pcie') return [ahead, { resource: this.direction(wire, from), weight: back }];
-      if (wire.kind === 'nvlink') return [ahead];
+    const uses = hops.flatMap(({ link, from, to }): Uses => {
+      if (link.kind === 'on-chip') return [];
+      const ahead = { resource: this.direction(link, to), weight };
+      if (link.kind === 'pcie') return [ahead, { resource: this.direction(link, from), weight: back }];
+      if (link.kind === 'nvlink') return [ahead];
       // What holds a staged copy back is at its GPUs, so it takes no more of this link than its bytes.
       const between = { ...ahead, weight: 1 };
       return forwarding
@@ -75,7 +75,7 @@ export class Fabric {
     const redirected =
       turn.kind === 'switch' &&
       at(this.machine.switches, turn.index).acsRedirect &&
-      hops[0]?.wire.kind === 'pcie';
+      hops[0]?.link.kind === 'pcie';
     return redirected
       ? [...topology.route(from, at(above, -2)).hops, ...topology.route(at(above, -2), to).hops]
       : hops;
@@ -102,16 +102,16 @@ export class Fabric {
   /** Microseconds for a request to reach another part's memory, and for the answer to come back. */
   roundTrip(from: string, to: string): number {
     const { hops } = this.topology.route(from, to);
-    const unseen = this.machine.system.virtual && hops.some(({ wire }) => wire.kind === 'pcie');
+    const unseen = this.machine.system.virtual && hops.some(({ link }) => link.kind === 'pcie');
     return (
       MEMORY_LATENCY +
-      2 * sum(hops.map(({ wire }) => HOP_LATENCY[wire.kind])) +
+      2 * sum(hops.map(({ link }) => HOP_LATENCY[link.kind])) +
       (unseen ? VIRTUAL.latency : 0)
     );
   }
 
-  private direction(wire: Wire, towards: string): Resource {
-    return this.resource(`${wire.id} towards ${towards}`, usableRate(wire));
+  private direction(link: Link, towards: string): Resource {
+    return this.resource(`${link.id} towards ${towards}`, usableRate(link));
   }
 
   private resource(id: string, gigabytesPerSecond: number): Resource {

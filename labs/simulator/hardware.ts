@@ -1,7 +1,7 @@
+import { at } from '../basics/lists';
 import type { Machine } from '../machine/schema';
-import type { Phase } from '../run/phases';
+import type { Phase } from '../runtime/phase';
 import type { Memory } from '../runtime/runtime';
-import { at } from '../lists';
 import { CACHE_SPEEDUP, NOISE } from './constants';
 import { Devices } from './devices';
 import { Fabric } from './fabric';

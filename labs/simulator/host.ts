@@ -1,8 +1,8 @@
+import { sum } from '../basics/statistics';
 import { nodeId } from '../machine/topology';
 import type { Pattern } from '../runtime/pattern';
 import { checkHostAccess } from '../runtime/rules';
 import type { Host, Memory } from '../runtime/runtime';
-import { sum } from '../statistics';
 import { MANAGED } from './constants';
 import { migrationWork } from './copy-work';
 import type { Hardware } from './hardware';

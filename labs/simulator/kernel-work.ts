@@ -1,4 +1,8 @@
 // What a kernel costs on a machine, and what it does to memory when it ends.
+import { sum } from '../basics/statistics';
+import { peakGflops } from '../machine/abilities';
+import type { TransferFault } from '../machine/schema';
+import { gpuId } from '../machine/topology';
 import {
   addToReport,
   bindArguments,
@@ -8,17 +12,13 @@ import {
   type Kernel,
   type Signature,
   type Words,
-} from '../kernels/kernel';
-import { peakGflops } from '../machine/abilities';
-import type { TransferFault } from '../machine/schema';
-import { gpuId } from '../machine/topology';
+} from '../runtime/kernel';
 import { WORD } from '../runtime/rules';
-import { sum } from '../statistics';
 import { GPU, REMOTE_UPDATE, SLICE_REACH, WORKED_OUT } from './constants';
 import type { View } from './contents';
 import type { Processor } from './devices';
 import type { Hardware } from './hardware';
-import type { Flow, Work } from './scheduler';
+import type { Flow, Operation } from './scheduler';
 
 interface Buffer {
   name: string;
@@ -56,7 +56,8 @@ function flowsOf(hardware: Hardware, buffers: Buffer[], cost: Cost, { gpu, share
   }
   if (arithmetic) {
     // Arithmetic runs beside the loads, like one more flow, so the slower of the two sets the time.
-    const [cores, card] = [fabric.cores(gpu), hardware.card(gpu)];
+    const cores = fabric.cores(gpu);
+    const card = hardware.card(gpu);
     const slowness =
       peakGflops(card) / peakGflops(card, arithmetic.double) / arithmetic.efficiency +
       (arithmetic.upkeep ?? 0);
@@ -119,7 +120,7 @@ export function kernelWork<S extends Signature>(
   kernel: Kernel<S>,
   args: Arguments<S>,
   processor: Processor,
-): Work {
+): Operation {
   const { fabric, faults, memories } = hardware;
   const here = gpuId(processor.gpu);
   const all = bindArguments(kernel, args).flatMap((arg): Buffer | [] => {

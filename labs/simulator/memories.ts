@@ -1,11 +1,11 @@
 // The simulated machine's allocations: where each lives, what it holds, and how much room is left.
-import { at } from '../lists';
+import { at } from '../basics/lists';
+import { formatBytes } from '../basics/units';
 import { gpuId, nodeId, type Topology } from '../machine/topology';
 import { cudaError } from '../runtime/cuda-error';
 import { Handles } from '../runtime/handles';
 import { checkAllocation, noSuchNode, WORD } from '../runtime/rules';
 import type { Memory, MemoryKind } from '../runtime/runtime';
-import { formatBytes } from '../units';
 import { ASSUMED } from './constants';
 import { Contents, View } from './contents';
 import type { Processor } from './devices';

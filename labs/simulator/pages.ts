@@ -1,5 +1,5 @@
 // Where managed memory lives, block by block, and what must move when a processor wants it.
-import { at } from '../lists';
+import { at } from '../basics/lists';
 import { managedFallback, managedMode } from '../machine/abilities';
 import { gpuId, type Topology } from '../machine/topology';
 import { cudaError } from '../runtime/cuda-error';
@@ -126,7 +126,8 @@ export class Pages {
     const managed = this.get(memory);
     const migration: Migration = { moves: [], evicts: false };
     const carry = (owner: Managed, block: number, source: number, target: number) => {
-      const [from, to] = [this.name(owner, source), this.name(owner, target)];
+      const from = this.name(owner, source);
+      const to = this.name(owner, target);
       const known = migration.moves.find((move) => move.from === from && move.to === to);
       const bytes = Math.min(MANAGED.block, owner.bytes - block * MANAGED.block);
       if (known) known.bytes += bytes;
@@ -143,7 +144,8 @@ export class Pages {
       this.setHolders(memory.id, managed, block, bitOf(to) | (keepsCopies ? holders : 0));
       const victim = held.size > room ? oldest.next().value : undefined;
       if (victim === undefined) continue;
-      const [id, itsBlock] = [Math.floor(victim / MOST_BLOCKS), victim % MOST_BLOCKS];
+      const id = Math.floor(victim / MOST_BLOCKS);
+      const itsBlock = victim % MOST_BLOCKS;
       const owner = this.get({ id });
       const others = (owner.holders[itsBlock] ?? 0) & ~bitOf(to);
       if (!others) carry(owner, itsBlock, to, HOST);
@@ -157,7 +159,8 @@ export class Pages {
     let changed = ((managed.holders[block] ?? 0) ^ holders) & ~bitOf(HOST);
     managed.holders[block] = holders;
     for (; changed; changed &= changed - 1) {
-      const [gpu, key] = [lowestHolder(changed), id * MOST_BLOCKS + block];
+      const gpu = lowestHolder(changed);
+      const key = id * MOST_BLOCKS + block;
       if (holders & bitOf(gpu)) this.heldBy(gpu).add(key);
       else this.heldBy(gpu).delete(key);
     }

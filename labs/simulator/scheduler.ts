@@ -1,12 +1,12 @@
 // The virtual clock, in microseconds. Each queue runs its tasks in order; running tasks share the hardware.
-import { at } from '../lists';
+import { at } from '../basics/lists';
 import { share, type Demand } from './sharing';
 
 export interface Flow extends Demand {
   bytes: number;
 }
 
-export interface Work {
+export interface Operation {
   ready?(): boolean;
   /** Held from start to end, so tasks that name the same engine take turns. */
   engine?: string;
@@ -19,7 +19,7 @@ export interface Work {
 }
 
 interface Running {
-  task: Work;
+  task: Operation;
   flowsStart: number;
   flows: (Flow & { rate: number })[];
   flowing: boolean;
@@ -27,7 +27,7 @@ interface Running {
 
 export class Queue {
   /** `arrives` is when the GPU first hears of a task. */
-  readonly waiting: { task: Work; arrives: number }[] = [];
+  readonly waiting: { task: Operation; arrives: number }[] = [];
   running?: Running;
 
   get idle(): boolean {
@@ -41,7 +41,7 @@ export class Scheduler {
   private readonly heldEngines = new Set<string>();
   private ratesStale = false;
 
-  submit(queue: Queue, task: Work, arrives: number): void {
+  submit(queue: Queue, task: Operation, arrives: number): void {
     queue.waiting.push({ task, arrives });
     this.busy.add(queue);
   }

@@ -1,4 +1,4 @@
-import { at } from '../lists';
+import { at } from '../basics/lists';
 
 /** Something with a limit, in bytes a microsecond: one direction of a link, or a memory. */
 export interface Resource {

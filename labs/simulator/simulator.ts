@@ -1,9 +1,9 @@
-import { bindArguments, type Arguments, type Kernel, type Signature } from '../kernels/kernel';
-import { at } from '../lists';
+import { at } from '../basics/lists';
 import { addressOf } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import { gpuId } from '../machine/topology';
-import type { Phase } from '../run/phases';
+import { bindArguments, type Arguments, type Kernel, type Signature } from '../runtime/kernel';
+import type { Phase } from '../runtime/phase';
 import {
   checkGrid,
   checkManaged,

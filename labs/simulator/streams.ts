@@ -6,7 +6,7 @@ import type { GpuEvent, Stream } from '../runtime/runtime';
 import { CALL, GPU, NOISE } from './constants';
 
 import { Ordering, type Clock, type Touch } from './ordering';
-import { Queue, Scheduler, type Work } from './scheduler';
+import { Queue, Scheduler, type Operation } from './scheduler';
 
 /** One recording of an event. Recording it again makes a new one, and earlier waits keep the old. */
 interface Mark {
@@ -30,7 +30,7 @@ export class Streams {
     return { device, id: this.events.add({}) };
   }
 
-  submit(stream: Stream, cost: number, work: Work, what = 'an event', touches: Touch[] = []): void {
+  submit(stream: Stream, cost: number, work: Operation, what = 'an event', touches: Touch[] = []): void {
     const queue = this.queues.get(stream);
     this.ordering.enqueue(stream.id, what, touches);
     this.spend(cost);
@@ -70,7 +70,8 @@ export class Streams {
   }
 
   elapsed(start: GpuEvent, end: GpuEvent): number {
-    const [first, second] = [this.events.get(start).latest, this.events.get(end).latest];
+    const first = this.events.get(start).latest;
+    const second = this.events.get(end).latest;
     if (!first || !second) throw cudaError('INVALID_HANDLE', 'An event was never recorded');
     if (start.device !== end.device) throw cudaError('INVALID_HANDLE', 'The events are on different GPUs');
     if (first.time === undefined || second.time === undefined)

@@ -1,6 +1,6 @@
 // Checks of computed results, made by each member on its own memory.
 import { compareReplicas } from '../kernels/numbers';
-import type { WrongData } from '../run/result';
+import type { WrongData } from '../result/result';
 import { WORD } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
 import type { Each } from './collectives';

@@ -1,6 +1,6 @@
 // Ways for a whole team to combine or share data. Each sets itself up, and gives the work to queue.
-import { at, range } from '../lists';
-import { pairsOf } from '../machine/classes';
+import { at, range } from '../basics/lists';
+import { pairsOf } from '../machine/path-classes';
 import { shares, type Share } from '../measure/shares';
 import { items, WORD } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
@@ -14,7 +14,8 @@ const QUAD = 4;
 
 /** The leader's buffer goes to everyone else. */
 export function broadcast(team: Team, buffer: Each) {
-  const [from, others] = [team.leader, team.members.slice(1)];
+  const from = team.leader;
+  const others = team.members.slice(1);
   const via = team.staging(buffer(from).bytes);
   team.connect(others.map((other) => [from, other]));
   return () =>
@@ -55,7 +56,8 @@ export function ringAllReduce(team: Team, buffer: Each, add: Add) {
     for (const step of range(2 * (size - 1))) {
       const adding = step < size - 1;
       const moves = members.map((from) => {
-        const [to, chunk] = [team.after(from), at(chunks, (from.index - step) % size)];
+        const to = team.after(from);
+        const chunk = at(chunks, (from.index - step) % size);
         const own = items(buffer(to), chunk);
         const destination = adding ? items(inbox(to), { ...chunk, start: 0 }) : own;
         return {

@@ -1,10 +1,10 @@
 // Several devices working on one job: whole GPUs, or slices of one. Each member has one stream.
-import type { Arguments, Cost, Kernel, Signature } from '../kernels/kernel';
-import { at, unique } from '../lists';
+import { at, unique } from '../basics/lists';
 import { peakGflops } from '../machine/abilities';
 import type { Lab } from '../measure/lab';
-import { arePeers, connect, disconnect } from '../measure/peers';
+import { arePeers, disablePeerAccess, enablePeerAccess } from '../measure/peers';
 import { launches, type Share } from '../measure/shares';
+import type { Arguments, Cost, Kernel, Signature } from '../runtime/kernel';
 import type { GpuEvent, Grid, Memory, Stream } from '../runtime/runtime';
 
 export interface Member {
@@ -27,7 +27,9 @@ export interface Move {
 
 export function enlist({ runtime }: Lab, devices: number[], noun: 'GPU' | 'Slice'): Member[] {
   return devices.map((device, index) => ({
-    ...{ index, device, name: `${noun} ${noun === 'GPU' ? device : index}` },
+    index,
+    device,
+    name: `${noun} ${noun === 'GPU' ? device : index}`,
     stream: runtime.streamCreate(device),
     ready: runtime.eventCreate(device),
   }));
@@ -85,7 +87,9 @@ export class Team {
   connect(pairs: [Member, Member][]): boolean {
     const results = pairs.map(([{ device: a }, { device: b }]) => {
       if (a === b || this.connections.some((pair) => pair.includes(a) && pair.includes(b))) return true;
-      return arePeers(this.lab, a, b) && connect(this.lab, a, b) && this.connections.push([a, b]) > 0;
+      return (
+        arePeers(this.lab, a, b) && enablePeerAccess(this.lab, a, b) && this.connections.push([a, b]) > 0
+      );
     });
     return results.every(Boolean);
   }
@@ -155,6 +159,6 @@ export class Team {
   /** Gives back memory and peer access. The members can then join another team. */
   disband(): void {
     for (const memory of this.allocations.splice(0)) this.lab.release(memory);
-    for (const [a, b] of this.connections.splice(0)) disconnect(this.lab, a, b);
+    for (const [a, b] of this.connections.splice(0)) disablePeerAccess(this.lab, a, b);
   }
 }

@@ -1,16 +1,15 @@
 import { existsSync } from 'node:fs';
-import type { ClassSettings, QueueEntry } from '../../labs/class-api';
-import { InputError, messageOf, unknownName } from '../../labs/errors';
-import { blocksOf } from '../../labs/lesson/lesson';
-import { unmetNeed } from '../../labs/machine/needs';
-import { fitParams } from '../../labs/run/fit-params';
-import { controlsOf } from '../../labs/run/params';
+import type { ClassSettings, QueueEntry } from '../../labs/api/class';
+import { InputError, messageOf, unknownName } from '../../labs/basics/errors';
 import { anyExperiment } from '../../labs/browser/experiments';
-import { readText } from '../content/files';
-import { parseMachineFile } from '../content/machine-file';
-import { LocalHardware } from '../hardware/local';
-import type { KnownMachine } from '../runs/runner';
-import type { Workings } from '../services';
+import { infoOf } from '../../labs/definition/experiment-info';
+import { blocksOf } from '../../labs/lesson/lesson';
+import { chooseMachine } from '../../labs/run/choose-machine';
+import type { KnownMachine } from '../../labs/run/target';
+import { LocalHardware } from '../executors/local-hardware';
+import { parseMachineFile } from '../files/machine-file';
+import { readText } from '../files/read-text';
+import type { Workings } from '../http/services';
 import type { ClassStore } from '../store/class-store';
 import { INSTRUCTOR, Roster } from './roster';
 
@@ -42,7 +41,9 @@ export class Classroom {
   get queue(): QueueEntry[] {
     const names = new Map(this.roster.students.map(({ id, nickname }) => [id, nickname]));
     return this.lab.runs.hardware.jobs.map(({ id, plan, state, tickets }) => ({
-      ...{ id, state, experiment: plan.experiment.id },
+      id,
+      state,
+      experiment: plan.experiment.id,
       learners: [...tickets].map(({ learner }) => names.get(learner) ?? 'You'),
     }));
   }
@@ -74,16 +75,18 @@ export class Classroom {
       (run) => run.id === id,
     );
     if (!block) throw new InputError('not-found', `The lesson "${lesson}" has no run called "${id}".`);
-    const [chosen, { needs, params }] = [
+    const { target, params } = chooseMachine(
+      { ...block, experiment: infoOf(anyExperiment(block.experiment)) },
       await machines.selected(INSTRUCTOR),
-      anyExperiment(block.experiment),
-    ];
-    const own = !block.fixed && !unmetNeed(needs, chosen.machine);
+      library.machines.get(block.fallback),
+    );
     const request = {
-      ...{ experiment: block.experiment, changes: block.changes, allowIommuPeers: this.lab.allowIommuPeers },
-      params: own ? fitParams(controlsOf(params), block.params, chosen.machine.gpus.length) : block.params,
+      experiment: block.experiment,
+      changes: block.changes,
+      params,
+      allowIommuPeers: this.lab.allowIommuPeers,
     };
-    const plan = await runner.plan(request, machines.find(INSTRUCTOR, own ? chosen.id : block.fallback));
+    const plan = await runner.plan(request, machines.find(INSTRUCTOR, target.id));
     runs.startForAll([INSTRUCTOR, ...this.roster.students.map((student) => student.id)], plan, {
       lesson,
       id,
@@ -99,7 +102,7 @@ export class Classroom {
       if (existsSync(file)) this.rehearsal = parseMachineFile('rehearsal', readText(file), file);
       if (recording && !this.rehearsal)
         throw new InputError('locked', 'There is no recording to switch to. Run "lanelab rehearse" first.');
-      machines.understudy = recording ? this.rehearsal : undefined;
+      machines.inPlaceOfGpus = recording ? this.rehearsal : undefined;
     }
     if (paused !== undefined) runs.hardware.paused = paused;
     if (gpus === undefined && !recording) return;

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
+import type { Services } from '../http/services';
 import { labReport } from '../learning/report';
 import { asCsv } from '../runs/csv';
-import type { Services } from '../services';
 import type { Student } from '../store/class-store';
 
 /** A row for each step that each student has taken, and one for a student who has taken none. */

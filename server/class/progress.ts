@@ -1,6 +1,6 @@
-import type { StudentRow } from '../../labs/class-api';
-import { exercisesOf, isStep } from '../../labs/lesson/lesson';
-import type { Services } from '../services';
+import type { StudentRow } from '../../labs/api/class';
+import { exercisesOf, isRequiredStep } from '../../labs/lesson/lesson';
+import type { Services } from '../http/services';
 import type { Student } from '../store/class-store';
 import { readable } from './roster';
 
@@ -22,7 +22,8 @@ export function whereabouts(
   const lesson = library.outlines.find((outline) => outline.lesson.id === lessonId)?.lesson;
   if (!lesson) return row;
 
-  const [steps, done] = [lesson.blocks.filter(isStep), tutor.doneIn(id, lesson)];
+  const steps = lesson.blocks.filter(isRequiredStep);
+  const done = tutor.doneIn(id, lesson);
   const next = steps.find((step) => !done.has(step.id));
   const placed = {
     ...row,
@@ -35,7 +36,7 @@ export function whereabouts(
   const idle = row.online && minutes !== null && minutes >= STUCK.minutes;
   return {
     ...placed,
-    section: exercisesOf(lesson).find(({ actions }) => actions.includes(next))?.heading?.text,
+    section: exercisesOf(lesson).find(({ steps: actions }) => actions.includes(next))?.heading?.text,
     stuck:
       tries >= STUCK.tries ? `${tries} wrong tries` : idle ? `nothing for ${minutes} minutes` : undefined,
   };

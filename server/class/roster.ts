@@ -1,8 +1,8 @@
 // Who is in the class. There are no accounts: whoever holds a code is that member.
 import { randomInt, randomUUID } from 'node:crypto';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
-import { InputError } from '../../labs/errors';
-import { range } from '../../labs/lists';
+import { InputError } from '../../labs/basics/errors';
+import { range } from '../../labs/basics/lists';
 import type { ClassStore, Student } from '../store/class-store';
 
 export const INSTRUCTOR = 'instructor';

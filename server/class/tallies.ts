@@ -1,13 +1,13 @@
 // What a class has made of each step of a lesson. Nothing here names a student.
-import type { StepTally, WrongAnswer } from '../../labs/class-api';
-import { isAction, type QuestionBlock } from '../../labs/lesson/lesson';
-import type { Attempt } from '../../labs/lesson/work';
-import { unique } from '../../labs/lists';
-import { describeSource, HERE } from '../../labs/run/describe';
-import { escapeHtml } from '../../labs/text';
+import type { StepTally, WrongAnswer } from '../../labs/api/class';
+import { escapeHtml } from '../../labs/basics/html';
+import { unique } from '../../labs/basics/lists';
+import { isStep, type QuestionBlock } from '../../labs/lesson/lesson';
+import { lastGoodResult, type Attempt } from '../../labs/lesson/work';
+import { describeSource, HERE } from '../../labs/result/describe';
+import type { Services } from '../http/services';
 import { responseText, withValues } from '../learning/report';
-import type { Key } from '../learning/keys';
-import type { Services } from '../services';
+import type { Key } from '../questions/keys';
 import type { Student } from '../store/class-store';
 import { INSTRUCTOR } from './roster';
 
@@ -55,7 +55,7 @@ export async function tallies(
   const work = tutor.work(INSTRUCTOR, compiled, true);
   const fill = (html: string) => withValues(html, work, machine);
 
-  return compiled.lesson.blocks.filter(isAction).map((block): StepTally => {
+  return compiled.lesson.blocks.filter(isStep).map((block): StepTally => {
     const { id: step } = block;
     if (block.kind === 'run')
       return {
@@ -66,7 +66,8 @@ export async function tallies(
         shareable: !block.optional && !block.picksChanges,
       };
     if (block.kind === 'predict') {
-      const [values, result] = [of(guesses, step).map(({ value }) => value), work.runs[block.fact.of]?.sound];
+      const values = of(guesses, step).map(({ value }) => value);
+      const result = lastGoodResult(work, block.fact.of);
       const outcome = result && {
         actual: result.facts[block.fact.name],
         source: describeSource(result, HERE.inClass),
@@ -86,7 +87,10 @@ export async function tallies(
       ...new Map(tries.toReversed().map(({ learner, attempt }) => [learner, attempt.verdict])).values(),
     ];
     return {
-      ...{ id: step, kind: 'question', prompt: fill(block.html), tried: firsts.length },
+      id: step,
+      kind: 'question',
+      prompt: fill(block.html),
+      tried: firsts.length,
       done: tries.filter(({ attempt }) => attempt.verdict !== 'wrong').length,
       rightFirstTime: firsts.filter((verdict) => verdict === 'right').length,
       wrong: commonest(block, compiled.keys.get(step), tries).map((wrong) => ({

@@ -1,13 +1,13 @@
-import { ContentError } from '../content/files';
+import { checkLessonRuns } from '../content/check-runs';
 import { Library } from '../content/library';
-import { rehearseLessons } from '../content/rehearse';
-import { LocalHardware } from '../hardware/local';
+import { LocalHardware } from '../executors/local-hardware';
+import { ContentError } from '../files/read-text';
 import { print, printJson } from './output';
 import { withRunner } from './with-runner';
 
 export async function check({ content }: { content?: string }, json: boolean): Promise<void> {
   const library = new Library(content);
-  const problems = await withRunner(new LocalHardware(), (runner) => rehearseLessons(library, runner));
+  const problems = await withRunner(new LocalHardware(), (runner) => checkLessonRuns(library, runner));
   if (problems.length > 0) throw new ContentError(problems);
   const all = [...library.machines.values()];
   const recordings = all.filter(({ recording }) => recording).length;

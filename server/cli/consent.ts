@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline/promises';
-import type { Plan } from '../runs/runner';
+import type { PlannedRun } from '../../labs/run/plan';
 
 /** Asks once before any run that carries a risk. With no terminal to ask at, only the flag says yes. */
 export function consenter(given = false) {
   let agreed = given || !(process.stdin.isTTY && process.stderr.isTTY) ? given : undefined;
-  return async (plan: Plan): Promise<Plan> => {
+  return async (plan: PlannedRun): Promise<PlannedRun> => {
     if (plan.risk && agreed === undefined) {
       const terminal = createInterface({ input: process.stdin, output: process.stderr });
       const answer = await terminal.question(`${plan.risk}\nRun it anyway? [y/N] `).catch(() => '');

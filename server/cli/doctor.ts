@@ -1,11 +1,11 @@
-import { DEFAULT_MACHINE, LOCAL } from '../../labs/api';
+import { at } from '../../labs/basics/lists';
 import { checkUp, figuresOf, verdictOf } from '../../labs/diagnosis/checkup';
 import { asHtml, asMarkdown } from '../../labs/diagnosis/formats';
 import { reportSections } from '../../labs/diagnosis/report';
-import { at } from '../../labs/lists';
 import { describeGpus } from '../../labs/machine/describe';
-import { describeSource, valueText } from '../../labs/run/describe';
-import type { Hardware } from '../runs/runner';
+import { describeSource, valueText } from '../../labs/result/describe';
+import { DEFAULT_MACHINE, LOCAL } from '../../labs/run/target';
+import type { Hardware } from '../executors/choose-hardware';
 import { consenter } from './consent';
 import { machineFor } from './machine-option';
 import { print, printJson, printTable } from './output';
@@ -22,7 +22,8 @@ export interface DoctorOptions {
 }
 
 export async function doctor(options: DoctorOptions, hardware: Hardware, json: boolean): Promise<void> {
-  const [target, consent] = [machineFor(options), consenter(options.allowIommuP2p)];
+  const target = machineFor(options);
+  const consent = consenter(options.allowIommuP2p);
   const titles: string[] = [];
   const { machine, checkup } = await withRunner(hardware, async (runner) => {
     const plan = (experiment: string, params = {}) =>

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
-import { MAX_FILE_BYTES } from '../../labs/api';
-import { InputError, messageOf } from '../../labs/errors';
+import { InputError, messageOf } from '../../labs/basics/errors';
+import { MAX_FILE_BYTES } from '../../labs/basics/limits';
+import { formatBytes } from '../../labs/basics/units';
 import { importText } from '../../labs/import';
 import { linkName } from '../../labs/machine/pcie';
-import { valueText } from '../../labs/run/describe';
-import { formatBytes } from '../../labs/units';
+import { valueText } from '../../labs/result/describe';
 import { print, printJson, printTable } from './output';
 import { printFindings } from './print-findings';
 
@@ -36,7 +36,10 @@ export async function importFile(file: string, json: boolean): Promise<void> {
   const { formats, gpus, links, measurements, findings } = imported;
   print(`Imported from: ${formats.join(', ')}`);
   const rows = gpus.map(({ name, address, link }, gpu) => [
-    ...[`${gpu}`, name ?? '?', address ?? '?', link ? linkName(link) : '?'],
+    `${gpu}`,
+    name ?? '?',
+    address ?? '?',
+    link ? linkName(link) : '?',
     ...(links[gpu] ?? []).map((found) => found ?? '?'),
   ]);
   if (gpus.length > 0)

@@ -1,7 +1,7 @@
 import { BROWSER_EXPERIMENTS } from '../../labs/browser/experiments';
+import type { BrowserExperiment, Experiment } from '../../labs/definition/experiment';
 import { EXPERIMENTS } from '../../labs/experiments';
 import { exercisesOf } from '../../labs/lesson/lesson';
-import type { BrowserExperiment, Experiment } from '../../labs/run/experiment';
 import { Library } from '../content/library';
 import { printJson, printTable } from './output';
 
@@ -17,7 +17,8 @@ function outline({ id, title, params, facts, outcomes }: Experiment | BrowserExp
 
 export function list({ content }: { content?: string }, json: boolean): void {
   const library = new Library(content);
-  const [experiments, browserExperiments] = [EXPERIMENTS.map(outline), BROWSER_EXPERIMENTS.map(outline)];
+  const experiments = EXPERIMENTS.map(outline);
+  const browserExperiments = BROWSER_EXPERIMENTS.map(outline);
   const machines = [...library.machines.values()].map(({ id, source, machine }) => {
     return { id, name: machine.name, source, gpus: machine.gpus.length };
   });

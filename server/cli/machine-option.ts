@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, extname } from 'node:path';
-import { LOCAL } from '../../labs/api';
-import { unknownName } from '../../labs/errors';
-import { mysteryMachine } from '../clinic/mystery';
-import { readText } from '../content/files';
+import { unknownName } from '../../labs/basics/errors';
+import { LOCAL, type KnownMachine } from '../../labs/run/target';
 import { machineFiles, readerFor } from '../content/folders';
-import { importedMachine, parseMachineFile } from '../content/machine-file';
-import type { KnownMachine } from '../runs/runner';
+import { importedMachine, parseMachineFile } from '../files/machine-file';
+import { readText } from '../files/read-text';
+import { mysteryMachine } from '../mysteries/mystery';
 
 /** What --machine names: this computer, an id, or a file of any kind that describes a machine. */
 export function machineFor({

@@ -1,10 +1,9 @@
 #!/usr/bin/env node
 // The command line. Each command's code loads only when it is used, so that every one starts quickly.
 import { Command, CommanderError, Option } from 'commander';
-import { InputError, messageOf } from '../../labs/errors';
+import { InputError, messageOf } from '../../labs/basics/errors';
 import { version } from '../../package.json';
-import { hardwareFor, type HardwareOptions } from '../hardware/choose';
-import type { Hardware } from '../runs/runner';
+import { hardwareFor, type Hardware, type HardwareOptions } from '../executors/choose-hardware';
 import type { DoctorOptions } from './doctor';
 import {
   change,

@@ -1,3 +1,4 @@
+import { formatQuantity } from '../../labs/basics/units';
 import { findExperiment } from '../../labs/experiments';
 import {
   chartedOf,
@@ -6,10 +7,9 @@ import {
   spreadText,
   titleOf,
   valueText,
-} from '../../labs/run/describe';
-import type { Result } from '../../labs/run/result';
-import { hex } from '../../labs/run/wrong-data';
-import { formatQuantity } from '../../labs/units';
+} from '../../labs/result/describe';
+import type { Result } from '../../labs/result/result';
+import { hex } from '../../labs/result/wrong-data';
 import { print, printTable } from './output';
 
 export function printResult(result: Result): void {

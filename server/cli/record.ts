@@ -1,9 +1,9 @@
 import { EXPERIMENTS } from '../../labs/experiments';
 import { describeGpus } from '../../labs/machine/describe';
 import { Library } from '../content/library';
-import type { Hardware } from '../runs/runner';
+import type { Hardware } from '../executors/choose-hardware';
 import { print, printJson, printTable } from './output';
-import { checkDestination, lessonsNamed, liveRuns, Takes } from './recording';
+import { checkDestination, lessonsNamed, liveRuns, RecordingBuilder } from './recording';
 import { withRunner } from './with-runner';
 
 export interface RecordOptions {
@@ -32,7 +32,7 @@ export async function record(
   const { machine, missing } = await hardware.survey();
   if (!machine) throw new Error(`There is nothing to record. ${missing.problem} ${missing.remedy}`);
   const takes = await withRunner(hardware, async (runner) => {
-    const made = new Takes(runner, machine, { ...options, quiet: json });
+    const made = new RecordingBuilder(runner, machine, { ...options, quiet: json });
     for (const request of requests) await made.of(request);
     return made;
   });

@@ -1,20 +1,20 @@
 // Making a recording, for `record` and `rehearse`.
 import { accessSync, constants, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { LOCAL } from '../../labs/api';
-import { InputError, messageOf, unknownName } from '../../labs/errors';
+import { InputError, messageOf, unknownName } from '../../labs/basics/errors';
+import { parseInput } from '../../labs/basics/schemas';
+import { infoOf } from '../../labs/definition/experiment-info';
 import { EXPERIMENTS, findExperiment } from '../../labs/experiments';
 import { blocksOf, type Lesson, type RunBlock } from '../../labs/lesson/lesson';
 import type { Machine } from '../../labs/machine/schema';
-import { fitParams } from '../../labs/run/fit-params';
-import { controlsOf } from '../../labs/run/params';
+import type { Result } from '../../labs/result/result';
+import { chooseMachine } from '../../labs/run/choose-machine';
 import { paramsKey, recordingSchema } from '../../labs/run/recording';
-import type { Result } from '../../labs/run/result';
-import { parseInput } from '../../labs/schemas';
-import { readText } from '../content/files';
+import { LOCAL } from '../../labs/run/target';
 import type { Library } from '../content/library';
-import { parseMachineFile } from '../content/machine-file';
-import type { Runner } from '../runs/runner';
+import type { Runner } from '../executors/runner';
+import { parseMachineFile } from '../files/machine-file';
+import { readText } from '../files/read-text';
 import { consenter } from './consent';
 import { runWithProgress } from './with-runner';
 
@@ -51,7 +51,7 @@ export const liveRuns = ({ blocks }: Lesson): RunBlock[] =>
 const keyOf = (experiment: string, params: object) => `${experiment} ${paramsKey(params)}`;
 
 /** Makes each distinct run once on this computer, and keeps the results. */
-export class Takes {
+export class RecordingBuilder {
   private readonly results = new Map<string, Result>();
   private readonly consent;
 
@@ -68,9 +68,9 @@ export class Takes {
   }
 
   async of({ experiment, params }: Pick<RunBlock, 'experiment' | 'params'>): Promise<Result> {
-    // As the page does, for a lesson that names GPUs which this machine lacks.
-    const fitted = fitParams(controlsOf(findExperiment(experiment).params), params, this.machine.gpus.length);
-    const plan = await this.runner.plan({ experiment, params: fitted }, LOCAL);
+    const local = { id: LOCAL, source: 'measured', machine: this.machine } as const;
+    const choice = chooseMachine({ experiment: infoOf(findExperiment(experiment)), params }, local);
+    const plan = await this.runner.plan({ experiment, params: choice.params }, LOCAL);
     const key = keyOf(experiment, plan.params);
     const result =
       this.results.get(key) ??

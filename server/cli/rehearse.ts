@@ -1,14 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { unknownName } from '../../labs/errors';
+import { unknownName } from '../../labs/basics/errors';
 import type { RunBlock } from '../../labs/lesson/lesson';
 import { describeGpus } from '../../labs/machine/describe';
-import type { Result } from '../../labs/run/result';
+import type { Result } from '../../labs/result/result';
+import type { KnownMachine } from '../../labs/run/target';
+import { REHEARSAL_FILE } from '../basics/paths';
 import { Library } from '../content/library';
-import { REHEARSAL_FILE } from '../paths';
-import type { Hardware, KnownMachine, Runner } from '../runs/runner';
+import type { Hardware } from '../executors/choose-hardware';
+import type { Runner } from '../executors/runner';
 import { print, printJson } from './output';
-import { checkDestination, lessonsNamed, liveRuns, Takes } from './recording';
+import { checkDestination, lessonsNamed, liveRuns, RecordingBuilder } from './recording';
 import { withRunner } from './with-runner';
 
 export interface RehearseOptions {
@@ -53,7 +55,7 @@ export async function rehearse(options: RehearseOptions, hardware: Hardware, jso
 
   const { machine, missing } = await hardware.survey();
   const { exercises, takes } = await withRunner(hardware, async (runner) => {
-    const takes = machine && new Takes(runner, machine, { ...options, quiet: json });
+    const takes = machine && new RecordingBuilder(runner, machine, { ...options, quiet: json });
     const exercises = [];
     for (const lesson of lessons) {
       for (const run of liveRuns(lesson)) {

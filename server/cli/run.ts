@@ -1,6 +1,6 @@
-import { DEFAULT_MACHINE, LOCAL } from '../../labs/api';
-import { InputError } from '../../labs/errors';
-import type { Hardware } from '../runs/runner';
+import { InputError } from '../../labs/basics/errors';
+import { DEFAULT_MACHINE, LOCAL } from '../../labs/run/target';
+import type { Hardware } from '../executors/choose-hardware';
 import { consenter } from './consent';
 import { machineFor } from './machine-option';
 import { print, printJson } from './output';

@@ -1,6 +1,8 @@
 import ora from 'ora';
-import type { Result } from '../../labs/run/result';
-import { Runner, type Hardware, type Plan } from '../runs/runner';
+import type { Result } from '../../labs/result/result';
+import type { PlannedRun } from '../../labs/run/plan';
+import type { Hardware } from '../executors/choose-hardware';
+import { Runner } from '../executors/runner';
 
 export async function withRunner<T>(hardware: Hardware, work: (runner: Runner) => Promise<T>) {
   const runner = new Runner(hardware);
@@ -12,7 +14,7 @@ export async function withRunner<T>(hardware: Hardware, work: (runner: Runner) =
 }
 
 /** Shows each step on stderr. Ctrl+C cancels the run, which then still has a result. */
-export async function runWithProgress(runner: Runner, plan: Plan, quiet: boolean): Promise<Result> {
+export async function runWithProgress(runner: Runner, plan: PlannedRun, quiet: boolean): Promise<Result> {
   const { id } = plan.experiment;
   const spinner = ora({ text: `${id}: starting`, isSilent: quiet, discardStdin: false }).start();
   const controller = new AbortController();

@@ -2,24 +2,24 @@ import type { RootContent } from 'mdast';
 import type { ContainerDirective } from 'mdast-util-directive';
 import { toString } from 'mdast-util-to-string';
 import { z } from 'zod';
+import { slug } from '../../labs/basics/schemas';
 import { anyExperiment } from '../../labs/browser/experiments';
 import {
   blocksOf,
-  isAction,
+  isStep,
   outcomesWithText,
   type Block,
   type Html,
   type Lesson,
 } from '../../labs/lesson/lesson';
-import { slug } from '../../labs/schemas';
-import type { Key } from '../learning/keys';
-import { compileCurve, compilePredict, compileRun, compileWhen } from './directives';
-import { ContentError } from './files';
-import { parseMarkdown } from './markdown';
-import { prose } from './prose';
-import { compileQuestion, QUESTION_KINDS } from './questions';
-import { LessonSource, type Surroundings } from './source';
-import { parseYaml } from './yaml';
+import { ContentError } from '../files/read-text';
+import { parseYaml } from '../files/yaml';
+import { compileCurve, compilePredict, compileRun, compileWhen } from '../markdown/directives';
+import { parseMarkdown } from '../markdown/parse';
+import { prose } from '../markdown/prose';
+import { LessonSource, type LessonContext } from '../markdown/source';
+import type { Key } from '../questions/keys';
+import { compileQuestion, QUESTION_KINDS } from '../questions/questions';
 
 const frontMatter = z.strictObject({
   version: z.literal(1, 'this lab reads lessons of "version: 1"'),
@@ -117,7 +117,7 @@ function checkWhole({ blocks, nodes }: BlockWriter, source: LessonSource): void 
   const seen = new Set<string>();
 
   for (const [block, node] of nodes) {
-    if (!isAction(block)) continue;
+    if (!isStep(block)) continue;
     if (seen.has(block.id)) source.complain(node, `the id "${block.id}" is used twice`);
     seen.add(block.id);
     if (block.kind === 'predict' && seen.has(block.fact.of))
@@ -135,7 +135,7 @@ function checkWhole({ blocks, nodes }: BlockWriter, source: LessonSource): void 
   }
 }
 
-export function compileLesson(id: string, file: string, text: string, around: Surroundings): CompiledLesson {
+export function compileLesson(id: string, file: string, text: string, around: LessonContext): CompiledLesson {
   const source = new LessonSource(file, text, around);
   const [head, ...all] = parseMarkdown(text).children;
   if (head?.type !== 'yaml')

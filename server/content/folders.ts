@@ -1,12 +1,12 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import type { z } from 'zod';
-import { LOCAL } from '../../labs/api';
-import { InputError } from '../../labs/errors';
-import { slug } from '../../labs/schemas';
-import { builtInContent } from '../paths';
-import { ContentError, readText } from './files';
-import { parseYaml } from './yaml';
+import { InputError } from '../../labs/basics/errors';
+import { slug } from '../../labs/basics/schemas';
+import { LOCAL } from '../../labs/run/target';
+import { builtInContent } from '../basics/paths';
+import { ContentError, readText } from '../files/read-text';
+import { parseYaml } from '../files/yaml';
 
 /** Gathers the problems of many files, so that an author sees them all at once. */
 export class Reader {

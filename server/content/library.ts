@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { type Term } from '../../labs/api';
-import type { Plan } from '../../labs/class-api';
-import { InputError } from '../../labs/errors';
-import { slug } from '../../labs/schemas';
-import type { KnownMachine } from '../runs/runner';
+import type { Term } from '../../labs/api';
+import type { WorkshopPlan } from '../../labs/api/class';
+import { InputError } from '../../labs/basics/errors';
+import { slug } from '../../labs/basics/schemas';
+import type { KnownMachine } from '../../labs/run/target';
+import { parseMachineFile } from '../files/machine-file';
+import { ContentError } from '../files/read-text';
+import type { LessonContext } from '../markdown/source';
 import { compileLesson, type CompiledLesson } from './compile-lesson';
-import { ContentError } from './files';
 import { machineFiles, readerFor } from './folders';
-import { parseMachineFile } from './machine-file';
 import { parsePlan } from './plans';
-import type { Surroundings } from './source';
 
 const courseFile = z.strictObject({
   version: z.literal(1),
@@ -29,10 +29,10 @@ export class Library {
   readonly modules: z.output<typeof courseFile>['modules'];
   readonly glossary: Term[];
   readonly machines = new Map<string, KnownMachine>();
-  readonly plans = new Map<string, Plan>();
+  readonly plans = new Map<string, WorkshopPlan>();
   /** In course order, without their HTML, which is slow to make: `rendered` has it. */
   readonly outlines: CompiledLesson[];
-  private readonly compilers = new Map<string, (render: Surroundings['render']) => CompiledLesson>();
+  private readonly compilers = new Map<string, (render: LessonContext['render']) => CompiledLesson>();
   private readonly cache = new Map<string, CompiledLesson>();
 
   constructor(private readonly ownFolder?: string) {
@@ -54,7 +54,7 @@ export class Library {
     const place = ({ lesson }: CompiledLesson) => this.modules.findIndex(({ id }) => id === lesson.module);
     const outlines = [...files].flatMap(([id, file]) =>
       reader.read(file, (text) => {
-        const compile = (render: Surroundings['render']) =>
+        const compile = (render: LessonContext['render']) =>
           compileLesson(id, file, text, { ...around, render });
         const outline = compile(() => '');
         if (place(outline) < 0)
@@ -82,7 +82,7 @@ export class Library {
   async rendered(id: string): Promise<CompiledLesson> {
     const compile = this.compilers.get(id);
     if (!compile) throw new InputError('not-found', `There is no lesson called "${id}".`);
-    const { render } = await import('./render');
+    const { render } = await import('../markdown/render');
     const lesson = this.cache.get(id) ?? compile(render);
     this.cache.set(id, lesson);
     return lesson;

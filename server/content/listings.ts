@@ -1,14 +1,15 @@
 // The source that "Show the code" shows. It is bundled from the very files that run.
 import { extname, posix } from 'node:path';
 import type { Listing } from '../../labs/api';
-import { InputError } from '../../labs/errors';
-import { unique } from '../../labs/lists';
-import { highlightToHtml } from './highlight';
+import { InputError } from '../../labs/basics/errors';
+import { unique } from '../../labs/basics/lists';
+import { highlightToHtml } from '../markdown/highlight';
 
 const SOURCES = import.meta.glob<string>(
   [
     '../../native/kernels/*.cu',
-    '../../labs/{experiments,protocols,team}/*.ts',
+    '../../labs/{experiments,team,scaling}/*.ts',
+    '../../labs/measure/pointer-chase.ts',
     '../../web/webgpu/{experiments/*.ts,shaders/*.wgsl,transfers.ts,sums.ts}',
   ],
   {
@@ -17,6 +18,9 @@ const SOURCES = import.meta.glob<string>(
     eager: true,
   },
 );
+
+/** Nearly every scaling experiment imports these, and they say nothing of what it measures. */
+const PLUMBING = /\/(scaling\/|team\/(team|checks|barriers)\.ts)/;
 
 const LANGUAGES: Record<string, string> = { '.cu': 'cuda', '.ts': 'typescript', '.wgsl': 'wgsl' };
 const listings = new Map<string, Listing>();
@@ -32,7 +36,7 @@ function importsOf(key: string): string[] {
   const paths = [...(SOURCES[key] ?? '').matchAll(/from '(\.[\w./-]+)(\?raw)?'/g)].map(([, path = '', raw]) =>
     posix.join(posix.dirname(key), raw ? path : `${path}.ts`),
   );
-  const shown = paths.filter((path) => SOURCES[path] && !/team\/(?!collectives)/.test(path));
+  const shown = paths.filter((path) => SOURCES[path] && !PLUMBING.test(path));
   return unique(shown.flatMap((path) => [path, ...importsOf(path)]));
 }
 

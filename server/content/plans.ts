@@ -1,9 +1,14 @@
 import { z } from 'zod';
-import type { Plan } from '../../labs/class-api';
-import { parseYaml } from './yaml';
+import type { WorkshopPlan } from '../../labs/api/class';
+import { parseYaml } from '../files/yaml';
 
 /** A workshop's timetable. */
-export function parsePlan(id: string, text: string, file: string, lessons: ReadonlySet<string>): Plan {
+export function parsePlan(
+  id: string,
+  text: string,
+  file: string,
+  lessons: ReadonlySet<string>,
+): WorkshopPlan {
   const step = z
     .strictObject({
       minutes: z.int().min(1).max(600),

@@ -1,11 +1,11 @@
 // Who is asking, and whether they may. Without a class there is one learner, who may do anything.
 import type { Context, Middleware } from 'koa';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
-import { InputError } from '../../labs/errors';
-import { KiB } from '../../labs/units';
+import { InputError } from '../../labs/basics/errors';
+import { KiB } from '../../labs/basics/units';
 import { INSTRUCTOR, type Roster } from '../class/roster';
-import { SOLO } from '../services';
 import type { State } from './request';
+import { SOLO } from './services';
 
 /** For each student. A request counts once, and once more for each stretch of its body. */
 const PACE = { points: 150, duration: 5 };

@@ -3,10 +3,9 @@ import Router from '@koa/router';
 import Koa from 'koa';
 import helmet from 'koa-helmet';
 import serveFiles from 'koa-static';
-import { InputError } from '../../labs/errors';
-import { at } from '../../labs/lists';
-import { pages } from '../paths';
-import type { Services } from '../services';
+import { InputError } from '../../labs/basics/errors';
+import { at } from '../../labs/basics/lists';
+import { pages } from '../basics/paths';
 import { identify } from './access';
 import { classRoutes } from './class-routes';
 import { clinicRoutes } from './clinic-routes';
@@ -17,6 +16,7 @@ import { machineRoutes } from './machine-routes';
 import { memberRoutes } from './member-routes';
 import type { State } from './request';
 import { runRoutes } from './run-routes';
+import type { Services } from './services';
 
 /** Exact about case and slashes, so that a route has only the one spelling that `identify` sees. */
 export function createApi(services: Services, address: string) {

@@ -1,21 +1,24 @@
 // The instructor's routes. They exist only in a class.
 import type Router from '@koa/router';
 import { z } from 'zod';
-import type { Dashboard, Invitation, Projection } from '../../labs/class-api';
-import { parseInput } from '../../labs/schemas';
+import type { Dashboard, Invitation, Projection } from '../../labs/api/class';
+import { parseInput } from '../../labs/basics/schemas';
 import { classAsCsv } from '../class/csv';
 import { whereabouts } from '../class/progress';
 import { readable, type Roster } from '../class/roster';
 import { tallies } from '../class/tallies';
 import { labReport } from '../learning/report';
-import type { Services } from '../services';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
+import type { Services } from './services';
 
 const name = z.string().max(200);
 const settings = z
   .strictObject({
-    ...{ paused: z.boolean(), closed: z.boolean(), recording: z.boolean(), plan: name.nullable() },
+    paused: z.boolean(),
+    closed: z.boolean(),
+    recording: z.boolean(),
+    plan: name.nullable(),
     gpus: z.array(z.int().min(0)).min(1, 'at least one GPU must stay in use').max(64).nullable(),
   })
   .partial();
@@ -49,8 +52,11 @@ export function classRoutes(router: Router<State>, services: Services, address: 
     context.body = {
       ...(await projection(context.query)),
       roster: roster.students.map((student) => whereabouts(services, student)),
-      ...{ settings: classroom.settings, queue: classroom.queue, gpus: runner.hardware.gpus },
-      ...{ plans: [...library.plans.values()], rehearsed: classroom.rehearsal?.recordedOn },
+      settings: classroom.settings,
+      queue: classroom.queue,
+      gpus: runner.hardware.gpus,
+      plans: [...library.plans.values()],
+      rehearsed: classroom.rehearsal?.recordedOn,
     } satisfies Dashboard;
   });
 

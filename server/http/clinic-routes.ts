@@ -1,15 +1,16 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
-import { MAX_FILE_BYTES, type MysteryPage } from '../../labs/api';
-import { InputError, unknownName } from '../../labs/errors';
+import type { MysteryPage } from '../../labs/api';
+import { InputError, unknownName } from '../../labs/basics/errors';
+import { MAX_FILE_BYTES } from '../../labs/basics/limits';
+import { parseInput } from '../../labs/basics/schemas';
 import { importText } from '../../labs/import';
 import type { Attempt } from '../../labs/lesson/work';
 import { Topology } from '../../labs/machine/topology';
-import { parseInput } from '../../labs/schemas';
-import { KINDS, MAX_SEED, mystery } from '../clinic/mystery';
 import { MAX_ATTEMPTS } from '../learning/tutor';
-import type { Services } from '../services';
+import { KINDS, MAX_SEED, mystery } from '../mysteries/mystery';
 import { bodyOf, jsonBody, type State } from './request';
+import type { Services } from './services';
 
 const error = `a seed is a whole number up to ${MAX_SEED}`;
 const seedIn = (params: Record<string, string>) =>
@@ -85,7 +86,8 @@ export function clinicRoutes(router: Router<State>, { stores }: Services): void 
     context.body = answer(context.state.learner, seedIn(context.params), bodyOf(context, verdict));
   });
   router.post('/mysteries/:seed/reveal', (context) => {
-    const [{ learner, student }, seed] = [context.state, seedIn(context.params)];
+    const { learner, student } = context.state;
+    const seed = seedIn(context.params);
     if (student && page(learner, seed).attempts.length === 0)
       throw new InputError('locked', 'Give a verdict of your own first.');
     context.body = answer(learner, seed);

@@ -1,5 +1,5 @@
 import type { Middleware } from 'koa';
-import { InputError, messageOf } from '../../labs/errors';
+import { InputError, messageOf } from '../../labs/basics/errors';
 import { databaseTrouble } from '../store/troubles';
 
 const STATUS: Record<string, number> = {

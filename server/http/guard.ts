@@ -1,5 +1,5 @@
 import type { Middleware } from 'koa';
-import { InputError } from '../../labs/errors';
+import { InputError } from '../../labs/basics/errors';
 
 /**
  * Any page in the learner's browser can aim a request at a loopback port, and DNS rebinding lets it read the

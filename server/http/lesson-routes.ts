@@ -1,14 +1,14 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
-import type { Course, ExperimentInfo } from '../../labs/api';
+import type { Course } from '../../labs/api';
+import { KiB } from '../../labs/basics/units';
 import { BROWSER_EXPERIMENTS } from '../../labs/browser/experiments';
+import { infoOf } from '../../labs/definition/experiment-info';
 import { EXPERIMENTS } from '../../labs/experiments';
-import { controlsOf } from '../../labs/run/params';
-import { KiB } from '../../labs/units';
-import type { Services } from '../services';
-import type { ActionKey } from '../store/work-store';
+import type { StepKey } from '../store/work-store';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
+import type { Services } from './services';
 
 const guessed = z.number().positive('a guess must be above zero').max(1e15);
 const guess = z.strictObject({ value: z.preprocess((value) => [value].flat(), z.array(guessed).max(16)) });
@@ -17,20 +17,9 @@ const answer = z.strictObject({ response: z.union([z.number(), z.string().max(40
 const draft = z.strictObject({ text: z.string() });
 const MAX_DRAFT_BYTES = 64 * KiB;
 
-const experiments = [...EXPERIMENTS, ...BROWSER_EXPERIMENTS].map((experiment): ExperimentInfo => {
-  const { id, title, summary, needs, facts, params } = experiment;
-  return {
-    id,
-    title,
-    summary,
-    needs,
-    facts,
-    controls: controlsOf(params),
-    ...('browser' in experiment && { browser: true }),
-  };
-});
+const experiments = [...EXPERIMENTS, ...BROWSER_EXPERIMENTS].map(infoOf);
 
-function actionKey({ state, params }: { state: State; params: Record<string, string> }): ActionKey {
+function actionKey({ state, params }: { state: State; params: Record<string, string> }): StepKey {
   return [state.learner, params.lesson ?? '', params.action ?? ''];
 }
 

@@ -3,12 +3,12 @@ import { readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { InputError, messageOf } from '../../labs/errors';
-import { at } from '../../labs/lists';
-import { createServices, type ServiceOptions } from '../services';
+import { InputError, messageOf } from '../../labs/basics/errors';
+import { at } from '../../labs/basics/lists';
 import { isLoopback, namesFor } from './addresses';
 import { createApp } from './app';
 import { invitationTo } from './class-routes';
+import { createServices, type ServiceOptions } from './services';
 
 export interface ServerOptions extends ServiceOptions {
   port: number;

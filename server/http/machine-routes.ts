@@ -1,9 +1,9 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
-import { MAX_FILE_BYTES } from '../../labs/api';
-import type { Services } from '../services';
+import { MAX_FILE_BYTES } from '../../labs/basics/limits';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
+import type { Services } from './services';
 
 const upload = z.strictObject({ text: z.string(), fileName: z.string().max(200).default('machine') });
 

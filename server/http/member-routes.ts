@@ -1,13 +1,13 @@
 // Joining and leaving, who the learner is, what is new, and their own report.
 import type Router from '@koa/router';
 import { z } from 'zod';
-import type { Me, News } from '../../labs/class-api';
-import { InputError } from '../../labs/errors';
+import type { Me, News } from '../../labs/api/class';
+import { InputError } from '../../labs/basics/errors';
 import { readable } from '../class/roster';
 import { labReport } from '../learning/report';
-import type { Services } from '../services';
 import { remember } from './access';
 import { bodyOf, jsonBody, type State } from './request';
+import type { Services } from './services';
 import { streamEvents } from './stream';
 
 const nickname = z

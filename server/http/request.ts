@@ -1,10 +1,10 @@
 import { bodyParser } from '@koa/bodyparser';
 import type { Context, Middleware } from 'koa';
 import type { z } from 'zod';
-import type { Role } from '../../labs/class-api';
-import { InputError } from '../../labs/errors';
-import { parseInput } from '../../labs/schemas';
-import { formatBytes, KiB } from '../../labs/units';
+import type { Role } from '../../labs/api/class';
+import { InputError } from '../../labs/basics/errors';
+import { parseInput } from '../../labs/basics/schemas';
+import { formatBytes, KiB } from '../../labs/basics/units';
 import type { Student } from '../store/class-store';
 
 /** Who is asking. Every stored row belongs to a learner. */

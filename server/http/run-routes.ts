@@ -1,31 +1,21 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
-import { LOCAL, type RunEvent } from '../../labs/api';
+import type { RunEvent } from '../../labs/api';
+import { InputError, unknownName } from '../../labs/basics/errors';
+import { parseInput } from '../../labs/basics/schemas';
+import { KiB } from '../../labs/basics/units';
 import { BROWSER_EXPERIMENTS } from '../../labs/browser/experiments';
-import { InputError, unknownName } from '../../labs/errors';
+import { parseParams } from '../../labs/definition/params';
+import { adapterSchema, measurementSchema, resultSchema } from '../../labs/result/result';
 import { assemble } from '../../labs/run/assemble';
-import { parseParams } from '../../labs/run/params';
-import { adapterSchema, measurementSchema, resultSchema } from '../../labs/run/result';
-import { parseInput } from '../../labs/schemas';
-import { KiB } from '../../labs/units';
+import { runRequestSchema } from '../../labs/run/request';
 import { runsAsCsv } from '../runs/csv';
 import { MAX_LISTED_RUNS } from '../runs/runs';
-import type { Services } from '../services';
 import { bodyOf, jsonBody, type State } from './request';
+import type { Services } from './services';
 import { streamEvents } from './stream';
 
-const name = z.string().max(200);
-
-const runRequest = z.strictObject({
-  experiment: name,
-  machine: name.default(LOCAL),
-  changes: z.array(name).max(16).optional(),
-  params: z.record(name, z.unknown()).default({}),
-  allowIommuPeers: z.boolean().optional(),
-  exercise: z.strictObject({ lesson: name, id: name }).optional(),
-});
-
-const browserRun = runRequest.pick({ experiment: true, params: true, exercise: true }).extend({
+const browserRun = runRequestSchema.pick({ experiment: true, params: true, exercise: true }).extend({
   adapter: adapterSchema,
   status: z.enum(['ok', 'hung', 'failed', 'cancelled']),
   reason: z.string().max(1000).optional(),
@@ -47,7 +37,7 @@ export function runRoutes(
 ): void {
   router.post('/runs', jsonBody(), async (context) => {
     const { learner } = context.state;
-    const request = bodyOf(context, runRequest);
+    const request = bodyOf(context, runRequestSchema);
     // A risk to the server's GPUs is not a student's to take.
     if (allowIommuPeers || context.state.role === 'student')
       request.allowIommuPeers = Boolean(allowIommuPeers);

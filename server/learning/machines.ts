@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { DEFAULT_MACHINE, LOCAL, type MachineInfo, type MachineList } from '../../labs/api';
-import { InputError, unknownName } from '../../labs/errors';
-import { mysteryMachine } from '../clinic/mystery';
+import type { MachineList } from '../../labs/api';
+import { InputError, unknownName } from '../../labs/basics/errors';
+import { DEFAULT_MACHINE, LOCAL, type KnownMachine, type MachineInfo } from '../../labs/run/target';
+import { Recent } from '../basics/recent';
 import type { Library } from '../content/library';
-import { importedMachine, parseMachineFile } from '../content/machine-file';
-import { Recent } from '../recent';
-import type { Hardware, KnownMachine } from '../runs/runner';
+import type { Hardware } from '../executors/choose-hardware';
+import { importedMachine, parseMachineFile } from '../files/machine-file';
+import { mysteryMachine } from '../mysteries/mystery';
 import type { MachineStore } from '../store/machine-store';
 
 export const MAX_OWN_MACHINES = 32;
@@ -13,7 +14,7 @@ export const MAX_OWN_MACHINES = 32;
 /** The machines that a learner can pick: this computer, the library's, and those that they have opened. */
 export class Machines {
   /** A recording that takes the place of this computer's GPUs. */
-  understudy?: KnownMachine;
+  inPlaceOfGpus?: KnownMachine;
   /** By id, which is a hash of the text. */
   private readonly parsed = new Recent<KnownMachine>(2 * MAX_OWN_MACHINES);
 
@@ -24,7 +25,7 @@ export class Machines {
   ) {}
 
   async list(learner: string): Promise<MachineList> {
-    const { understudy } = this;
+    const { inPlaceOfGpus: understudy } = this;
     const { machine, missing } = understudy
       ? { machine: undefined, missing: undefined }
       : await this.hardware.survey();
@@ -56,7 +57,7 @@ export class Machines {
         `"${id}" is a path, and "machine" must be an id. POST the file's text to /api/machines to get one.`,
       );
     }
-    if (this.understudy && [LOCAL, this.understudy.id].includes(id)) return this.understudy;
+    if (this.inPlaceOfGpus && [LOCAL, this.inPlaceOfGpus.id].includes(id)) return this.inPlaceOfGpus;
     const found =
       id === LOCAL ? LOCAL : (this.library.machines.get(id) ?? mysteryMachine(id) ?? this.own(learner, id));
     if (!found)

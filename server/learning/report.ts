@@ -1,14 +1,21 @@
 // A learner's work as a lab report: what was asked, what they guessed and answered, and what the runs gave.
-import type { LabReport, ReportEntry } from '../../labs/class-api';
-import { isAction, isStep, type Action, type Html, type QuestionBlock } from '../../labs/lesson/lesson';
-import { guessedCurve, isDone, lookUp, type Response, type Work } from '../../labs/lesson/work';
-import { unique } from '../../labs/lists';
+import type { LabReport, ReportEntry } from '../../labs/api/class';
+import { escapeHtml } from '../../labs/basics/html';
+import { unique } from '../../labs/basics/lists';
+import { formatQuantity, unitLabel } from '../../labs/basics/units';
+import { isRequiredStep, isStep, type Html, type QuestionBlock, type Step } from '../../labs/lesson/lesson';
+import {
+  guessedCurve,
+  isDone,
+  lastGoodResult,
+  lookUp,
+  type Response,
+  type Work,
+} from '../../labs/lesson/work';
 import type { Machine } from '../../labs/machine/schema';
-import { describeSource, HERE } from '../../labs/run/describe';
-import { escapeHtml } from '../../labs/text';
-import { formatQuantity, unitLabel } from '../../labs/units';
-import type { Services } from '../services';
-import type { Key } from './keys';
+import { describeSource, HERE } from '../../labs/result/describe';
+import type { Services } from '../http/services';
+import type { Key } from '../questions/keys';
 
 /** For use away from the lesson's page, which is what usually fills them in. */
 export function withValues(html: Html, work: Work, machine: Machine): Html {
@@ -28,13 +35,13 @@ export function responseText({ form }: QuestionBlock, key: Key | undefined, resp
 }
 
 function entryOf(
-  block: Action,
+  block: Step,
   key: Key | undefined,
   work: Work,
   here: string,
 ): Omit<ReportEntry, 'step'> | undefined {
   if (block.kind === 'run') {
-    const result = work.runs[block.id]?.sound;
+    const result = lastGoodResult(work, block.id);
     const figures = Object.entries(result?.facts ?? {}).flatMap(([, fact]) =>
       fact.measurement === undefined
         ? []
@@ -50,7 +57,8 @@ function entryOf(
     );
   }
   if (block.kind === 'predict') {
-    const [value, result] = [work.guesses[block.id], work.runs[block.fact.of]?.sound];
+    const value = work.guesses[block.id];
+    const result = lastGoodResult(work, block.fact.of);
     if (value === undefined) return undefined;
     const curve = guessedCurve(block, work)?.map(({ devices, speedup }) => `${speedup}× on ${devices}`);
     const actual = result?.facts[block.fact.name];
@@ -69,17 +77,13 @@ function entryOf(
   return attempts.length === 0
     ? undefined
     : {
-        ...{
-          kind: 'question',
-          prompt: block.html,
-          answer: given.at(-1) ?? '',
-          detail: given.length > 1 ? `At first: ${given[0]}` : '',
-        },
-        ...{
-          verdict: attempts.at(-1)?.verdict,
-          tries: given.length,
-          hints: work.hints[block.id]?.length ?? 0,
-        },
+        kind: 'question',
+        prompt: block.html,
+        answer: given.at(-1) ?? '',
+        detail: given.length > 1 ? `At first: ${given[0]}` : '',
+        verdict: attempts.at(-1)?.verdict,
+        tries: given.length,
+        hints: work.hints[block.id]?.length ?? 0,
       };
 }
 
@@ -96,7 +100,7 @@ export async function labReport(
     const compiled = await library.rendered(outline.lesson.id);
     const { id, title, blocks } = compiled.lesson;
     const work = tutor.work(learner, compiled);
-    const entries = blocks.filter(isAction).flatMap((block) => {
+    const entries = blocks.filter(isStep).flatMap((block) => {
       const entry = entryOf(block, compiled.keys.get(block.id), work, classroom ? HERE.inClass : HERE.alone);
       return entry ? { step: block.id, ...entry, prompt: withValues(entry.prompt, work, machine) } : [];
     });
@@ -105,7 +109,7 @@ export async function labReport(
         id,
         title,
         entries,
-        finished: blocks.filter(isStep).every((step) => isDone(step, work)),
+        finished: blocks.filter(isRequiredStep).every((step) => isDone(step, work)),
       });
   }
   return lessons;

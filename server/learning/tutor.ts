@@ -1,25 +1,33 @@
-import type { Course, LessonPage, RunRequest } from '../../labs/api';
-import { InputError } from '../../labs/errors';
-import { blocksOf, exercisesOf, isAction, isStep, type Action, type Lesson } from '../../labs/lesson/lesson';
+import type { Course, LessonPage } from '../../labs/api';
+import { InputError } from '../../labs/basics/errors';
+import { at, unique } from '../../labs/basics/lists';
+import {
+  blocksOf,
+  exercisesOf,
+  isRequiredStep,
+  isStep,
+  type Lesson,
+  type Step,
+} from '../../labs/lesson/lesson';
 import { isDone, lookUp, pointIds, type Attempt, type Response, type Work } from '../../labs/lesson/work';
-import { at, unique } from '../../labs/lists';
+import type { RunRequest } from '../../labs/run/request';
 import type { CompiledLesson } from '../content/compile-lesson';
 import type { Library } from '../content/library';
-import type { Runner } from '../runs/runner';
+import type { Runner } from '../executors/runner';
+import { gradeBuild } from '../questions/build-grading';
+import { canBeMarked, grade } from '../questions/grading';
+import type { Key } from '../questions/keys';
 import type { Runs } from '../runs/runs';
 import type { RunStore } from '../store/run-store';
-import type { ActionKey, LessonKey, WorkStore } from '../store/work-store';
-import { gradeBuild } from './build-grading';
-import { canBeMarked, grade } from './grading';
-import type { Key } from './keys';
+import type { LessonKey, StepKey, WorkStore } from '../store/work-store';
 import type { Machines } from './machines';
 
 export const MAX_ATTEMPTS = 100;
 
-function actionOf<Kind extends Action['kind']>(lesson: Lesson, kind: Kind, id: string) {
-  const action = lesson.blocks.filter(isAction).find((block) => block.kind === kind && block.id === id);
+function actionOf<Kind extends Step['kind']>(lesson: Lesson, kind: Kind, id: string) {
+  const action = lesson.blocks.filter(isStep).find((block) => block.kind === kind && block.id === id);
   if (!action) throw new InputError('not-found', `The lesson "${lesson.id}" has no ${kind} called "${id}".`);
-  return action as Extract<Action, { kind: Kind }>;
+  return action as Extract<Step, { kind: Kind }>;
 }
 
 const awaitsGuess = ({ blocks }: Lesson, run: string, work: Work) =>
@@ -48,9 +56,12 @@ export class Tutor {
     const summarise = (compiled: CompiledLesson) => {
       const { id, title, summary, minutes, blocks } = compiled.lesson;
       const done = this.doneIn(learner, compiled.lesson);
-      const actions = blocks.filter(isStep);
+      const actions = blocks.filter(isRequiredStep);
       return {
-        ...{ id, title, summary, minutes },
+        id,
+        title,
+        summary,
+        minutes,
         experiments: unique(
           blocksOf(blocks, 'run').flatMap(({ experiment, optional }) => (optional ? [] : experiment)),
         ),
@@ -73,7 +84,7 @@ export class Tutor {
     return { lesson: compiled.lesson, work: this.work(learner, compiled) };
   }
 
-  async guess(key: ActionKey, values: number[]): Promise<Work> {
+  async guess(key: StepKey, values: number[]): Promise<Work> {
     const [learner, lesson, id] = key;
     const compiled = await this.library.rendered(lesson);
     const ids = pointIds(actionOf(compiled.lesson, 'predict', id));
@@ -92,7 +103,7 @@ export class Tutor {
     return this.work(learner, compiled);
   }
 
-  async answer(key: ActionKey, response?: Response): Promise<Work> {
+  async answer(key: StepKey, response?: Response): Promise<Work> {
     const [learner, lesson, id] = key;
     const [compiled, { machine }] = await Promise.all([
       this.library.rendered(lesson),
@@ -118,7 +129,7 @@ export class Tutor {
     return this.work(learner, compiled);
   }
 
-  async saveDraft(key: ActionKey, text: string): Promise<void> {
+  async saveDraft(key: StepKey, text: string): Promise<void> {
     const [, lesson, id] = key;
     const { form } = actionOf((await this.library.rendered(lesson)).lesson, 'question', id);
     if (form.type !== 'shader' && form.type !== 'build')
@@ -126,7 +137,7 @@ export class Tutor {
     this.stores.work.saveDraft(key, text);
   }
 
-  async hint(key: ActionKey): Promise<Work> {
+  async hint(key: StepKey): Promise<Work> {
     const [learner, lesson, id] = key;
     const compiled = await this.library.rendered(lesson);
     actionOf(compiled.lesson, 'question', id);
@@ -154,12 +165,13 @@ export class Tutor {
   }
 
   /** In a class, an answer is shown only to a student who has tried, or who has no way to. */
-  async insistOnATry([learner, lesson, id]: ActionKey): Promise<void> {
+  async insistOnATry([learner, lesson, id]: StepKey): Promise<void> {
     const [compiled, { machine }] = await Promise.all([
       this.library.rendered(lesson),
       this.machines.selected(learner),
     ]);
-    const [work, key] = [this.work(learner, compiled), compiled.keys.get(id)];
+    const work = this.work(learner, compiled);
+    const key = compiled.keys.get(id);
     if (!key || key.type === 'shader' || work.attempts[id]?.length) return;
     if (canBeMarked(key, (fact) => lookUp(fact, work, machine)))
       throw new InputError('locked', 'Try an answer of your own first.');

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Measurement, Result } from '../../labs/run/result';
-import { spread } from '../../labs/statistics';
+import { spread } from '../../labs/basics/statistics';
+import type { Measurement, Result } from '../../labs/result/result';
 
 type Cell = string | number | null | undefined;
 

@@ -1,7 +1,7 @@
 // Runs waiting for, and holding, one kind of executor. First come, first served; equal requests become one job.
-import type { Place, RunEvent } from '../../labs/api';
-import { sum } from '../../labs/statistics';
-import type { Plan } from './runner';
+import type { QueuePosition, RunEvent } from '../../labs/api';
+import { sum } from '../../labs/basics/statistics';
+import type { PlannedRun } from '../../labs/run/plan';
 
 const FIRST_ESTIMATE_SECONDS = 1.5;
 
@@ -9,15 +9,15 @@ const FIRST_ESTIMATE_SECONDS = 1.5;
 export interface Ticket {
   id: string;
   learner: string;
-  job: Job;
+  job: QueuedRun;
   listeners: Set<(event: RunEvent) => void>;
 }
 
-export interface Job {
+export interface QueuedRun {
   id: string;
   /** Equal for requests that one run can serve. Absent where it is not to be shared. */
   key?: string;
-  plan: Plan;
+  plan: PlannedRun;
   queue: Queue;
   state: 'queued' | 'running';
   tickets: Set<Ticket>;
@@ -29,19 +29,19 @@ export interface Job {
 }
 
 export class Queue {
-  readonly waiting: Job[] = [];
-  readonly running = new Set<Job>();
+  readonly waiting: QueuedRun[] = [];
+  readonly running = new Set<QueuedRun>();
   private stopped = false;
   /** By experiment, a running average. */
   private readonly seconds = new Map<string, number>();
 
   constructor(
     private readonly width: number,
-    private readonly carryOut: (job: Job) => Promise<void>,
+    private readonly carryOut: (job: QueuedRun) => Promise<void>,
   ) {}
 
   /** Those that are running, and then the rest in their order. */
-  get jobs(): Job[] {
+  get jobs(): QueuedRun[] {
     return [...this.running, ...this.waiting];
   }
 
@@ -50,31 +50,31 @@ export class Queue {
     this.advance();
   }
 
-  add(job: Job, first = false): void {
+  add(job: QueuedRun, first = false): void {
     this.waiting.splice(first ? 0 : this.waiting.length, 0, job);
   }
 
-  remove(job: Job): void {
+  remove(job: QueuedRun): void {
     if (this.waiting.includes(job)) this.waiting.splice(this.waiting.indexOf(job), 1);
     this.advance();
   }
 
-  placeOf(job: Job): Place | undefined {
+  placeOf(job: QueuedRun): QueuePosition | undefined {
     return this.places().get(job);
   }
 
   /** Starts what can start, and tells the rest where they now stand. */
   advance(): void {
     while (!this.stopped && this.running.size < this.width && this.waiting[0])
-      this.start(this.waiting.shift() as Job);
+      this.start(this.waiting.shift() as QueuedRun);
     for (const [job, place] of this.places()) {
       for (const { listeners } of job.tickets)
         listeners.forEach((tell) => tell({ type: 'state', state: 'queued', ...place }));
     }
   }
 
-  private places(): Map<Job, Place> {
-    const estimate = ({ plan }: Job) =>
+  private places(): Map<QueuedRun, QueuePosition> {
+    const estimate = ({ plan }: QueuedRun) =>
       (this.seconds.get(plan.experiment.id) ?? FIRST_ESTIMATE_SECONDS) / this.width;
     let ahead = sum([...this.running].map(estimate)) / 2;
     return new Map(
@@ -86,8 +86,9 @@ export class Queue {
     );
   }
 
-  private start(job: Job): void {
-    const [start, { id }] = [performance.now(), job.plan.experiment];
+  private start(job: QueuedRun): void {
+    const start = performance.now();
+    const { id } = job.plan.experiment;
     this.running.add(job);
     job.finished = this.carryOut(job).finally(() => {
       const took = (performance.now() - start) / 1000;

@@ -1,15 +1,17 @@
 import { createHash, randomUUID } from 'node:crypto';
-import type { RunEvent, RunRequest, RunStatus, RunSummary } from '../../labs/api';
-import { InputError, messageOf } from '../../labs/errors';
+import type { RunEvent, RunStatus, RunSummary } from '../../labs/api';
+import { InputError, messageOf } from '../../labs/basics/errors';
+import type { Result } from '../../labs/result/result';
 import { assemble } from '../../labs/run/assemble';
+import type { PlannedRun } from '../../labs/run/plan';
 import { paramsKey } from '../../labs/run/recording';
-import type { Result } from '../../labs/run/result';
-import { CANCELLED } from '../hardware/child-process';
-import { Recent } from '../recent';
+import type { RunRequest } from '../../labs/run/request';
+import { Recent } from '../basics/recent';
+import { CANCELLED } from '../executors/child-process';
+import type { Runner } from '../executors/runner';
+import { SIMULATORS } from '../executors/simulator-pool';
 import type { RunStore } from '../store/run-store';
-import { Queue, type Job, type Ticket } from './queue';
-import type { Plan, Runner } from './runner';
-import { SIMULATORS } from './simulator-pool';
+import { Queue, type QueuedRun, type Ticket } from './queue';
 
 export const MAX_UNFINISHED_RUNS = 64;
 export const MAX_LISTED_RUNS = 100;
@@ -18,7 +20,7 @@ const INTERRUPTED = { status: 'failed', reason: 'The server stopped before this 
 
 type Exercise = RunRequest['exercise'];
 
-const keyOf = ({ experiment, params, machine, machineId, changes, source, risk }: Plan) =>
+const keyOf = ({ experiment, params, machine, machineId, changes, source, risk }: PlannedRun) =>
   createHash('sha256')
     .update(JSON.stringify([experiment.id, paramsKey(params), machine, machineId, changes, source, risk]))
     .digest('hex');
@@ -42,7 +44,7 @@ export class Runs {
     this.hardware = new Queue(runner.hardware.parallel, (job) => this.carryOut(job));
   }
 
-  start(learner: string, plan: Plan, exercise?: Exercise): string {
+  start(learner: string, plan: PlannedRun, exercise?: Exercise): string {
     const queue = this.queueFor(plan);
     const own = [...this.tickets.values()].filter((ticket) => ticket.learner === learner);
     if (this.inClass && own.some(({ job }) => job.queue === queue))
@@ -65,7 +67,7 @@ export class Runs {
   }
 
   /** One run, ahead of the queue, that counts as each learner's own. */
-  startForAll(learners: string[], plan: Plan, exercise: Exercise): void {
+  startForAll(learners: string[], plan: PlannedRun, exercise: Exercise): void {
     const ids = this.store.together(() =>
       learners.map((learner) => [this.reserve(learner, plan, exercise), learner] as const),
     );
@@ -91,7 +93,8 @@ export class Runs {
   }
 
   status(learner: string, id: string): RunStatus {
-    const [ticket, unsaved] = [this.tickets.get(id), this.unsaved.get(id)];
+    const ticket = this.tickets.get(id);
+    const unsaved = this.unsaved.get(id);
     if (ticket?.learner === learner)
       return { state: ticket.job.state, ...ticket.job.queue.placeOf(ticket.job) };
     const result = unsaved?.learner === learner ? unsaved.result : this.store.result(learner, id);
@@ -123,7 +126,7 @@ export class Runs {
       if (ticket.learner === learner) await this.cancel(learner, ticket.id);
   }
 
-  async stop(job: Job): Promise<void> {
+  async stop(job: QueuedRun): Promise<void> {
     job.controller.abort();
     if (job.finished) return job.finished;
     this.settle([...job.tickets], assemble(job.plan, CANCELLED));
@@ -137,18 +140,18 @@ export class Runs {
     );
   }
 
-  private queueFor({ source, obstacle, risk }: Plan): Queue {
+  private queueFor({ source, obstacle, risk }: PlannedRun): Queue {
     return source === 'measured' && !obstacle && !risk ? this.hardware : this.simulators;
   }
 
   /** Stored first, so that it stands as the result if the server dies before there is a real one. */
-  private reserve(learner: string, plan: Plan, exercise: Exercise): string {
+  private reserve(learner: string, plan: PlannedRun, exercise: Exercise): string {
     return this.keep(learner, assemble(plan, INTERRUPTED), exercise);
   }
 
-  private enqueue(plan: Plan, key?: string, first = false): Job {
+  private enqueue(plan: PlannedRun, key?: string, first = false): QueuedRun {
     const queue = this.queueFor(plan);
-    const job: Job = {
+    const job: QueuedRun = {
       id: randomUUID(),
       key,
       plan,
@@ -162,13 +165,13 @@ export class Runs {
     return job;
   }
 
-  private issue(id: string, learner: string, job: Job): void {
+  private issue(id: string, learner: string, job: QueuedRun): void {
     const ticket = { id, learner, job, listeners: new Set<never>() };
     job.tickets.add(ticket);
     this.tickets.set(id, ticket);
   }
 
-  private async carryOut(job: Job): Promise<void> {
+  private async carryOut(job: QueuedRun): Promise<void> {
     const { plan, key, tickets } = job;
     const emit = (event: RunEvent) => {
       job.events.push(event);

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
-import { messageOf } from '../../labs/errors';
+import { messageOf } from '../../labs/basics/errors';
 import { databaseTrouble } from './troubles';
 
 /** Each entry takes the schema one version on. Released entries are never edited. */

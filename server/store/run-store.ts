@@ -1,5 +1,6 @@
-import type { RunRequest, RunSummary } from '../../labs/api';
-import type { Result, Status } from '../../labs/run/result';
+import type { RunSummary } from '../../labs/api';
+import type { Result, Status } from '../../labs/result/result';
+import type { RunRequest } from '../../labs/run/request';
 import type { Database } from './database';
 
 export class RunStore {
@@ -8,7 +9,12 @@ export class RunStore {
   add(id: string, learner: string, result: Result, exercise?: RunRequest['exercise']): void {
     this.database.run(
       'INSERT INTO runs (id, learner, lesson, action, status, result) VALUES (?, ?, ?, ?, ?, ?)',
-      ...[id, learner, exercise?.lesson ?? null, exercise?.id ?? null, result.status, JSON.stringify(result)],
+      id,
+      learner,
+      exercise?.lesson ?? null,
+      exercise?.id ?? null,
+      result.status,
+      JSON.stringify(result),
     );
   }
 

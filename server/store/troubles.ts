@@ -1,4 +1,4 @@
-import { messageOf } from '../../labs/errors';
+import { messageOf } from '../../labs/basics/errors';
 
 /** What a failure of the database means for the user, or nothing if the error is not the database's. */
 export function databaseTrouble(error: unknown): string | undefined {

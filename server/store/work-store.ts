@@ -1,9 +1,9 @@
+import { at } from '../../labs/basics/lists';
 import type { Attempt } from '../../labs/lesson/work';
-import { at } from '../../labs/lists';
 import type { Database } from './database';
 
 export type LessonKey = [learner: string, lesson: string];
-export type ActionKey = [...LessonKey, action: string];
+export type StepKey = [...LessonKey, action: string];
 
 const TABLES = ['guesses', 'attempts', 'hints', 'drafts'] as const;
 
@@ -18,7 +18,7 @@ export class WorkStore {
     return this.database.run(sql, ...points.flatMap((point) => [...key, ...point])) > 0;
   }
 
-  addAttempt(key: ActionKey, attempt: Attempt): void {
+  addAttempt(key: StepKey, attempt: Attempt): void {
     this.database.run(
       'INSERT INTO attempts (learner, lesson, action, attempt) VALUES (?, ?, ?, ?)',
       ...key,
@@ -26,14 +26,14 @@ export class WorkStore {
     );
   }
 
-  takeHint(key: ActionKey): void {
+  takeHint(key: StepKey): void {
     this.database.run(
       'INSERT INTO hints VALUES (?, ?, ?, 1) ON CONFLICT DO UPDATE SET taken = taken + 1',
       ...key,
     );
   }
 
-  saveDraft(key: ActionKey, text: string): void {
+  saveDraft(key: StepKey, text: string): void {
     this.database.run('INSERT OR REPLACE INTO drafts VALUES (?, ?, ?, ?)', ...key, text);
   }
 
@@ -64,7 +64,7 @@ export class WorkStore {
   }
 
   /** The wrong tries at one action, and the minutes since the learner last did anything in the lesson. */
-  struggle([learner, lesson, action]: ActionKey): { tries: number; minutes: number | null } {
+  struggle([learner, lesson, action]: StepKey): { tries: number; minutes: number | null } {
     const times = ['guesses', 'attempts', 'runs'].map(
       (table) => `SELECT at FROM ${table} WHERE learner = ?1 AND lesson = ?2`,
     );

@@ -2,14 +2,15 @@
 import { setMaxListeners } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { range } from '../../labs/lists';
+import { range } from '../../labs/basics/lists';
+import { quantile } from '../../labs/basics/statistics';
 import { seededRandom } from '../../labs/simulator/random';
-import { quantile } from '../../labs/statistics';
 import { serveClass } from '../support/class';
 import { countRow } from './rows';
 
 const STUDENTS = 300;
-const [JOINING_MS, CLASS_MS] = [20_000, 90_000];
+const JOINING_MS = 20_000;
+const CLASS_MS = 90_000;
 /** Between one student's actions. Real readers take several times as long. */
 const THINKING_MS = [4000, 12_000];
 const LESSONS = ['your-machine', 'pinned-memory', 'trust-but-verify', 'bus-bound'];
@@ -18,8 +19,12 @@ const row = (name, ...rest) => countRow(`class-${name}`, ...rest);
 
 export async function classRows() {
   console.error(`A class of ${STUDENTS}, for ${CLASS_MS / 1000} s…`);
-  const [lab, random] = [await serveClass(), seededRandom(1)];
-  const [replies, waits, errors, acknowledged] = [[], [], [], []];
+  const lab = await serveClass();
+  const random = seededRandom(1);
+  const replies = [];
+  const waits = [];
+  const errors = [];
+  const acknowledged = [];
   const over = AbortSignal.timeout(CLASS_MS);
   setMaxListeners(0, over);
   const pause = (least, most) => setTimeout(least + random() * (most - least), undefined, { signal: over });
@@ -111,17 +116,13 @@ export async function classRows() {
       lost += Number(!(await who.send('GET', `/lessons/${lesson}`)).body.work[part][id]);
     for (const message of new Set(errors)) console.error(message);
     return [
-      ...[
-        row('replies', '', replies.length),
-        row('errors', '', errors.length),
-        row('answers', '', acknowledged.length),
-        row('answers-lost', '', lost),
-      ],
-      ...[
-        row('reply-p95', 'ms', quantile(replies, 0.95)),
-        row('run-p95', 'ms', quantile(waits, 0.95)),
-        row('peak-memory', 'MB', peak),
-      ],
+      row('replies', '', replies.length),
+      row('errors', '', errors.length),
+      row('answers', '', acknowledged.length),
+      row('answers-lost', '', lost),
+      row('reply-p95', 'ms', quantile(replies, 0.95)),
+      row('run-p95', 'ms', quantile(waits, 0.95)),
+      row('peak-memory', 'MB', peak),
     ];
   } finally {
     await lab.stop();

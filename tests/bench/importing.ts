@@ -1,7 +1,7 @@
 // Import time must grow with the size of the text and no faster, whatever the text is.
-import { InputError } from '../../labs/errors';
+import { InputError } from '../../labs/basics/errors';
+import { median } from '../../labs/basics/statistics';
 import { importText } from '../../labs/import';
-import { median } from '../../labs/statistics';
 import { PASTES } from '../support/pastes';
 import { timeRow } from './rows';
 

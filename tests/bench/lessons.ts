@@ -1,6 +1,6 @@
 // The time from request to result of every run in every lesson.
 import { setTimeout } from 'node:timers/promises';
-import { fitParams } from '../../labs/run/fit-params';
+import { fitParams } from '../../labs/definition/gpu-params';
 import { timeRow } from './rows';
 
 /** Each run as the page would ask for it: on this computer, or on the lesson's own machine. */

@@ -1,10 +1,10 @@
 // npm run bench -- [--nvbandwidth PATH] [--p2p PATH] [--python PATH] [--dawn FOLDER] [--pairs N] [--only NAME,...] [--json]
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
+import { formatNumber } from '../../labs/basics/units';
 import { describeGpus } from '../../labs/machine/describe';
-import { formatNumber } from '../../labs/units';
+import { root } from '../../server/basics/paths';
 import { printJson, printTable } from '../../server/cli/output';
-import { root } from '../../server/paths';
 import { serve } from '../support/lab';
 import { classRows } from './class-load';
 import { importRows } from './importing';

@@ -1,5 +1,5 @@
 // Our figures beside the peers'. Every round runs each probe once, and the sides take turns to go first.
-import { median } from '../../labs/statistics';
+import { median } from '../../labs/basics/statistics';
 import { openDawn } from '../support/dawn';
 import { ourProbes, peerProbes } from './probes';
 
@@ -47,7 +47,8 @@ export async function peerRows(lab, machine, options, rounds) {
   }
 
   return ROWS.map(([name, unit, ourName, peerName, option]) => {
-    const [samples, peerSamples] = [series[ourName], series[peerName]];
+    const samples = series[ourName];
+    const peerSamples = series[peerName];
     const [own, peer] = [samples, peerSamples].map((values) => (values ? median(values) : null));
     const ratio = own && peer && (['s', 'us'].includes(unit) ? peer / own : own / peer);
     return {

@@ -3,12 +3,12 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
+import { median } from '../../labs/basics/statistics';
+import { GiB, gigabytesPerSecond, MiB } from '../../labs/basics/units';
 import { sumWords } from '../../labs/kernels/tasks';
 import { peakGflops } from '../../labs/machine/abilities';
 import { Lab } from '../../labs/measure/lab';
 import { sumOf } from '../../labs/runtime/pattern';
-import { median } from '../../labs/statistics';
-import { gigabytesPerSecond, GiB, MiB } from '../../labs/units';
 import { Driver } from '../../native/driver';
 import { NativeRuntime } from '../../native/runtime';
 import { runOnWebGpu } from '../../web/webgpu/run';
@@ -45,12 +45,10 @@ function verified(result) {
 function sumKernel(machine) {
   const lab = new Lab(new NativeRuntime(Driver.open(), () => []), machine, () => undefined);
   const { runtime, verifier, timer } = lab;
-  const [stream, data, total, words] = [
-    runtime.streamCreate(0),
-    runtime.malloc(0, GiB),
-    runtime.malloc(0, 4),
-    GiB / 4,
-  ];
+  const stream = runtime.streamCreate(0);
+  const data = runtime.malloc(0, GiB);
+  const total = runtime.malloc(0, 4);
+  const words = GiB / 4;
   const enqueue = () =>
     runtime.launchKernel(sumWords, lab.gridFor(0, words / 4), { data, words, total }, stream);
   return async () => {

@@ -1,5 +1,5 @@
 // Rows that have no peer.
-import { median } from '../../labs/statistics';
+import { median } from '../../labs/basics/statistics';
 
 const row = (name, unit, samples) => ({
   name,

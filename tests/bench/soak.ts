@@ -5,7 +5,8 @@ import { setTimeout } from 'node:timers/promises';
 import { childrenOf } from '../support/lab';
 import { countRow } from './rows';
 
-const [RUNS, LOOK_EVERY] = [500, 100];
+const RUNS = 500;
+const LOOK_EVERY = 100;
 const REQUESTS = [
   { experiment: 'device-copy', params: { methods: 'memcpy' } },
   { experiment: 'host-copy', params: { size: '4MiB', methods: 'pinned', directions: 'upload' } },

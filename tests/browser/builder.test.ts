@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeEach, expect, it } from 'vitest';
-import { parseMachineFile } from '../../server/content/machine-file';
+import { parseMachineFile } from '../../server/files/machine-file';
 import { currentCard, isAccessible, see, takeStep, usePage } from '../support/browser';
 import { suiteNeeding } from '../support/tools';
 

@@ -17,8 +17,9 @@ function collisions() {
     these.flatMap((a) =>
       those.filter((b) => a !== b && meet(a.box, b.box)).map((b) => `${a.text} and ${b.text}`),
     );
-  const [texts, rects] = [boxes('text'), boxes('rect')];
-  return [...clashes(texts, texts), ...clashes(rects, rects), ...clashes(boxes('.wire text'), rects)];
+  const texts = boxes('text');
+  const rects = boxes('rect');
+  return [...clashes(texts, texts), ...clashes(rects, rects), ...clashes(boxes('.link text'), rects)];
 }
 
 suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
@@ -40,13 +41,13 @@ suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
     await see(selection).toContainText('NVIDIA RTX A6000');
     await page.getByRole('button', { name: 'GPU 3', exact: true }).press('Space');
     await see(selection).toContainText(/NODE\..*Ceiling: 7.88.GB\/s/s);
-    await see(page.locator('.wire.narrowest')).toHaveAttribute('data-id', 'gpu3');
+    await see(page.locator('.link.narrowest')).toHaveAttribute('data-id', 'gpu3');
     await see(page.locator('gpu-matrix [aria-pressed=true]')).toHaveText('NODE');
 
     await page.locator('gpu-matrix [aria-pressed=true]').focus();
     for (const key of ['ArrowRight', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
     await see(selection).toContainText('GPU 1 to GPU 4');
-    await see(page.locator('.wire.narrowest')).toHaveAttribute('data-id', 'node0:node1');
+    await see(page.locator('.link.narrowest')).toHaveAttribute('data-id', 'node0:node1');
     expect(await accessibilityProblems(page)).toEqual([]);
 
     const drawing = await saved(page.getByRole('button', { name: 'Save the map as SVG' }));
@@ -101,7 +102,7 @@ suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
     await page.goto(`${lab.url}/bench`);
     await page.getByLabel('Experiment').selectOption('shared-uplink');
     await run.click();
-    await see(page.locator('.wire[data-id=switch0]')).toContainText(/Σ 26\.\d.GB\/s/);
+    await see(page.locator('.link[data-id=switch0]')).toContainText(/Σ 26\.\d.GB\/s/);
     for (const name of ['2', '1']) await page.getByRole('checkbox', { name, exact: true }).click();
     await run.click();
     await see(page.getByRole('region', { name: 'Result' })).toContainText('Each copy kept its speed');

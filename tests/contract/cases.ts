@@ -1,6 +1,7 @@
 // What every Runtime must do. Plain assertions, so that the same cases run under vitest and on a lab machine.
 import assert from 'node:assert/strict';
-import { Hung } from '../../labs/errors';
+import { Hung } from '../../labs/basics/errors';
+import { range } from '../../labs/basics/lists';
 import {
   addWords,
   checkPattern,
@@ -12,14 +13,14 @@ import {
   quadGrid,
   raiseWords,
 } from '../../labs/kernels';
-import { range } from '../../labs/lists';
 import { added, mapped, patternOf, POISON, wordAt } from '../../labs/runtime/pattern';
 import { slice } from '../../labs/runtime/rules';
 import { download, GRID, ONE, pattern, refuses } from './helpers';
 
 /** Shuts a stream. Every kernel that will queue behind it is loaded first, as loading can wait for the GPU. */
 async function shut(runtime, stream, deadlineNs = 90e6) {
-  const [flag, expired] = [runtime.mallocHost(0, 4), runtime.mallocHost(0, 4)];
+  const flag = runtime.mallocHost(0, 4);
+  const expired = runtime.mallocHost(0, 4);
   runtime.host.fill(flag, 0);
   runtime.launchKernel(gate, ONE, { flag, ticket: 0, deadlineNs, expired }, stream);
   await runtime.streamSynchronize(stream);
@@ -29,7 +30,8 @@ async function shut(runtime, stream, deadlineNs = 90e6) {
 
 export const CONTRACT = {
   'writes and checks a pattern in a host buffer that is large and of an odd length'(runtime) {
-    const [words, pattern] = [3 * 2 ** 19 + 7, patternOf(9)];
+    const words = 3 * 2 ** 19 + 7;
+    const pattern = patternOf(9);
     const memory = runtime.mallocPageable(4 * words);
     runtime.host.fillPattern(memory, pattern);
     assert.equal(runtime.host.read(slice(memory, 4 * (words - 1), 4))[0], wordAt(pattern, words - 1));
@@ -40,7 +42,8 @@ export const CONTRACT = {
 
   async 'carries bytes to the GPU and back, from pinned and from pageable memory'(runtime, stream) {
     for (const source of [runtime.mallocHost(0, 4000), runtime.mallocPageable(4000)]) {
-      const [onGpu, back] = [runtime.malloc(0, 4000), runtime.mallocPageable(4000)];
+      const onGpu = runtime.malloc(0, 4000);
+      const back = runtime.mallocPageable(4000);
       runtime.host.write(source, pattern(1000, source.id));
       runtime.memcpyAsync(onGpu, source, stream);
       runtime.memcpyAsync(back, onGpu, stream);
@@ -66,11 +69,9 @@ export const CONTRACT = {
   async 'counts wrong words and finds the first, on the GPU and on the CPU'(runtime, stream) {
     const words = pattern(5000, 3);
     for (const index of [4999, 1234, 2258]) words[index] ^= 1;
-    const [onHost, data, report] = [
-      runtime.mallocHost(0, 20_000),
-      runtime.malloc(0, 20_000),
-      runtime.malloc(0, 8),
-    ];
+    const onHost = runtime.mallocHost(0, 20_000);
+    const data = runtime.malloc(0, 20_000);
+    const report = runtime.malloc(0, 8);
     runtime.host.write(onHost, words);
     assert.deepEqual(runtime.host.checkPattern(onHost, patternOf(3)), { wrongWords: 3, firstWrong: 1234 });
     runtime.memcpyAsync(data, onHost, stream);
@@ -91,7 +92,8 @@ export const CONTRACT = {
 
   async 'copies by kernel from pinned memory, to the last odd word and no further'(runtime, stream) {
     for (const words of [1, 4, 1021, 1024, 1027]) {
-      const [source, room] = [runtime.mallocHost(0, 4 * words), runtime.malloc(0, 4 * words + 4)];
+      const source = runtime.mallocHost(0, 4 * words);
+      const room = runtime.malloc(0, 4 * words + 4);
       runtime.host.fillPattern(source, patternOf(words));
       runtime.memsetAsync(room, POISON, stream);
       const grid = { blocks: Math.ceil(words / 4 / 256), threads: 256 };
@@ -111,8 +113,10 @@ export const CONTRACT = {
       [1_000_004, 3],
       [262_144, 1],
     ]) {
-      const [source, back] = [runtime.mallocPageable(bytes), runtime.mallocPageable(bytes)];
-      const [onGpu, staging] = [runtime.malloc(0, bytes), runtime.mallocHost(0, 2 * threads * 65_536)];
+      const source = runtime.mallocPageable(bytes);
+      const back = runtime.mallocPageable(bytes);
+      const onGpu = runtime.malloc(0, bytes);
+      const staging = runtime.mallocHost(0, 2 * threads * 65_536);
       const streams = range(threads).map(() => runtime.streamCreate(0));
       runtime.host.fillPattern(source, patternOf(bytes));
       await runtime.memcpyStaged(onGpu, source, staging, streams);
@@ -124,7 +128,8 @@ export const CONTRACT = {
 
   async 'raises and adds words, to the last odd one and no further'(runtime, stream) {
     const words = 1027;
-    const [room, addend] = [runtime.malloc(0, 4 * words + 4), runtime.mallocHost(0, 4 * words)];
+    const room = runtime.malloc(0, 4 * words + 4);
+    const addend = runtime.mallocHost(0, 4 * words);
     const data = slice(room, 0, 4 * words);
     runtime.host.fillPattern(addend, patternOf(2));
     runtime.memsetAsync(room, POISON, stream);
@@ -139,7 +144,8 @@ export const CONTRACT = {
   },
 
   async 'takes neither prefetches nor peer copies for the wrong kind of memory'(runtime, stream) {
-    const [onGpu, onHost] = [runtime.malloc(0, 4), runtime.mallocHost(0, 4)];
+    const onGpu = runtime.malloc(0, 4);
+    const onHost = runtime.mallocHost(0, 4);
     refuses('INVALID_VALUE', () => runtime.memPrefetchAsync(onGpu, 0, stream));
     refuses('INVALID_VALUE', () => runtime.memAdvise(onHost, 'read-mostly', 0));
     refuses('INVALID_VALUE', () => runtime.memcpyPeerAsync(onGpu, onHost, stream));
@@ -148,14 +154,17 @@ export const CONTRACT = {
   },
 
   async 'follows a chain of indices through pinned memory'(runtime, stream) {
-    const [chain, end] = [runtime.mallocHost(0, 20), runtime.malloc(0, 4)];
+    const chain = runtime.mallocHost(0, 20);
+    const end = runtime.malloc(0, 4);
     runtime.host.write(chain, Uint32Array.of(3, 4, 0, 1, 2));
     runtime.launchKernel(followChain, ONE, { chain, steps: 8, end }, stream);
     assert.deepEqual([...(await download(runtime, end, stream))], [4]);
   },
 
   async 'times a kernel between events, in microseconds'(runtime, stream) {
-    const [start, end, answer] = [runtime.eventCreate(0), runtime.eventCreate(0), runtime.malloc(0, 4)];
+    const start = runtime.eventCreate(0);
+    const end = runtime.eventCreate(0);
+    const answer = runtime.malloc(0, 4);
     runtime.eventRecord(start, stream);
     runtime.launchKernel(pauseThenWrite, ONE, { nanoseconds: 3e6, answer, word: patternOf(9).first }, stream);
     runtime.eventRecord(end, stream);
@@ -164,7 +173,9 @@ export const CONTRACT = {
   },
 
   async 'holds work behind a gate, also on a stream that waits for it by an event'(runtime, stream) {
-    const [other, start, end] = [runtime.streamCreate(0), runtime.eventCreate(0), runtime.eventCreate(0)];
+    const other = runtime.streamCreate(0);
+    const start = runtime.eventCreate(0);
+    const end = runtime.eventCreate(0);
     const door = await shut(runtime, stream);
     runtime.eventRecord(start, stream);
     runtime.streamWaitEvent(other, start);
@@ -210,7 +221,9 @@ export const CONTRACT = {
   },
 
   async 'refuses freed memory, unequal copies and impossible launches'(runtime, stream) {
-    const [small, large, pageable] = [runtime.malloc(0, 4), runtime.malloc(0, 8), runtime.mallocPageable(4)];
+    const small = runtime.malloc(0, 4);
+    const large = runtime.malloc(0, 8);
+    const pageable = runtime.mallocPageable(4);
     const pause = (answer, grid) =>
       runtime.launchKernel(pauseThenWrite, grid, { nanoseconds: 0, answer, word: 0 }, stream);
     refuses('INVALID_VALUE', () => runtime.memcpyAsync(small, large, stream));
@@ -227,9 +240,11 @@ export const CONTRACT = {
 /** For Linux, where a system with one node still has a node 0. */
 export const NUMA_CONTRACT = {
   async 'places host memory on a node, confirms it, and lets engines and kernels reach it'(runtime, stream) {
-    const [source, pageable] = [runtime.mallocHost(0, 4 << 20, 0), runtime.mallocPageable(4 << 20, 0)];
+    const source = runtime.mallocHost(0, 4 << 20, 0);
+    const pageable = runtime.mallocPageable(4 << 20, 0);
     assert.deepEqual([runtime.host.nodeOf(source), runtime.host.nodeOf(pageable)], [0, 0]);
-    const [data, onGpu] = [slice(source, 4096, 4000), runtime.malloc(0, 4000)];
+    const data = slice(source, 4096, 4000);
+    const onGpu = runtime.malloc(0, 4000);
     runtime.launchKernel(fillPattern, GRID, { data, words: 1000, ...patternOf(2) }, stream);
     runtime.memcpyAsync(onGpu, data, stream);
     assert.deepEqual(await download(runtime, onGpu, stream), pattern(1000, 2));

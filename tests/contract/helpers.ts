@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { range } from '../../labs/lists';
+import { range } from '../../labs/basics/lists';
 import { CUDA_ERRORS } from '../../labs/runtime/cuda-error';
 import { patternOf, wordAt } from '../../labs/runtime/pattern';
 

@@ -37,7 +37,8 @@ export const MANAGED_CONTRACT = {
 
 export const TWO_GPU_CONTRACT = {
   async 'keeps events and memory to their own GPU'(runtime, stream) {
-    const [there, answer] = [runtime.eventCreate(1), runtime.malloc(1, 4)];
+    const there = runtime.eventCreate(1);
+    const answer = runtime.malloc(1, 4);
     refuses('INVALID_HANDLE', () => runtime.eventRecord(there, stream));
     refuses('ILLEGAL_ADDRESS', () =>
       runtime.launchKernel(pauseThenWrite, ONE, { nanoseconds: 0, answer, word: 0 }, stream),
@@ -45,8 +46,10 @@ export const TWO_GPU_CONTRACT = {
   },
 
   async 'orders two GPUs by an event, through pinned memory that both can reach'(runtime, stream) {
-    const [other, filled] = [runtime.streamCreate(1), runtime.eventCreate(0)];
-    const [data, there] = [runtime.mallocHost(0, 4000), runtime.malloc(1, 4000)];
+    const other = runtime.streamCreate(1);
+    const filled = runtime.eventCreate(0);
+    const data = runtime.mallocHost(0, 4000);
+    const there = runtime.malloc(1, 4000);
     runtime.launchKernel(fillPattern, GRID, { data, words: 1000, ...patternOf(6) }, stream);
     runtime.eventRecord(filled, stream);
     runtime.streamWaitEvent(other, filled);
@@ -58,7 +61,9 @@ export const TWO_GPU_CONTRACT = {
 /** For two GPUs that the driver lets be peers. */
 export const PEER_CONTRACT = {
   async 'enables access one way at a time, with the errors of cuda.h'(runtime, stream) {
-    const [other, here, there] = [runtime.streamCreate(1), runtime.malloc(0, 4), runtime.malloc(1, 4)];
+    const other = runtime.streamCreate(1);
+    const here = runtime.malloc(0, 4);
+    const there = runtime.malloc(1, 4);
     const write = (answer, on) =>
       runtime.launchKernel(pauseThenWrite, ONE, { nanoseconds: 0, answer, word: 5 }, on);
     refuses('PEER_ACCESS_NOT_ENABLED', () => runtime.disablePeerAccess(0, 1));
@@ -74,7 +79,9 @@ export const PEER_CONTRACT = {
   },
 
   async 'copies to a peer with access off and on, from either stream'(runtime, stream) {
-    const [other, data, there] = [runtime.streamCreate(1), runtime.malloc(0, 4000), runtime.malloc(1, 4000)];
+    const other = runtime.streamCreate(1);
+    const data = runtime.malloc(0, 4000);
+    const there = runtime.malloc(1, 4000);
     for (const [seed, on] of [stream, other, stream, other].entries()) {
       if (seed === 2) runtime.enablePeerAccess(0, 1);
       runtime.launchKernel(fillPattern, GRID, { data, words: 1000, ...patternOf(seed) }, stream);
@@ -90,21 +97,18 @@ export const SLICE_CONTRACT = {
   async 'cuts a GPU into equal slices, which are not peers and meet at events'(runtime) {
     const slices = runtime.createSlices(0, 8);
     assert.deepEqual([slices.length, new Set(slices.map((slice) => slice.multiprocessors)).size], [8, 1]);
-    const [a, b] = [slices[0].device, slices[7].device];
+    const a = slices[0].device;
+    const b = slices[7].device;
     assert.equal(runtime.deviceGetPCIBusId(b), runtime.deviceGetPCIBusId(0));
     assert.equal(runtime.deviceCanAccessPeer(a, b), false);
     refuses('PEER_ACCESS_UNSUPPORTED', () => runtime.enablePeerAccess(a, b));
 
-    const [first, second, filled] = [
-      runtime.streamCreate(a),
-      runtime.streamCreate(b),
-      runtime.eventCreate(a),
-    ];
-    const [data, onHost, there] = [
-      runtime.malloc(a, 4000),
-      runtime.mallocHost(a, 4000),
-      runtime.malloc(b, 4000),
-    ];
+    const first = runtime.streamCreate(a);
+    const second = runtime.streamCreate(b);
+    const filled = runtime.eventCreate(a);
+    const data = runtime.malloc(a, 4000);
+    const onHost = runtime.mallocHost(a, 4000);
+    const there = runtime.malloc(b, 4000);
     runtime.launchKernel(fillPattern, GRID, { data, words: 1000, ...patternOf(8) }, first);
     runtime.memcpyAsync(onHost, data, first);
     runtime.eventRecord(filled, first);

@@ -2,7 +2,7 @@ import { beforeAll, describe, it, vi } from 'vitest';
 import { Simulator } from '../../labs/simulator/simulator';
 import { Driver } from '../../native/driver';
 import { NativeRuntime } from '../../native/runtime';
-import { Sysfs } from '../../server/hardware/sysfs';
+import { Sysfs } from '../../server/discovery/sysfs';
 import { builtIn } from '../support/machines';
 import { standInEnv } from '../support/stand-in';
 import { suiteNeeding } from '../support/tools';

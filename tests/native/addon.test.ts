@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { Unsupported } from '../../labs/errors';
+import { Unsupported } from '../../labs/basics/errors';
 import { loadAddon } from '../../native/addon';
 import { visibleGpus } from '../../native/cards';
 import { Driver } from '../../native/driver';

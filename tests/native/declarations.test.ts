@@ -6,7 +6,7 @@ import { CUDA_ERRORS } from '../../labs/runtime/cuda-error';
 import { CU, NVML } from '../../native/constants';
 import { PCI_INFO } from '../../native/nvml';
 import { RESOURCE } from '../../native/slices';
-import { root } from '../../server/paths';
+import { root } from '../../server/basics/paths';
 import { headerFolder } from '../support/stand-in';
 import { suiteNeeding } from '../support/tools';
 

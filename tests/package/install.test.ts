@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { root } from '../../server/paths';
+import { root } from '../../server/basics/paths';
 import { scratchFolder, serve } from '../support/lab';
 import { standInEnv } from '../support/stand-in';
 import { suiteNeeding } from '../support/tools';

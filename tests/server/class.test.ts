@@ -55,7 +55,8 @@ describe('a class', () => {
   });
 
   it('keeps one student’s work from another', async () => {
-    const [owner, other] = [await lab.student('Owner'), await lab.student('Other')];
+    const owner = await lab.student('Owner');
+    const other = await lab.student('Other');
     await owner.send('POST', `${LESSON}/${idOf('predict')}/guess`, { value: 777 });
     const run = await owner.start(COPY);
     await owner.until(run, 'done');
@@ -173,7 +174,8 @@ describe('a class', () => {
   });
 
   it('slows a student who floods it, and nobody else', async () => {
-    const [flooder, other] = [await lab.student('Flooder'), await lab.student('Calm')];
+    const flooder = await lab.student('Flooder');
+    const other = await lab.student('Calm');
     const replies = await Promise.all(Array.from({ length: 40 }, () => flooder.send('GET', '/report')));
     expect(replies.map(({ status }) => status)).toContain(429);
     expect((await other.send('GET', '/report')).status).toBe(200);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { Topology } from '../../labs/machine/topology';
 import { nodeHolding } from '../../native/numa';
-import { discover } from '../../server/hardware/discover';
-import { Sysfs } from '../../server/hardware/sysfs';
+import { discover } from '../../server/discovery/discover';
+import { Sysfs } from '../../server/discovery/sysfs';
 import { link, sysfsTree } from '../support/sysfs';
 
 const card = { name: 'A GPU', multiprocessors: 10, memory: 2 ** 33 };
@@ -62,7 +62,7 @@ describe.skipIf(process.platform === 'win32')('discovery', () => {
     };
     const machine = await look(sysfsTree({ devices }), ['0a:00.0', '04:00.0']);
     const topology = new Topology(machine);
-    expect(topology.wireName(topology.hostRoute(1).narrowest)).toBe('Host bridge 0 to Chipset');
+    expect(topology.linkName(topology.hostRoute(1).narrowest)).toBe('Host bridge 0 to Chipset');
     expect(topology.hostRoute(1).ceiling).toBeCloseTo(7.88, 2);
     expect(machine.gpus[1].link).toMatchObject({ width: 8, maxWidth: 16, slotWidth: 8 });
     expect(classes(machine)).toEqual(['X PHB', 'PHB X']);
@@ -81,7 +81,8 @@ describe.skipIf(process.platform === 'win32')('discovery', () => {
   it('reads two sockets with nested switches, in CUDA’s order and not the bus’s', async () => {
     const plx = { vendor: '0x10b5', ...link(3, 16) };
     const gpu = (numa_node) => ({ ...link(3, 16), numa_node, 'iommu_group/type': 'DMA-FQ' });
-    const [outer, inner] = ['17:00.0 18:00.0', '17:00.0 18:00.0 19:10.0 1b:00.0'];
+    const outer = '17:00.0 18:00.0';
+    const inner = '17:00.0 18:00.0 19:10.0 1b:00.0';
     const devices = {
       [outer]: { ...plx, ...link(3, 16, [3, 8]) },
       [inner]: plx,

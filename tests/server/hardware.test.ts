@@ -116,7 +116,8 @@ suiteNeeding(['addon', 'standIn'], 'hardware runs', () => {
 
   it('runs one at a time, lets simulations pass, and cancels both a waiting run and a stuck one', async () => {
     stage('stuck-call');
-    const [stuck, waiting] = [await lab.start(SMALL_COPY), await lab.start(SMALL_COPY)];
+    const stuck = await lab.start(SMALL_COPY);
+    const waiting = await lab.start(SMALL_COPY);
     await lab.until(stuck, 'step');
     expect((await lab.send('GET', `/runs/${stuck}`)).body).toEqual({ state: 'running' });
     expect((await lab.send('GET', `/runs/${waiting}`)).body).toMatchObject({ state: 'queued', position: 1 });

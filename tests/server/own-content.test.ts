@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { root } from '../../server/paths';
+import { root } from '../../server/basics/paths';
 import { folderOf, lessonText } from '../support/content';
 import { lanelab, serve } from '../support/lab';
 

@@ -24,34 +24,24 @@ export async function startSlurm() {
   // Slurm wants a device file for each GPU. The stand-in driver does not look at it.
   writeFileSync(path('gres.conf'), 'Name=gpu File=/dev/null\n');
   const settings = {
-    ...{
-      ClusterName: 'lanelab',
-      SlurmctldHost: `${hostname().split('.')[0]}(127.0.0.1)`,
-      SlurmUser: username,
-      SlurmdUser: username,
-    },
-    ...{
-      SlurmctldPort: await freePort(),
-      SlurmdPort: await freePort(),
-      CommunicationParameters: 'NoInAddrAny,NoCtldInAddrAny',
-    },
-    ...{
-      AuthInfo: `socket=${path('munge.socket')}`,
-      StateSaveLocation: path('state'),
-      SlurmdSpoolDir: path('spool'),
-    },
-    ...{
-      SlurmctldPidFile: path('slurmctld.pid'),
-      SlurmdPidFile: path('slurmd.pid'),
-      SlurmdParameters: 'config_overrides',
-    },
-    ...{
-      ProctrackType: 'proctrack/linuxproc',
-      TaskPlugin: 'task/none',
-      MpiDefault: 'none',
-      SelectType: 'select/cons_tres',
-      GresTypes: 'gpu',
-    },
+    ClusterName: 'lanelab',
+    SlurmctldHost: `${hostname().split('.')[0]}(127.0.0.1)`,
+    SlurmUser: username,
+    SlurmdUser: username,
+    SlurmctldPort: await freePort(),
+    SlurmdPort: await freePort(),
+    CommunicationParameters: 'NoInAddrAny,NoCtldInAddrAny',
+    AuthInfo: `socket=${path('munge.socket')}`,
+    StateSaveLocation: path('state'),
+    SlurmdSpoolDir: path('spool'),
+    SlurmctldPidFile: path('slurmctld.pid'),
+    SlurmdPidFile: path('slurmd.pid'),
+    SlurmdParameters: 'config_overrides',
+    ProctrackType: 'proctrack/linuxproc',
+    TaskPlugin: 'task/none',
+    MpiDefault: 'none',
+    SelectType: 'select/cons_tres',
+    GresTypes: 'gpu',
     NodeName: `${NODE} NodeAddr=127.0.0.1 CPUs=2 Gres=gpu:1`,
     PartitionName: `teaching Nodes=${NODE} Default=YES`,
   };

@@ -26,7 +26,8 @@ suiteNeeding(['slurm', 'addon', 'standIn'], 'runs through Slurm', () => {
 
   it('measures on the node, and the result carries that machine', async () => {
     expect(await lab.run({ experiment: 'timing' })).toMatchObject({
-      ...{ status: 'ok', source: 'measured' },
+      status: 'ok',
+      source: 'measured',
       ranOn: { node: NODE, machine: { gpus: [{ card: { name: 'Stand-in GPU' } }] } },
     });
     await slurm.jobsAre([]);

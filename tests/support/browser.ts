@@ -89,7 +89,7 @@ async function answer(card) {
   } else if (await card.locator('gpu-matrix').count()) {
     for (const cell of await card.getByRole('combobox').all()) await cell.selectOption({ index: 1 });
   } else if (await card.locator('machine-map').count()) {
-    await card.locator('.wire[role=button]').first().press('Enter');
+    await card.locator('.link[role=button]').first().press('Enter');
   } else for (const box of await card.getByRole('textbox').all()) await box.fill('0.00123');
   if (!(await check())) await card.getByRole('button', { name: 'Show the answer' }).click();
 }

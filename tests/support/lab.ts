@@ -5,7 +5,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { root } from '../../server/paths';
+import { root } from '../../server/basics/paths';
 
 const cli = join(root, 'dist/server/cli.js');
 
@@ -96,7 +96,9 @@ export async function serve({ data = scratchFolder(), port = 0, args = [], env =
     return {
       ...links,
       ...client(`${own.protocol}//localhost:${own.port}`),
-      ...{ data, pid: server.pid, stop: (signal = 'SIGTERM') => (server.kill(signal), exited) },
+      data,
+      pid: server.pid,
+      stop: (signal = 'SIGTERM') => (server.kill(signal), exited),
     };
   }
   throw new Error('The server did not start.');

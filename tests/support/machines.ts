@@ -1,13 +1,13 @@
 import { withChanges } from '../../labs/machine/changes';
-import { readText } from '../../server/content/files';
 import { machineFiles, readerFor } from '../../server/content/folders';
-import { parseMachineFile } from '../../server/content/machine-file';
+import { parseMachineFile } from '../../server/files/machine-file';
+import { readText } from '../../server/files/read-text';
 
 export const builtInText = (id) => readText(machineFiles(readerFor()).get(id));
 export const builtIn = (id, ...changes) =>
   withChanges(parseMachineFile(id, builtInText(id), id).machine, changes);
 
-export { simulate } from '../../labs/simulator/simulate';
+export { simulate } from '../../labs/run/simulate';
 
 export const valuesOf = ({ facts }) =>
   Object.fromEntries(Object.entries(facts).map(([name, { value }]) => [name, value]));

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, it } from 'vitest';
 import { hasNvrtc } from '../../scripts/ptx.js';
-import { root } from '../../server/paths';
+import { root } from '../../server/basics/paths';
 import { headerFolder, standInFolder } from './stand-in';
 
 export const onPath = (...names) =>

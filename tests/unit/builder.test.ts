@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { InputError } from '../../labs/basics/errors';
 import * as edits from '../../labs/builder/edits';
 import { trainingParams } from '../../labs/builder/predictions';
 import { priceOf } from '../../labs/builder/shop';
-import { InputError } from '../../labs/errors';
 import { Topology } from '../../labs/machine/topology';
-import { flowsOf, rateOf } from '../../labs/run/flows';
+import { flowsOf, rateOf } from '../../labs/result/flows';
 import { builtIn, near, simulate } from '../support/machines';
 
 const partOf = (machine, id) => new Topology(machine).part(id);

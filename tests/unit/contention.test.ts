@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { pairsOf } from '../../labs/machine/classes';
+import { sum } from '../../labs/basics/statistics';
+import { MiB } from '../../labs/basics/units';
+import { pairsOf } from '../../labs/machine/path-classes';
 import { Topology } from '../../labs/machine/topology';
 import { Fabric } from '../../labs/simulator/fabric';
 import { share } from '../../labs/simulator/sharing';
 import { Simulator } from '../../labs/simulator/simulator';
-import { sum } from '../../labs/statistics';
-import { MiB } from '../../labs/units';
 import { builtIn } from '../support/machines';
 import { anyMachine } from '../support/random-machines';
 
@@ -18,7 +18,8 @@ const BYTES = 16 * MiB;
 
 function placed(machine, copies) {
   return copies.map((copy) => {
-    const [gpu, node] = [copy.gpu % machine.gpus.length, copy.node % machine.nodes.length];
+    const gpu = copy.gpu % machine.gpus.length;
+    const node = copy.node % machine.nodes.length;
     const ends = [`node${node}`, `gpu${gpu}`];
     return { ...copy, gpu, node, ends: copy.upload ? ends : ends.reverse() };
   });
@@ -28,11 +29,9 @@ function placed(machine, copies) {
 async function finishTimes(machine, copies) {
   const runtime = new Simulator(machine);
   const timed = copies.map(({ gpu, node, upload }) => {
-    const [stream, start, end] = [
-      runtime.streamCreate(gpu),
-      runtime.eventCreate(gpu),
-      runtime.eventCreate(gpu),
-    ];
+    const stream = runtime.streamCreate(gpu);
+    const start = runtime.eventCreate(gpu);
+    const end = runtime.eventCreate(gpu);
     const buffers = [runtime.malloc(gpu, BYTES), runtime.mallocHost(gpu, BYTES, node)];
     const queued = runtime.host.now();
     runtime.eventRecord(start, stream);
@@ -47,19 +46,20 @@ async function finishTimes(machine, copies) {
 it('carries no more over any link, either way, than its ceiling', () =>
   fc.assert(
     fc.asyncProperty(anyMachine, anyCopies, async (machine, given) => {
-      const [topology, copies] = [new Topology(machine), placed(machine, given)];
+      const topology = new Topology(machine);
+      const copies = placed(machine, given);
       const times = await finishTimes(machine, copies);
       const users = new Map();
       copies.forEach(({ ends }, index) => {
-        for (const { wire, to } of topology.route(...ends).hops) {
-          const key = `${wire.id} ${to}`;
-          users.set(key, { wire, ended: [...(users.get(key)?.ended ?? []), times[index]] });
+        for (const { link, to } of topology.route(...ends).hops) {
+          const key = `${link.id} ${to}`;
+          users.set(key, { link, ended: [...(users.get(key)?.ended ?? []), times[index]] });
         }
       });
-      for (const { wire, ended } of users.values()) {
+      for (const { link, ended } of users.values()) {
         // By the moment that its nth copy ended, a link had carried at least n copies.
         for (const [earlier, time] of ended.sort((a, b) => a - b).entries()) {
-          expect(((earlier + 1) * BYTES) / time / 1000).toBeLessThanOrEqual(wire.ceiling ?? Infinity);
+          expect(((earlier + 1) * BYTES) / time / 1000).toBeLessThanOrEqual(link.ceiling ?? Infinity);
         }
       }
     }),
@@ -69,10 +69,8 @@ it('never speeds up a lone copy by adding others', () =>
   fc.assert(
     fc.asyncProperty(anyMachine, anyCopies, async (machine, given) => {
       const copies = placed(machine, given);
-      const [[alone], [inCompany]] = [
-        await finishTimes(machine, copies.slice(0, 1)),
-        await finishTimes(machine, copies),
-      ];
+      const [alone] = await finishTimes(machine, copies.slice(0, 1));
+      const [inCompany] = await finishTimes(machine, copies);
       expect(inCompany).toBeGreaterThanOrEqual(alone * (1 - 1e-9));
     }),
   ));
@@ -105,7 +103,7 @@ it('gives the same class, ceiling and way in both directions', () =>
       const topology = new Topology(machine);
       const way = (from, to) => {
         const { hops, ceiling } = topology.route(`gpu${from}`, `gpu${to}`);
-        return [topology.pathClass(from, to), ceiling, hops.map(({ wire }) => wire.id).sort()].join();
+        return [topology.pathClass(from, to), ceiling, hops.map(({ link }) => link.id).sort()].join();
       };
       const pairs = pairsOf([...machine.gpus.keys()]);
       expect(pairs.map(([a, b]) => way(a, b))).toEqual(pairs.map(([a, b]) => way(b, a)));

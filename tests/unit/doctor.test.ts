@@ -3,8 +3,8 @@ import { ADVICE } from '../../labs/diagnosis/advice';
 import { checkUp } from '../../labs/diagnosis/checkup';
 import { asHtml, asMarkdown } from '../../labs/diagnosis/formats';
 import { reportSections } from '../../labs/diagnosis/report';
-import { KINDS, mystery } from '../../server/clinic/mystery';
 import { Library } from '../../server/content/library';
+import { KINDS, mystery } from '../../server/mysteries/mystery';
 import { builtIn, simulate } from '../support/machines';
 
 const examine = (machine, full = false) =>

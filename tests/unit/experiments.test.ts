@@ -1,14 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { GiB, MiB } from '../../labs/basics/units';
+import { parseParams } from '../../labs/definition/params';
 import { EXPERIMENTS, findExperiment } from '../../labs/experiments';
+import { resultSchema } from '../../labs/result/result';
 import { assemble } from '../../labs/run/assemble';
 import { withExpectations } from '../../labs/run/expectation';
-import { parseParams } from '../../labs/run/params';
-import { resultSchema } from '../../labs/run/result';
-import { GiB, MiB } from '../../labs/units';
 import { builtIn, simulate, valuesOf } from '../support/machines';
 
-const [rig, desktop] = [builtIn('teaching-rig'), builtIn('single-gpu-desktop')];
+const rig = builtIn('teaching-rig');
+const desktop = builtIn('single-gpu-desktop');
 
 describe('host-copy', () => {
   it('gets 75 to 90% of a PCIe 4.0 ×16 link from pinned memory, and far less from pageable', async () => {
@@ -71,7 +72,8 @@ it('device-copy counts bytes once, and says when it has measured the cache', asy
 });
 
 it('timing shows a launch returning early, and overhead swamping a tiny kernel', async () => {
-  const [long, short] = [await simulate('timing', rig), await simulate('timing', rig, { duration: 1 })];
+  const long = await simulate('timing', rig);
+  const short = await simulate('timing', rig, { duration: 1 });
   expect([long.outcome, short.outcome]).toEqual(['call-returns-early', 'overhead-dominates']);
   expect(long.facts.gated.value / 2000).toBeCloseTo(1, 2);
   const { gated, betweenEvents, launchAndWait, firstLaunch } = valuesOf(short);

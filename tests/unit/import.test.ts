@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../../labs/errors';
+import { InputError } from '../../labs/basics/errors';
 import { importText } from '../../labs/import';
 import { Topology } from '../../labs/machine/topology';
 import { codesOf, simulate } from '../support/machines';

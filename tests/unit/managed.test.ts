@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { GiB, MiB } from '../../labs/basics/units';
 import { quadGrid, raiseWords } from '../../labs/kernels';
 import { CUDA_ERRORS } from '../../labs/runtime/cuda-error';
 import { slice } from '../../labs/runtime/rules';
 import { Simulator } from '../../labs/simulator/simulator';
-import { GiB, MiB } from '../../labs/units';
 import { builtIn, codesOf, near, simulate, valuesOf } from '../support/machines';
 
 const [rig, desktop, pair] = ['teaching-rig', 'single-gpu-desktop', '3090-and-950'].map((id) => builtIn(id));
@@ -12,7 +12,8 @@ const wsl = { ...desktop, system: { os: 'wsl2' } };
 describe('pages', () => {
   function managed(machine, bytes = 8 * MiB) {
     const gpu = new Simulator(machine);
-    const [stream, data] = [gpu.streamCreate(0), gpu.mallocManaged(0, bytes)];
+    const stream = gpu.streamCreate(0);
+    const data = gpu.mallocManaged(0, bytes);
     const launch = (part = data) =>
       gpu.launchKernel(
         raiseWords,
@@ -111,7 +112,8 @@ describe('migration', () => {
 });
 
 describe('3090-and-950', () => {
-  const [halved, full] = [(fps) => fps >= 100 && fps <= 120, (fps) => fps >= 200 && fps <= 215];
+  const halved = (fps) => fps >= 100 && fps <= 120;
+  const full = (fps) => fps >= 200 && fps <= 215;
 
   it('halves its frame rate while the unused card is visible', async () => {
     const result = await simulate('frame-loop', pair);

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { withChanges } from '../../labs/machine/changes';
-import { peerRisk } from '../../labs/machine/risk';
+import { peerRisk } from '../../labs/machine/peer-risk';
 import { CUDA_ERRORS } from '../../labs/runtime/cuda-error';
 import { Simulator } from '../../labs/simulator/simulator';
-import { parseMachineFile } from '../../server/content/machine-file';
+import { parseMachineFile } from '../../server/files/machine-file';
 import { builtIn, builtInText, codesOf, near, serverText, simulate, valuesOf } from '../support/machines';
 import { anyMachine } from '../support/random-machines';
 
@@ -61,7 +61,8 @@ describe('the published cases', () => {
     ['3090-and-950', 'frame-loop'],
   ])('a renamed copy of %s behaves the same', async (id, experiment) => {
     const renamed = parseMachineFile('x', builtInText(id).replace(/name: .*/g, 'name: Other'), 'x').machine;
-    const [original, copy] = [await simulate(experiment, builtIn(id)), await simulate(experiment, renamed)];
+    const original = await simulate(experiment, builtIn(id));
+    const copy = await simulate(experiment, renamed);
     expect(copy.measurements).toEqual(original.measurements);
   });
 });
@@ -148,7 +149,8 @@ describe('peer copies', () => {
 describe('all-reduce', () => {
   it('halves its rate when the ring crosses between sockets twice as often', async () => {
     const rate = async (gpus) => valuesOf(await simulate('all-reduce', rig, { gpus, algorithms: 'ring' }));
-    const [tidy, tangled] = [await rate('0,1,5,6'), await rate('0,5,1,6')];
+    const tidy = await rate('0,1,5,6');
+    const tangled = await rate('0,5,1,6');
     expect(tidy.ringRate / tangled.ringRate).toEqual(near(2));
     expect(tidy.busRate).toBeCloseTo(1.5 * tidy.ringRate);
   });

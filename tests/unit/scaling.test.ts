@@ -1,15 +1,16 @@
 import { describe, expect, it } from 'vitest';
+import { parseParams } from '../../labs/definition/params';
 import { findExperiment } from '../../labs/experiments';
 import { churned, MULTIPLIER } from '../../labs/kernels/tasks';
 import { shares } from '../../labs/measure/shares';
-import { conduct } from '../../labs/run/conduct';
-import { parseParams } from '../../labs/run/params';
-import { fitSerialShare, lawOf } from '../../labs/run/scaling-laws';
+import { fitSerialShare, lawOf } from '../../labs/result/scaling-laws';
+import { measurePhase } from '../../labs/run/measure-phase';
 import { Simulator } from '../../labs/simulator/simulator';
-import { parseMachineFile } from '../../server/content/machine-file';
+import { parseMachineFile } from '../../server/files/machine-file';
 import { builtIn, codesOf, near, serverText, simulate, valuesOf } from '../support/machines';
 
-const [desktop, server] = [builtIn('single-gpu-desktop'), builtIn('dual-socket-8-gpu')];
+const desktop = builtIn('single-gpu-desktop');
+const server = builtIn('dual-socket-8-gpu');
 const WORKLOADS = ['reduction', 'nbody', 'conjugate-gradient', 'training', 'dense-fp64'];
 
 describe('a job that is limited by its calls', () => {
@@ -111,7 +112,8 @@ describe('removing a wait between devices', () => {
   async function without(id, machine, params, skipped) {
     const experiment = findExperiment(id);
     const runtime = new Simulator(machine);
-    const [wait, launch] = [runtime.streamWaitEvent.bind(runtime), runtime.launchKernel.bind(runtime)];
+    const wait = runtime.streamWaitEvent.bind(runtime);
+    const launch = runtime.launchKernel.bind(runtime);
     let waits = 0;
     let wrong = false;
     runtime.streamWaitEvent = (...args) => waits++ !== skipped && wait(...args);
@@ -122,8 +124,9 @@ describe('removing a wait between devices', () => {
       wrong ||= event.type === 'measurement' && event.measurement.value === null;
       if (event.type === 'step' && event.title === '3 GPUs') throw new Error('enough');
     };
-    const { reason } = await conduct(
-      { experiment, machine, params: parseParams(experiment.params, params) },
+    const { reason } = await measurePhase(
+      experiment,
+      { machine, params: parseParams(experiment.params, params) },
       runtime,
       emit,
     );

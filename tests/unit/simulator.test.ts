@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Hung } from '../../labs/errors';
+import { Hung } from '../../labs/basics/errors';
+import { MiB } from '../../labs/basics/units';
 import { comparePattern, patternOf, writePattern } from '../../labs/runtime/pattern';
 import { slice } from '../../labs/runtime/rules';
 import { Contents, View } from '../../labs/simulator/contents';
 import { RaceError } from '../../labs/simulator/ordering';
 import { Simulator } from '../../labs/simulator/simulator';
-import { MiB } from '../../labs/units';
 import { builtIn, simulate } from '../support/machines';
 
 const rig = builtIn('teaching-rig');
@@ -23,11 +23,13 @@ it('holds the same words as a real array, after any fills, copies and sums', () 
   });
   fc.assert(
     fc.property(fc.array(edit, { maxLength: 12 }), (edits) => {
-      const [view, real] = [new View(new Contents(LENGTH), 0, LENGTH), new Uint32Array(LENGTH)];
+      const view = new View(new Contents(LENGTH), 0, LENGTH);
+      const real = new Uint32Array(LENGTH);
       view.fill(0);
       for (const { kind, to, from, seed, ...rest } of edits) {
         const length = Math.min(rest.length + 1, LENGTH - to, LENGTH - from);
-        const [part, realPart] = [view.part(to, length), real.subarray(to, to + length)];
+        const part = view.part(to, length);
+        const realPart = real.subarray(to, to + length);
         if (kind === 'fill') [part, realPart].forEach((words) => words.fill(seed));
         if (kind === 'write') part.write(realPart.fill(7).fill(9, length / 2));
         if (kind === 'pattern') writePattern(realPart, patternOf(seed));
@@ -53,8 +55,11 @@ it('holds the same words as a real array, after any fills, copies and sums', () 
 describe('ordering', () => {
   function upload(machine = rig) {
     const gpu = new Simulator(machine);
-    const [first, second] = [gpu.streamCreate(0), gpu.streamCreate(0)];
-    const [host, device, spare] = [gpu.mallocHost(0, MiB), gpu.malloc(0, MiB), gpu.malloc(0, MiB)];
+    const first = gpu.streamCreate(0);
+    const second = gpu.streamCreate(0);
+    const host = gpu.mallocHost(0, MiB);
+    const device = gpu.malloc(0, MiB);
+    const spare = gpu.malloc(0, MiB);
     gpu.host.fillPattern(host, patternOf(1));
     gpu.memcpyAsync(device, host, first);
     return { gpu, first, second, host, device, spare };

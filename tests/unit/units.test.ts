@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { InputError } from '../../labs/errors';
-import { median, spread } from '../../labs/statistics';
-import { convert, formatQuantity, parseQuantity } from '../../labs/units';
+import { InputError } from '../../labs/basics/errors';
+import { median, spread } from '../../labs/basics/statistics';
+import { convert, formatQuantity, parseQuantity } from '../../labs/basics/units';
 
 describe('reading a quantity', () => {
   it.each([

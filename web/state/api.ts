@@ -1,4 +1,4 @@
-import { InputError } from '../../labs/errors';
+import { InputError } from '../../labs/basics/errors';
 
 const UNREACHABLE =
   'The lab’s server is not answering. Once it is running again, try once more: your work is saved.';

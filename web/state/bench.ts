@@ -1,5 +1,6 @@
-import type { RunRequest, RunStatus, RunSummary } from '../../labs/api';
-import type { Result } from '../../labs/run/result';
+import type { RunStatus, RunSummary } from '../../labs/api';
+import type { Result } from '../../labs/result/result';
+import type { RunRequest } from '../../labs/run/request';
 import { api } from './api';
 import { startRun } from './browser-run';
 import { changed } from './changes';

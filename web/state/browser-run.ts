@@ -1,6 +1,6 @@
-import type { RunRequest } from '../../labs/api';
-import { messageOf } from '../../labs/errors';
-import type { Adapter, Result } from '../../labs/run/result';
+import { messageOf } from '../../labs/basics/errors';
+import type { Adapter, Result } from '../../labs/result/result';
+import type { RunRequest } from '../../labs/run/request';
 import { findAdapter } from '../webgpu/adapter';
 import { api } from './api';
 import { changed } from './changes';

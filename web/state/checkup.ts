@@ -1,7 +1,8 @@
-import type { Imported, MachineInfo } from '../../labs/api';
 import { checkUp, type Checkup } from '../../labs/diagnosis/checkup';
+import type { Imported } from '../../labs/import/imported';
 import type { Machine } from '../../labs/machine/schema';
-import type { Result } from '../../labs/run/result';
+import type { Result } from '../../labs/result/result';
+import type { MachineInfo } from '../../labs/run/target';
 import { api } from './api';
 import { changed } from './changes';
 import { lab } from './lab';
@@ -15,7 +16,7 @@ export interface Round {
 }
 
 /** The latest checkup or paste. It outlives the page, so that following a link to a lesson loses nothing. */
-class Clinic {
+class CheckupState {
   live?: LiveRun;
   round?: Round;
   text = '';
@@ -50,4 +51,4 @@ class Clinic {
   }
 }
 
-export const clinic = new Clinic();
+export const checkupState = new CheckupState();

@@ -1,12 +1,12 @@
-import { type Course, type ExperimentInfo, type MachineInfo, type MachineList } from '../../labs/api';
-import type { Me } from '../../labs/class-api';
-import { at } from '../../labs/lists';
+import type { Course, MachineList } from '../../labs/api';
+import type { Me } from '../../labs/api/class';
+import { at } from '../../labs/basics/lists';
+import type { ExperimentInfo } from '../../labs/definition/experiment-info';
 import { withChanges } from '../../labs/machine/changes';
-import { unmetNeed } from '../../labs/machine/needs';
 import type { Machine } from '../../labs/machine/schema';
-import { HERE } from '../../labs/run/describe';
-import type { Result } from '../../labs/run/result';
-
+import { HERE } from '../../labs/result/describe';
+import type { Result } from '../../labs/result/result';
+import type { MachineInfo } from '../../labs/run/target';
 import { api } from './api';
 import { changed } from './changes';
 
@@ -63,12 +63,6 @@ class LabState {
         changes?.filter((change) => machine.changes?.[change]),
       )
     );
-  }
-
-  /** The chosen machine if it can run an experiment, and otherwise the fallback, with the reason. */
-  targetFor(experiment: string, fallback: string): { info: MachineInfo; obstacle?: string } {
-    const obstacle = unmetNeed(this.experiment(experiment).needs, this.selected.machine);
-    return { info: (obstacle ? this.machine(fallback) : undefined) ?? this.selected, obstacle };
   }
 
   async load(): Promise<void> {

@@ -1,8 +1,9 @@
-import type { Place, RunEvent, RunRequest } from '../../labs/api';
-import { describeSource } from '../../labs/run/describe';
-import { subjectKey, type Progress } from '../../labs/run/events';
-import type { Measurement, Result } from '../../labs/run/result';
-import { median } from '../../labs/statistics';
+import type { QueuePosition, RunEvent } from '../../labs/api';
+import { median } from '../../labs/basics/statistics';
+import { describeSource } from '../../labs/result/describe';
+import { subjectKey, type Progress } from '../../labs/result/events';
+import type { Measurement, Result } from '../../labs/result/result';
+import type { RunRequest } from '../../labs/run/request';
 import { api, withConsent } from './api';
 import { changed } from './changes';
 import { lab } from './lab';
@@ -44,7 +45,7 @@ export abstract class Underway {
   }
 }
 
-function waiting({ position, waitSeconds = 0, paused, sharedBy = 1 }: Partial<Place>): string {
+function waiting({ position, waitSeconds = 0, paused, sharedBy = 1 }: Partial<QueuePosition>): string {
   if (!position) return 'Waiting for a GPU';
   const when = paused
     ? 'The instructor has paused the queue'

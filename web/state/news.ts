@@ -1,12 +1,12 @@
 // The line on which the server tells the page of changes, and by which the page knows that the server is there.
-import type { News } from '../../labs/class-api';
-import { InputError } from '../../labs/errors';
+import type { News } from '../../labs/api/class';
+import { InputError } from '../../labs/basics/errors';
 import { changed } from './changes';
 import { lab } from './lab';
 
 const RETRY_MS = 3000;
 
-class Line {
+class NewsConnection {
   down = false;
   /** What is wrong with the content folder, since its last save. */
   problems: string[] = [];
@@ -23,7 +23,8 @@ class Line {
     const source = (this.source = new EventSource('/api/news'));
     source.onopen = () => {
       if (this.opened) this.catchUp(lab.load(), this.refreshLesson?.());
-      [this.opened, this.down] = [true, false];
+      this.opened = true;
+      this.down = false;
       changed();
     };
     source.onerror = () => {
@@ -55,4 +56,4 @@ class Line {
   }
 }
 
-export const line = new Line();
+export const newsConnection = new NewsConnection();

@@ -1,20 +1,21 @@
-import type { LessonPage, RunRequest } from '../../labs/api';
+import type { LessonPage } from '../../labs/api';
 import {
   blocksOf,
-  isStep,
+  isRequiredStep,
   type Block,
   type Lesson,
   type RunBlock,
   type WhenBlock,
 } from '../../labs/lesson/lesson';
-import { isDone, lookUp, type Response, type Work } from '../../labs/lesson/work';
-import { outcomeOf, type Result } from '../../labs/run/result';
+import { isDone, lastGoodResult, lookUp, type Response, type Work } from '../../labs/lesson/work';
+import { outcomeOf, type Result } from '../../labs/result/result';
+import type { RunRequest } from '../../labs/run/request';
 import { api } from './api';
 import { startRun } from './browser-run';
 import { changed } from './changes';
 import { lab } from './lab';
 import { LiveRun, type Underway } from './live-run';
-import { line } from './news';
+import { newsConnection } from './news';
 
 /** One learner's way through one lesson. The server's copy of the work is the true one. */
 export class Study {
@@ -34,19 +35,19 @@ export class Study {
     const { lesson, work } = await api<LessonPage>('GET', `/lessons/${id}`, undefined, signal);
     const study = (Study.current = new Study(lesson, work));
     study.adopt(work);
-    line.refreshLesson = (wanted = id) =>
+    newsConnection.refreshLesson = (wanted = id) =>
       wanted === id && location.pathname.includes(id) ? study.refresh() : undefined;
     return study;
   }
 
   get stepsLeft(): number {
-    return this.lesson.blocks.filter(isStep).filter((action) => !isDone(action, this.work)).length;
+    return this.lesson.blocks.filter(isRequiredStep).filter((action) => !isDone(action, this.work)).length;
   }
 
   /** Everything up to the first step that is not done. What follows it depends on how that step comes out. */
   get visibleBlocks(): Block[] {
     const { blocks } = this.lesson;
-    const next = blocks.findIndex((block) => isStep(block) && !isDone(block, this.work));
+    const next = blocks.findIndex((block) => isRequiredStep(block) && !isDone(block, this.work));
     return next < 0 ? blocks : blocks.slice(0, next + 1);
   }
 
@@ -58,7 +59,7 @@ export class Study {
 
   applies({ test }: WhenBlock): boolean {
     if ('run' in test) {
-      const result = this.work.runs[test.run]?.sound;
+      const result = lastGoodResult(this.work, test.run);
       if (!result) return false;
       return 'change' in test
         ? Boolean(result.changes?.includes(test.change))

@@ -1,5 +1,5 @@
-import { Unsupported } from '../../labs/errors';
-import type { Adapter } from '../../labs/run/result';
+import { Unsupported } from '../../labs/basics/errors';
+import type { Adapter } from '../../labs/result/result';
 
 export interface Opened {
   device: GPUDevice;

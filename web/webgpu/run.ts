@@ -1,8 +1,8 @@
 // Carries out work on a WebGPU device. It needs no page, so the GPU tests run the same code through Dawn.
 import type { BrowserReport } from '../../labs/api';
-import { Hung, messageOf } from '../../labs/errors';
-import type { Emit } from '../../labs/run/events';
-import type { Measurement } from '../../labs/run/result';
+import { Hung, messageOf } from '../../labs/basics/errors';
+import type { Emit } from '../../labs/result/events';
+import type { Measurement } from '../../labs/result/result';
 import { openDevice } from './adapter';
 import { Workbench } from './workbench';
 

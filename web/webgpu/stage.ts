@@ -13,10 +13,8 @@ export class Stage {
 
   static async open(canvas: HTMLCanvasElement, code: string): Promise<Stage> {
     const { device } = await openDevice(navigator.gpu);
-    const [context, format] = [
-      canvas.getContext('webgpu') as GPUCanvasContext,
-      navigator.gpu.getPreferredCanvasFormat(),
-    ];
+    const context = canvas.getContext('webgpu') as GPUCanvasContext;
+    const format = navigator.gpu.getPreferredCanvasFormat();
     context.configure({ device, format, alphaMode: 'premultiplied' });
     const module = device.createShaderModule({ code });
     const over = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' } as const;

@@ -1,7 +1,7 @@
-import { at, clamp } from '../../labs/lists';
+import { at, clamp } from '../../labs/basics/lists';
+import { gigabytesPerSecond } from '../../labs/basics/units';
 import { report, sampleSeries } from '../../labs/measure/sampling';
-import type { Subject, WrongData } from '../../labs/run/result';
-import { gigabytesPerSecond } from '../../labs/units';
+import type { Subject, WrongData } from '../../labs/result/result';
 import type { Launch, Workbench } from './workbench';
 
 /** Browsers round their clocks to 100 µs or more, so a sample repeats its work until it lasts this long. */

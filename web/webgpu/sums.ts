@@ -1,7 +1,7 @@
 // Two ways to add up a buffer. Sums wrap round at 32 bits, so they are exact in any order.
-import { failure } from '../../labs/team/checks';
-import { hex } from '../../labs/run/wrong-data';
+import { hex } from '../../labs/result/wrong-data';
 import { WORD } from '../../labs/runtime/rules';
+import { failure } from '../../labs/team/checks';
 import { eachInTurn, type Trial } from './stopwatches';
 import { groupsFor } from './verifier';
 import type { Workbench } from './workbench';

@@ -1,7 +1,7 @@
 // The lab's rule, for WebGPU: a pattern that differs in every word, poison first, and a check where the data lands.
-import { clamp } from '../../labs/lists';
+import { clamp } from '../../labs/basics/lists';
 import { examine } from '../../labs/measure/mismatch';
-import type { WrongData } from '../../labs/run/result';
+import type { WrongData } from '../../labs/result/result';
 import {
   comparePattern,
   NO_MISMATCH,

@@ -1,9 +1,9 @@
 // A WebGPU device with the few operations that the experiments are written in.
-import { Hung } from '../../labs/errors';
-import type { Emit } from '../../labs/run/events';
-import type { Adapter, Notebook } from '../../labs/run/result';
+import { Hung } from '../../labs/basics/errors';
+import { MiB } from '../../labs/basics/units';
+import type { Emit } from '../../labs/result/events';
+import type { Adapter, Notebook } from '../../labs/result/result';
 import { WORD } from '../../labs/runtime/rules';
-import { MiB } from '../../labs/units';
 import { LOST, type Opened } from './adapter';
 
 export const GROUP = 256;
@@ -26,7 +26,8 @@ export class Workbench {
     { device, adapter }: Opened,
     readonly emit: Emit,
   ) {
-    [this.device, this.adapter] = [device, adapter];
+    this.device = device;
+    this.adapter = adapter;
     void device.lost.then(() => this.stop(new Error(LOST)));
     device.addEventListener('uncapturederror', ({ error }) =>
       this.stop(new Error(`WebGPU refused: ${error.message}`)),

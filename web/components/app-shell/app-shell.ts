@@ -2,11 +2,11 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { InputError } from '../../../labs/errors';
+import { InputError } from '../../../labs/basics/errors';
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
-import { line } from '../../state/news';
-import { LabElement, problemNotice } from '../element';
+import { newsConnection } from '../../state/news';
+import { LabElement, problemNotice } from '../../ui/element';
 import '../machine-picker/machine-picker';
 import { joinPage, pageFor } from './routes';
 import './app-shell.css';
@@ -34,7 +34,7 @@ async function enter(): Promise<boolean> {
     if (error instanceof InputError && error.code === 'not-joined') return false;
     throw error;
   }
-  line.open();
+  newsConnection.open();
   return true;
 }
 
@@ -104,8 +104,8 @@ export class AppShell extends LabElement {
       </header>
       <main id="main" tabindex="-1">
         <div class="banner" role="status">
-          ${line.down ? html`<p class="notice">The lab’s server is not answering. This page will reconnect by itself, and your work is saved.</p>` : nothing}
-          ${problemNotice(line.problems.length > 0 && ['The content was not reloaded:', ...line.problems].join('\n'))}
+          ${newsConnection.down ? html`<p class="notice">The lab’s server is not answering. This page will reconnect by itself, and your work is saved.</p>` : nothing}
+          ${problemNotice(newsConnection.problems.length > 0 && ['The content was not reloaded:', ...newsConnection.problems].join('\n'))}
         </div>
         ${this.page.render({
           pending: () => (lab.list.machines.length > 0 ? nothing : waiting),

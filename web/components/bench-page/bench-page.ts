@@ -1,11 +1,12 @@
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import type { RunRequest, RunSummary } from '../../../labs/api';
-import { describeSource } from '../../../labs/run/describe';
+import type { RunSummary } from '../../../labs/api';
+import { describeSource } from '../../../labs/result/describe';
+import type { RunRequest } from '../../../labs/run/request';
 import { bench, MOST_COMPARED } from '../../state/bench';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../element';
+import { LabElement, problemNotice } from '../../ui/element';
 import '../machine-map/run-map';
 import { describeParams } from '../param-controls/words';
 import '../result-view/result-view';

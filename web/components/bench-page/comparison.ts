@@ -1,10 +1,10 @@
 import { html, nothing } from 'lit';
-import { compareRuns, type ComparedRow } from '../../../labs/run/compare';
-import { valueText } from '../../../labs/run/describe';
-import type { Result } from '../../../labs/run/result';
-import { formatQuantity } from '../../../labs/units';
+import { formatQuantity } from '../../../labs/basics/units';
+import { compareRuns, type ComparedRow } from '../../../labs/result/compare';
+import { valueText } from '../../../labs/result/describe';
+import type { Result } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
-import { sourceBadge } from '../markup';
+import { sourceBadge } from '../../ui/markup';
 import { describeParams } from '../param-controls/words';
 
 export const letterOf = (index: number) => String.fromCharCode(65 + index);

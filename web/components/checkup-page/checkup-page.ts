@@ -1,20 +1,20 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import type { Imported } from '../../../labs/api';
 import { figuresOf, type Checkup } from '../../../labs/diagnosis/checkup';
 import { asHtml, asMarkdown } from '../../../labs/diagnosis/formats';
 import { headline, reportSections } from '../../../labs/diagnosis/report';
+import type { Imported } from '../../../labs/import/imported';
 import type { Machine } from '../../../labs/machine/schema';
-import type { Source } from '../../../labs/run/result';
-import { clinic, type Round } from '../../state/checkup';
+import type { Source } from '../../../labs/result/result';
+import { checkupState, type Round } from '../../state/checkup';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../element';
-import { download, fileButton, textOf } from '../files';
+import { LabElement, problemNotice } from '../../ui/element';
+import { download, fileButton, textOf } from '../../ui/files';
 import { standaloneSvg } from '../machine-map/export';
 import '../machine-map/machine-map';
 import { assumptions } from '../machine-page/details';
-import { onSubmit, sourceBadge, valueOf } from '../markup';
+import { onSubmit, sourceBadge, valueOf } from '../../ui/markup';
 import { changePicker } from '../param-controls/changes';
 import { tableView } from '../result-view/tables';
 import { runButton } from '../run-card/run-form';
@@ -34,9 +34,9 @@ export class CheckupPage extends LabElement {
     const { machine, source } = lab.selected;
     const changes = this.changes.filter((id) => machine.changes?.[id]);
     const press = () =>
-      clinic.live
-        ? clinic.live.cancel().catch(this.complain)
-        : this.act(() => clinic.check(lab.selected, changes, this.full), '#verdict');
+      checkupState.live
+        ? checkupState.live.cancel().catch(this.complain)
+        : this.act(() => checkupState.check(lab.selected, changes, this.full), '#verdict');
     return html`<form class="card" @submit=${onSubmit(press)}>
       <h2>Check ${source === 'measured' ? lab.here : 'the chosen machine'}</h2>
       <p class="small">
@@ -48,15 +48,15 @@ export class CheckupPage extends LabElement {
         nine real jobs</label
       >
       ${changePicker(machine, changes, (picked) => (this.changes = picked))}
-      <p>${runButton(clinic.live, 'Start the checkup', true)}</p>
+      <p>${runButton(checkupState.live, 'Start the checkup', true)}</p>
     </form>`;
   }
 
   private pasteForm() {
     const read = (file?: File) =>
       this.act(async () => {
-        if (file) clinic.text = await textOf(file);
-        await clinic.read();
+        if (file) checkupState.text = await textOf(file);
+        await checkupState.read();
       }, '#verdict');
     const drop = (event: DragEvent) => {
       const file = event.dataTransfer?.files.item(0);
@@ -82,8 +82,8 @@ export class CheckupPage extends LabElement {
         spellcheck="false"
         required
         placeholder="Paste text, or drop a file"
-        .value=${live(clinic.text)}
-        @input=${(event: Event) => (clinic.text = valueOf(event))}
+        .value=${live(checkupState.text)}
+        @input=${(event: Event) => (checkupState.text = valueOf(event))}
       ></textarea>
       <p class="row"><button class="button primary">Read it</button> ${fileButton('Open a file', read)}</p>
     </form>`;
@@ -129,10 +129,10 @@ export class CheckupPage extends LabElement {
     return html`<div class="column">
         <section class="card" aria-labelledby="verdict">
           <h2 id="verdict" tabindex="-1">
-            ${!checkup ? (clinic.live ? 'Checking…' : 'Not finished') : stopped ? 'Stopped before the end' : headline(checkup.findings)}
+            ${!checkup ? (checkupState.live ? 'Checking…' : 'Not finished') : stopped ? 'Stopped before the end' : headline(checkup.findings)}
           </h2>
           ${first ? html`<p class="row">${sourceBadge(first)}</p>` : nothing}
-          ${clinic.live ? html`<p class="activity small">${clinic.live.activity}…</p>` : nothing}
+          ${checkupState.live ? html`<p class="activity small">${checkupState.live.activity}…</p>` : nothing}
           ${unrun.map(
             ({ title, result }) =>
               html`<div class="notice">
@@ -199,7 +199,7 @@ export class CheckupPage extends LabElement {
   }
 
   override render() {
-    const { round, pasted } = clinic;
+    const { round, pasted } = checkupState;
     return html`<div class="page two-columns">
       <header>
         <h1>Checkup</h1>

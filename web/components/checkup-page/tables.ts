@@ -1,8 +1,8 @@
-import type { Imported } from '../../../labs/api';
 import { verdictOf, type JobRow } from '../../../labs/diagnosis/checkup';
+import type { Imported } from '../../../labs/import/imported';
 import { linkName } from '../../../labs/machine/pcie';
-import { figureCell } from '../../../labs/run/tables';
-import type { Cell, Table } from '../../../labs/run/result';
+import type { Cell, Table } from '../../../labs/result/result';
+import { figureCell } from '../../../labs/result/tables';
 import type { Round } from '../../state/checkup';
 
 const TONES = { pass: 'right', fail: 'wrong', hang: 'wrong', skipped: 'quiet' } as const;

@@ -1,10 +1,10 @@
 // The dashboard's cards for the queue and for the day's plan.
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
-import type { ClassSettings, Dashboard } from '../../../labs/class-api';
-import { sum } from '../../../labs/statistics';
+import type { ClassSettings, Dashboard } from '../../../labs/api/class';
+import { sum } from '../../../labs/basics/statistics';
 import { lab } from '../../state/lab';
-import { valueOf } from '../markup';
+import { valueOf } from '../../ui/markup';
 
 export type Send = (method: string, path: string, body?: object) => Promise<void>;
 

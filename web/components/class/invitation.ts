@@ -1,6 +1,6 @@
 import { html } from 'lit';
 import { encode } from 'uqr';
-import type { Invitation } from '../../../labs/class-api';
+import type { Invitation } from '../../../labs/api/class';
 
 /** Always dark on light, since not every phone reads the reverse. */
 function qrCode(text: string) {

@@ -1,8 +1,8 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { api } from '../../state/api';
-import { LabElement, problemNotice } from '../element';
-import { onSubmit, valueOf } from '../markup';
+import { LabElement, problemNotice } from '../../ui/element';
+import { onSubmit, valueOf } from '../../ui/markup';
 import './join-page.css';
 
 @customElement('join-page')

@@ -1,8 +1,8 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import type { Projection } from '../../../labs/class-api';
-import { LabElement, problemNotice } from '../element';
-import { count } from '../markup';
+import type { Projection } from '../../../labs/api/class';
+import { LabElement, problemNotice } from '../../ui/element';
+import { count } from '../../ui/markup';
 import { invitationView } from './invitation';
 import { firstLesson, lessonMenu } from './lesson-menu';
 import { Poller } from './poller';
@@ -17,7 +17,8 @@ export class ProjectorPage extends LabElement {
   private readonly projection = new Poller<Projection>(this, () => `/class/projection?lesson=${this.lesson}`);
 
   private show(slide: number): void {
-    [this.slide, this.revealed] = [slide, false];
+    this.slide = slide;
+    this.revealed = false;
   }
 
   override render() {

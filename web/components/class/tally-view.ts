@@ -1,10 +1,10 @@
 // What a class has made of one step, for the dashboard and the projector.
 import { html, nothing } from 'lit';
-import type { StepTally, WrongAnswer } from '../../../labs/class-api';
-import { at, range } from '../../../labs/lists';
-import { median } from '../../../labs/statistics';
-import { formatQuantity } from '../../../labs/units';
-import { compiled, count, prose } from '../markup';
+import type { StepTally, WrongAnswer } from '../../../labs/api/class';
+import { at, range } from '../../../labs/basics/lists';
+import { median } from '../../../labs/basics/statistics';
+import { formatQuantity } from '../../../labs/basics/units';
+import { compiled, count, prose } from '../../ui/markup';
 import './class.css';
 
 const BINS = 24;
@@ -17,7 +17,8 @@ function spread(
   if (guesses.length === 0) return html`<p class="small">No guesses yet.</p>`;
   const result = revealed && actual && actual.value > 0 ? actual.value : undefined;
   const all = [at(guesses, 0), at(guesses, -1), result ?? at(guesses, 0)];
-  const [least, most] = [Math.min(...all) / 1.3, Math.max(...all) * 1.3];
+  const least = Math.min(...all) / 1.3;
+  const most = Math.max(...all) * 1.3;
   const place = (value: number) => Math.log(value / least) / Math.log(most / least);
   const bins = range(BINS).map(
     (bin) => guesses.filter((value) => Math.floor(place(value) * BINS) === bin).length,

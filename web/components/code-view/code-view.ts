@@ -2,14 +2,14 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { Listing } from '../../../labs/api';
-import { unique } from '../../../labs/lists';
-import type { Result, Step } from '../../../labs/run/result';
+import { unique } from '../../../labs/basics/lists';
+import type { Result, RunStep } from '../../../labs/result/result';
 import { api } from '../../state/api';
-import { LabElement, problemNotice } from '../element';
-import { compiled, valueOf } from '../markup';
+import { LabElement, problemNotice } from '../../ui/element';
+import { compiled, valueOf } from '../../ui/markup';
 import './code-view.css';
 
-function callView({ text, times }: Step['calls'][number]) {
+function callView({ text, times }: RunStep['calls'][number]) {
   const [, name = '', rest = '', comment = ''] = /^(\w+(?=[(<]))?(.*?)(\/\/.*)?$/.exec(text) ?? [];
   // prettier-ignore
   return html`<span class="call"><b>${name}</b>${rest}<i>${comment}${times > 1 ? `  // ${times} times` : ''}</i></span>`;

@@ -1,16 +1,20 @@
 import { html, nothing, svg } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { at, clamp, range } from '../../../labs/lists';
-import { lawOf } from '../../../labs/run/scaling-laws';
-import type { Curve } from '../../../labs/run/result';
-import { formatNumber } from '../../../labs/units';
-import { LabElement } from '../element';
-import { WidthController } from '../width-controller';
+import { at, clamp, range } from '../../../labs/basics/lists';
+import { formatNumber } from '../../../labs/basics/units';
+import type { Curve } from '../../../labs/result/result';
+import { lawOf } from '../../../labs/result/scaling-laws';
+import { LabElement } from '../../ui/element';
+import { WidthController } from '../../ui/width-controller';
 import './curve-chart.css';
 
 type Points = Curve['points'];
 
-const [HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [270, 34, 26, 18, 38];
+const HEIGHT = 270;
+const LEFT = 34;
+const RIGHT = 26;
+const TOP = 18;
+const BOTTOM = 38;
 const ONE = { devices: 1, speedup: 1 };
 
 const key = (name: string, text: string) =>

@@ -1,10 +1,10 @@
 import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
-import { messageOf } from '../../../labs/errors';
+import { messageOf } from '../../../labs/basics/errors';
 import { LOST } from '../../webgpu/adapter';
 import { Stage } from '../../webgpu/stage';
-import { LabElement } from '../element';
-import { valueOf } from '../markup';
+import { LabElement } from '../../ui/element';
+import { valueOf } from '../../ui/markup';
 import './film.css';
 
 export const FILM_SECONDS = 12;

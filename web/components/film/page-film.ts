@@ -1,13 +1,13 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { at } from '../../../labs/lists';
-import type { PageHistory } from '../../../labs/run/result';
-import { sum } from '../../../labs/statistics';
-import { formatNumber, formatQuantity, KiB } from '../../../labs/units';
+import { at } from '../../../labs/basics/lists';
+import { sum } from '../../../labs/basics/statistics';
+import { formatNumber, formatQuantity, KiB } from '../../../labs/basics/units';
+import type { PageHistory } from '../../../labs/result/result';
 import shader from '../../webgpu/shaders/pages.wgsl?raw';
 import type { Stage } from '../../webgpu/stage';
-import { valueOf } from '../markup';
-import { stretches, timed, type Place } from '../page-history/shapes';
+import { valueOf } from '../../ui/markup';
+import { stretches, timed, type PageLocation } from '../page-history/shapes';
 import { Film } from './film';
 
 const PAGE = 4 * KiB;
@@ -15,7 +15,7 @@ const MOST_SQUARES = 2 ** 17;
 /** The share of the width that each side takes, as in film.css. */
 const PANEL = 0.4;
 const FLIGHT = 0.04;
-const SIDES: Record<Place, number> = { nowhere: 0, host: 1, gpu: 2, both: 3 };
+const SIDES: Record<PageLocation, number> = { nowhere: 0, host: 1, gpu: 2, both: 3 };
 
 /** Every page of a managed buffer, moving between the host and the GPU. */
 @customElement('page-film')
@@ -59,8 +59,8 @@ export class PageFilm extends Film {
 
   override render() {
     const { time, step, pages, each, progress, parts } = this.moment();
-    const heldBy = (side: Place) => {
-      const has = (place: Place) => Number(place === side || place === 'both');
+    const heldBy = (side: PageLocation) => {
+      const has = (place: PageLocation) => Number(place === side || place === 'both');
       const share = sum(
         parts.map(
           ({ top, bottom, was, is }) => (bottom - top) * (has(was) * (1 - progress) + has(is) * progress),

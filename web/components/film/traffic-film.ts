@@ -1,18 +1,18 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { clamp, range } from '../../../labs/lists';
+import { clamp, range } from '../../../labs/basics/lists';
+import { sum } from '../../../labs/basics/statistics';
+import { formatBytes, formatNumber, formatQuantity, formatRate } from '../../../labs/basics/units';
 import type { Machine } from '../../../labs/machine/schema';
-import { Topology, type Hop, type Wire } from '../../../labs/machine/topology';
-import { flowsOf, legsOf, rateOf, type Flow } from '../../../labs/run/flows';
-import type { Result } from '../../../labs/run/result';
-import { sum } from '../../../labs/statistics';
-import { formatBytes, formatNumber, formatQuantity, formatRate } from '../../../labs/units';
+import { Topology, type Hop, type Link } from '../../../labs/machine/topology';
+import { flowsOf, legsOf, rateOf, type Flow } from '../../../labs/result/flows';
+import type { Result } from '../../../labs/result/result';
 import shader from '../../webgpu/shaders/traffic.wgsl?raw';
 import type { Stage } from '../../webgpu/stage';
 import '../machine-map/machine-map';
-import { WidthController } from '../width-controller';
+import { WidthController } from '../../ui/width-controller';
 import { Film, FILM_SECONDS } from './film';
-import { wayOf } from './ways';
+import { routePoints } from './route-points';
 
 const DOTS = 1500;
 /** The share of the film that one dot takes to cross. A real packet takes a microsecond. */
@@ -56,23 +56,23 @@ export class TrafficFilm extends Film {
   }
 
   /** Of these hops, the one that carries most for its size at that moment. On a tie, the first. */
-  private fullest(hops: Hop[], time: number): { wire: Wire; load: number; share: number } | undefined {
+  private fullest(hops: Hop[], time: number): { link: Link; load: number; share: number } | undefined {
     const active = this.activeAt(time);
-    const loads = hops.flatMap(({ wire, to }) => {
+    const loads = hops.flatMap(({ link, to }) => {
       const load = sum(
-        active.filter((flow) => flow.hops.some((hop) => hop.wire === wire && hop.to === to)).map(rateOf),
+        active.filter((flow) => flow.hops.some((hop) => hop.link === link && hop.to === to)).map(rateOf),
       );
-      return wire.ceiling ? { wire, load, share: load / wire.ceiling } : [];
+      return link.ceiling ? { link, load, share: load / link.ceiling } : [];
     });
     return loads.sort((a, b) => b.share - a.share)[0];
   }
 
   private sceneOn(map: SVGSVGElement, key: string) {
-    const tracks = ({ id }: Wire) => map.querySelector<SVGPathElement>(`.wire[data-id="${id}"] .track`);
+    const tracks = ({ id }: Link) => map.querySelector<SVGPathElement>(`.link[data-id="${id}"] .track`);
     const { duration, dotBytes } = this;
     const ways = this.flows.flatMap(({ hops, start, end }) => {
-      const { wire, share = 0 } = this.fullest(hops, (start + end) / 2) ?? {};
-      return wayOf(hops, tracks, wire, clamp((share - LOAD.easy) / (LOAD.full - LOAD.easy), 0, 1));
+      const { link, share = 0 } = this.fullest(hops, (start + end) / 2) ?? {};
+      return routePoints(hops, tracks, link, clamp((share - LOAD.easy) / (LOAD.full - LOAD.easy), 0, 1));
     });
     const dots = this.flows.flatMap(({ start, end, bytes }, way) => {
       const count = Math.ceil(bytes / dotBytes);
@@ -115,7 +115,7 @@ export class TrafficFilm extends Film {
         <machine-map
           .machine=${this.machine}
           .routes=${routes}
-          .narrowest=${fullest?.wire.id ?? ''}
+          .narrowest=${fullest?.link.id ?? ''}
           zoom="1.25"
         ></machine-map>
         ${this.missing ? nothing : html`<canvas aria-hidden="true"></canvas>`}
@@ -124,7 +124,7 @@ export class TrafficFilm extends Film {
       <p class="now small">
         ${
           fullest
-            ? html`The fullest link is <b>${topology.wireName(fullest.wire)}</b>. It carries
+            ? html`The fullest link is <b>${topology.linkName(fullest.link)}</b>. It carries
                 ${formatRate(fullest.load)}, which is ${Math.round(100 * fullest.share)}% of its ceiling.`
             : active.length > 0
               ? 'No link on these routes has a known ceiling.'

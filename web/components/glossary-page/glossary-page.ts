@@ -2,8 +2,8 @@ import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { Term } from '../../../labs/api';
 import { lab } from '../../state/lab';
-import { LabElement } from '../element';
-import { count, valueOf } from '../markup';
+import { LabElement } from '../../ui/element';
+import { count, valueOf } from '../../ui/markup';
 import './glossary-page.css';
 
 function entry({ id, term, definition, lesson }: Term) {

@@ -1,7 +1,7 @@
 import { html } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { clamp } from '../../../labs/lists';
-import { LabElement } from '../element';
+import { clamp } from '../../../labs/basics/lists';
+import { LabElement } from '../../ui/element';
 import './gpu-matrix.css';
 
 export interface Cell {

@@ -1,14 +1,15 @@
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
-import { LOCAL, type LessonSummary, type Missing } from '../../../labs/api';
+import type { LessonSummary } from '../../../labs/api';
 import { describeGpus } from '../../../labs/machine/describe';
 import { unmetNeed } from '../../../labs/machine/needs';
 import type { Machine } from '../../../labs/machine/schema';
+import { LOCAL, type Missing } from '../../../labs/run/target';
 import { browserGpu } from '../../state/browser-run';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../element';
+import { LabElement, problemNotice } from '../../ui/element';
 import '../machine-map/machine-map';
-import { count } from '../markup';
+import { count } from '../../ui/markup';
 import './home-page.css';
 
 const finished = ({ steps, stepsDone }: LessonSummary) => steps > 0 && stepsDone === steps;

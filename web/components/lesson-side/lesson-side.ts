@@ -1,14 +1,14 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { exercisesOf, isStep, type Html } from '../../../labs/lesson/lesson';
+import { exercisesOf, isRequiredStep, type Html } from '../../../labs/lesson/lesson';
 import { isDone } from '../../../labs/lesson/work';
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';
-import { LabElement, problemNotice } from '../element';
+import { LabElement, problemNotice } from '../../ui/element';
 import '../machine-map/run-map';
-import { prose } from '../markup';
+import { prose } from '../../ui/markup';
 import './lesson-side.css';
 
 /** Beside a lesson: the map, the learner's place, and the instructor's notes. */
@@ -40,13 +40,13 @@ export class LessonSide extends LabElement {
 
   private outline() {
     const { lesson, work, visibleBlocks } = this.study;
-    return exercisesOf(lesson).map(({ heading, actions }) => {
+    return exercisesOf(lesson).map(({ heading, steps: actions }) => {
       const done = actions.filter((action) => isDone(action, work)).length;
       const text = heading?.text ?? lesson.title;
       return html`<li>
         ${heading && visibleBlocks.includes(heading) ? html`<a href="#${heading.id}">${text}</a>` : html`<span>${text}</span>`}
         <span class="dots" role="img" aria-label="${done} of ${actions.length} steps done">
-          ${actions.map((action) => html`<i class=${isDone(action, work) ? 'done' : isStep(action) ? '' : 'optional'}></i>`)}
+          ${actions.map((action) => html`<i class=${isDone(action, work) ? 'done' : isRequiredStep(action) ? '' : 'optional'}></i>`)}
         </span>
       </li>`;
     });

@@ -1,7 +1,7 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { forecastsFor, type Forecast } from '../../../labs/builder/predictions';
 import type { Machine } from '../../../labs/machine/schema';
-import type { Result } from '../../../labs/run/result';
+import type { Result } from '../../../labs/result/result';
 
 /** Keeps predictions up with the latest machine. Work for one that has since been changed is dropped. */
 export class Forecaster implements ReactiveController {

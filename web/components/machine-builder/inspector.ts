@@ -1,11 +1,11 @@
 // The controls for the one part that is picked on the builder's map.
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
+import { at, unique } from '../../../labs/basics/lists';
 import * as edits from '../../../labs/builder/edits';
 import { CARDS, formatPrice, LINK, shopEntry } from '../../../labs/builder/shop';
-import { at, unique } from '../../../labs/lists';
 import { NVSWITCH, type Part, type Topology } from '../../../labs/machine/topology';
-import { valueOf } from '../markup';
+import { valueOf } from '../../ui/markup';
 
 type Apply = (edit: edits.Edit) => void;
 type Option = [label: string, chosen: boolean, edit: edits.Edit];

@@ -1,19 +1,19 @@
 import { html, nothing, type PropertyValues } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
+import { messageOf } from '../../../labs/basics/errors';
+import { at } from '../../../labs/basics/lists';
+import { formatNumber, formatQuantity, MiB, type Quantity } from '../../../labs/basics/units';
 import { allowPeers, edited, startFrom, type Edit } from '../../../labs/builder/edits';
 import { billOf, formatPrice, priceOf } from '../../../labs/builder/shop';
-import { messageOf } from '../../../labs/errors';
 import type { Challenge } from '../../../labs/lesson/lesson';
-import { at } from '../../../labs/lists';
 import { machineSchema, type Machine } from '../../../labs/machine/schema';
 import { gpuId, NVSWITCH, Topology } from '../../../labs/machine/topology';
-import { formatNumber, formatQuantity, MiB, type Quantity } from '../../../labs/units';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../element';
-import { download } from '../files';
+import { LabElement, problemNotice } from '../../ui/element';
+import { download } from '../../ui/files';
 import '../machine-map/machine-map';
-import { valueOf } from '../markup';
+import { valueOf } from '../../ui/markup';
 import { Forecaster } from './forecaster';
 import { action, inspector } from './inspector';
 import './machine-builder.css';
@@ -63,7 +63,8 @@ export class MachineBuilder extends LabElement {
   }
 
   private goTo(place: number): void {
-    [this.place, this.problem] = [place, ''];
+    this.place = place;
+    this.problem = '';
     this.save(JSON.stringify(this.machine)).catch(
       (error: unknown) => (this.problem = `This change is not saved. ${messageOf(error)}`),
     );

@@ -1,6 +1,16 @@
 const PAINT = [
-  ...['fill', 'fill-opacity', 'opacity', 'stroke', 'stroke-opacity', 'stroke-width', 'stroke-dasharray'],
-  ...['stroke-linecap', 'font-family', 'font-size', 'font-weight', 'text-anchor'],
+  'fill',
+  'fill-opacity',
+  'opacity',
+  'stroke',
+  'stroke-opacity',
+  'stroke-width',
+  'stroke-dasharray',
+  'stroke-linecap',
+  'font-family',
+  'font-size',
+  'font-weight',
+  'text-anchor',
 ];
 
 /** A drawing as a file that needs no style sheet: every shape carries the paint that it has on the page. */

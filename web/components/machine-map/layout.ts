@@ -1,7 +1,7 @@
 // The map's geometry. Every GPU has a row to itself, and each part above it is a box as tall as the rows that
 // it serves. So every PCIe link is a straight line through empty space, and nothing can overlap.
-import { at } from '../../../labs/lists';
-import { NVSWITCH, type Part, type Topology, type Wire } from '../../../labs/machine/topology';
+import { at } from '../../../labs/basics/lists';
+import { NVSWITCH, type Link, type Part, type Topology } from '../../../labs/machine/topology';
 
 export interface Box {
   part: Part;
@@ -11,9 +11,9 @@ export interface Box {
   height: number;
 }
 
-export interface Line {
-  wire: Wire;
-  /** Runs from the wire's first end to its second. */
+export interface LinkPath {
+  link: Link;
+  /** Runs from the link's first end to its second. */
   path: string;
   /** The middle of the line, where its labels go. Absent where there is no room for any. */
   label?: { x: number; y: number };
@@ -23,7 +23,7 @@ export interface Layout {
   width: number;
   height: number;
   boxes: Box[];
-  lines: Line[];
+  lines: LinkPath[];
 }
 
 const WIDTH = { node: 50, bridge: 22, switch: 26, gpu: 88, nvswitch: 24 };
@@ -70,7 +70,8 @@ function placeBoxes(topology: Topology, spareWidth: number): Box[] {
 
   if (topology.has(NVSWITCH)) {
     const rows = boxes.filter(({ part }) => part.kind === 'gpu');
-    const [first, last] = [at(rows, 0), at(rows, -1)];
+    const first = at(rows, 0);
+    const last = at(rows, -1);
     const height = last.y + last.height - first.y;
     boxes.push({
       part: topology.part(NVSWITCH),
@@ -86,25 +87,27 @@ function placeBoxes(topology: Topology, spareWidth: number): Box[] {
 /** How far a direct NVLink bows out to the right: the more rows it spans, the further. */
 const bow = (a: Box, b: Box) => Math.min(58, 9 + Math.abs(middle(a) - middle(b)) / 7);
 
-function lineFor(wire: Wire, a: Box, b: Box, crowded: boolean): Line | undefined {
+function lineFor(link: Link, a: Box, b: Box, crowded: boolean): LinkPath | undefined {
   const across = (from: number, to: number, y: number) => ({
-    wire,
+    link,
     path: `M${from} ${y}H${to}`,
     label: { x: (from + to) / 2, y },
   });
   if (b.part.kind === 'node') {
     // Only neighbours are joined on the map. A longer way lights each stretch of the line.
     if (b.part.index !== a.part.index + 1) return undefined;
-    const [x, top] = [a.x + a.width / 2, a.y + a.height];
-    return { wire, path: `M${x} ${top}V${b.y}`, label: { x, y: (top + b.y) / 2 } };
+    const x = a.x + a.width / 2;
+    const top = a.y + a.height;
+    return { link, path: `M${x} ${top}V${b.y}`, label: { x, y: (top + b.y) / 2 } };
   }
-  if (wire.kind !== 'nvlink') return across(right(a), b.x, middle(b));
+  if (link.kind !== 'nvlink') return across(right(a), b.x, middle(b));
   if (b.part.kind === 'nvswitch') return across(right(a), b.x, middle(a));
   if (a.part.kind === 'nvswitch') return across(a.x, right(b), middle(b));
-  const [x, reach] = [right(a), right(a) + (bow(a, b) * 4) / 3];
+  const x = right(a);
+  const reach = right(a) + (bow(a, b) * 4) / 3;
   const label = crowded ? undefined : { x: x + bow(a, b), y: (middle(a) + middle(b)) / 2 };
   return {
-    wire,
+    link,
     path: `M${x} ${middle(a)}C${reach} ${middle(a)} ${reach} ${middle(b)} ${x} ${middle(b)}`,
     label,
   };
@@ -112,15 +115,15 @@ function lineFor(wire: Wire, a: Box, b: Box, crowded: boolean): Line | undefined
 
 function arrange(topology: Topology, spareWidth: number): Layout {
   const boxes = placeBoxes(topology, spareWidth);
-  const endsOf = ({ ends }: Wire) => ends.map((id) => boxes.find(({ part }) => part.id === id)) as [Box, Box];
-  const arcs = topology.wires
+  const endsOf = ({ ends }: Link) => ends.map((id) => boxes.find(({ part }) => part.id === id)) as [Box, Box];
+  const arcs = topology.links
     .filter(({ kind, ends }) => kind === 'nvlink' && !ends.includes(NVSWITCH))
     .map(endsOf);
   const spans = arcs.map((ends) => ends.map(middle).sort((a, b) => a - b) as [number, number]);
   const crowded =
     topology.has(NVSWITCH) ||
     spans.some((a, i) => spans.some((b, j) => i !== j && a[0] <= b[1] && b[0] <= a[1]));
-  const lines = topology.wires.flatMap((wire) => lineFor(wire, ...endsOf(wire), crowded) ?? []);
+  const lines = topology.links.flatMap((link) => lineFor(link, ...endsOf(link), crowded) ?? []);
   const reaches = arcs.map(([a, b]) => right(a) + bow(a, b) + (crowded ? 3 : 17));
   const width = Math.max(...boxes.map(right), ...reaches) + GAP.edge;
   return { width, height: Math.max(...boxes.map(({ y, height }) => y + height)) + GAP.edge, boxes, lines };

@@ -1,15 +1,15 @@
 import { html, nothing, svg, type PropertyValues, type SVGTemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { classMap } from 'lit/directives/class-map.js';
+import { sum } from '../../../labs/basics/statistics';
+import { formatRate } from '../../../labs/basics/units';
 import type { Machine } from '../../../labs/machine/schema';
-import { Topology, type Hop, type Wire } from '../../../labs/machine/topology';
-import { sum } from '../../../labs/statistics';
-import { formatRate } from '../../../labs/units';
-import { LabElement } from '../element';
-import { WidthController } from '../width-controller';
+import { Topology, type Hop, type Link } from '../../../labs/machine/topology';
+import { LabElement } from '../../ui/element';
+import { WidthController } from '../../ui/width-controller';
 import { layOut } from './layout';
 import { boxShape, lineShape, type LineMarks } from './shapes';
-import { describeMap, describeWire } from './words';
+import { describeLink, describeMap } from './words';
 import './machine-map.css';
 
 export interface LitRoute {
@@ -25,8 +25,8 @@ export interface LitRoute {
 const SMALLEST_SCALE = 0.72;
 
 /** A hop between nodes that are not neighbours on the map runs along each stretch of line between them. */
-function direction(topology: Topology, wire: Wire, { from, to }: Hop): 'forward' | 'backward' | undefined {
-  const [a, b] = wire.ends;
+function direction(topology: Topology, link: Link, { from, to }: Hop): 'forward' | 'backward' | undefined {
+  const [a, b] = link.ends;
   if ([a, b, from, to].every((id) => topology.part(id).kind === 'node')) {
     const [low, start, end] = [a, from, to].map((id) => topology.part(id).index) as [number, number, number];
     return start <= low && low < end ? 'forward' : end <= low && low < start ? 'backward' : undefined;
@@ -39,10 +39,10 @@ function direction(topology: Topology, wire: Wire, { from, to }: Hop): 'forward'
 export class MachineMap extends LabElement {
   @property({ attribute: false }) machine!: Machine;
   @property({ attribute: false }) routes: LitRoute[] = [];
-  @property() pickable?: 'parts' | 'wires';
+  @property() pickable?: 'parts' | 'links';
   @property({ attribute: false }) picked: string[] = [];
   /** Apart from `picked`, since a PCIe link has the id of the part below it. */
-  @property() pickedWire?: string;
+  @property() pickedLink?: string;
   /** Parts to draw boldly. */
   @property({ attribute: false }) marked: string[] = [];
   /** The link to outline, where that is not each route's narrowest. */
@@ -58,19 +58,19 @@ export class MachineMap extends LabElement {
     if (changes.has('machine')) this.topology = new Topology(this.machine);
   }
 
-  private marks(wire: Wire, routes: LitRoute[]): LineMarks {
+  private marks(link: Link, routes: LitRoute[]): LineMarks {
     const { topology } = this;
     const marks: LineMarks = {};
     const loads = { forward: [] as number[], backward: [] as number[] };
     for (const { from, to, note, load } of routes) {
       const { hops, narrowest } = topology.route(from, to);
-      for (const way of hops.flatMap((hop) => direction(topology, wire, hop) ?? [])) {
+      for (const way of hops.flatMap((hop) => direction(topology, link, hop) ?? [])) {
         marks[way] = true;
         if (load) loads[way].push(load);
       }
-      marks.narrowest ||= (this.narrowest ?? narrowest?.id) === wire.id;
+      marks.narrowest ||= (this.narrowest ?? narrowest?.id) === link.id;
       const gpuEnd = topology.part(to).kind === 'gpu' ? hops.at(-1) : hops[0];
-      if (gpuEnd?.wire === wire) marks.note ??= note;
+      if (gpuEnd?.link === link) marks.note ??= note;
     }
     const [busier = []] = Object.values(loads).sort((a, b) => sum(b) - sum(a));
     if (busier.length > 1) marks.note = `Σ ${formatRate(sum(busier))}`;
@@ -105,21 +105,21 @@ export class MachineMap extends LabElement {
     );
 
     const lineViews = lines.map((line) => {
-      const { wire } = line;
-      const marks = this.marks(wire, routes);
+      const { link } = line;
+      const marks = this.marks(link, routes);
       const lit = Boolean(marks.forward ?? marks.backward);
       const classes = {
-        wire: true,
-        [wire.kind]: true,
+        link: true,
+        [link.kind]: true,
         lit,
-        picked: wire.id === this.pickedWire,
+        picked: link.id === this.pickedLink,
         narrowest: Boolean(marks.narrowest),
-        unknown: wire.kind === 'pcie' && !wire.link,
+        unknown: link.kind === 'pcie' && !link.pcie,
       };
       return this.item(
-        wire.id,
-        describeWire(topology, wire),
-        pickable === 'wires' && wire.kind !== 'on-chip',
+        link.id,
+        describeLink(topology, link),
+        pickable === 'links' && link.kind !== 'on-chip',
         classes,
         lineShape(line, marks),
       );

@@ -1,16 +1,16 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { unique } from '../../../labs/lists';
+import { unique } from '../../../labs/basics/lists';
 import type { Machine } from '../../../labs/machine/schema';
 import { Topology } from '../../../labs/machine/topology';
-import { valueText } from '../../../labs/run/describe';
-import { legsOf } from '../../../labs/run/flows';
-import type { Measurement, Result } from '../../../labs/run/result';
-import { LabElement } from '../element';
-import { sourceBadge } from '../markup';
+import { valueText } from '../../../labs/result/describe';
+import { legsOf } from '../../../labs/result/flows';
+import type { Measurement, Result } from '../../../labs/result/result';
+import { LabElement } from '../../ui/element';
+import { sourceBadge } from '../../ui/markup';
 import './machine-map';
 import type { LitRoute } from './machine-map';
-import { describeWire } from './words';
+import { describeLink } from './words';
 import './run-map.css';
 
 const MOST_LISTED = 4;
@@ -62,7 +62,7 @@ export class RunMap extends LabElement {
       ${
         narrowest.length > 0 && narrowest.length <= 2
           ? html`<p>
-              Narrowest link, outlined: ${narrowest.map((wire) => describeWire(topology, wire)).join('; ')}.
+              Narrowest link, outlined: ${narrowest.map((link) => describeLink(topology, link)).join('; ')}.
             </p>`
           : nothing
       }

@@ -1,10 +1,10 @@
 // The SVG for one box and for one line of the map.
 import { nothing, svg } from 'lit';
-import { at, clamp } from '../../../labs/lists';
+import { at, clamp } from '../../../labs/basics/lists';
 import { shortCardName } from '../../../labs/machine/describe';
 import type { Machine } from '../../../labs/machine/schema';
-import type { Box, Line } from './layout';
-import { wireLabel } from './words';
+import type { Box, LinkPath } from './layout';
+import { linkLabel } from './words';
 
 const CHARACTER = 5.7;
 const SHORT_NAMES = { bridge: 'HB', switch: 'SW', nvswitch: 'NVS' };
@@ -17,7 +17,8 @@ function cardName(machine: Machine, gpu: number): string {
 }
 
 export function boxShape({ part, x, y, width, height }: Box, machine: Machine) {
-  const [centre, middle] = [x + width / 2, y + height / 2];
+  const centre = x + width / 2;
+  const middle = y + height / 2;
   const frame = svg`<rect x=${x} y=${y} width=${width} height=${height} rx="6" />`;
   if (part.kind === 'gpu' || part.kind === 'node') {
     const detail = part.kind === 'gpu' ? cardName(machine, part.index) : '+ RAM';
@@ -38,7 +39,7 @@ export function boxShape({ part, x, y, width, height }: Box, machine: Machine) {
 }
 
 export interface LineMarks {
-  /** Which ways bytes flow: towards the wire's second end, towards its first, or both. */
+  /** Which ways bytes flow: towards the link's second end, towards its first, or both. */
   forward?: boolean;
   backward?: boolean;
   narrowest?: boolean;
@@ -48,13 +49,16 @@ export interface LineMarks {
 /** Thickness follows the square root of the rate, so that a slow link is thin but never vanishes. */
 const thickness = (ceiling = 8) => clamp(Math.sqrt(ceiling) * 0.95, 1.5, 9);
 
-export function lineShape({ wire, path, label }: Line, { forward, backward, narrowest, note }: LineMarks) {
-  const width = wire.kind === 'on-chip' ? 5 : thickness(wire.ceiling);
+export function lineShape(
+  { link, path, label }: LinkPath,
+  { forward, backward, narrowest, note }: LineMarks,
+) {
+  const width = link.kind === 'on-chip' ? 5 : thickness(link.ceiling);
   const flow = (way: string) =>
     svg`<path class="flow ${way}" d=${path} stroke-width=${Math.max(1.5, width / 2.4)} />`;
-  const text = wireLabel(wire);
+  const text = linkLabel(link);
   const labels = () => {
-    if (!label || wire.kind === 'on-chip') return nothing;
+    if (!label || link.kind === 'on-chip') return nothing;
     const { x, y } = label;
     if (path.includes('V'))
       return svg`<text class="beside" x=${x + 10} y=${y + 3.5}>${text}${narrowest ? ' ◂ narrowest' : ''}</text>`;

@@ -1,14 +1,14 @@
+import { formatRate } from '../../../labs/basics/units';
 import { linkName } from '../../../labs/machine/pcie';
-import type { Topology, Wire } from '../../../labs/machine/topology';
-import { formatRate } from '../../../labs/units';
+import type { Link, Topology } from '../../../labs/machine/topology';
 
 /** What is written on a line of the map. */
-export function wireLabel({ kind, link, nvlinks }: Wire): string {
+export function linkLabel({ kind, pcie: link, nvlinks }: Link): string {
   if (kind === 'pcie') return link ? linkName(link) : 'unknown';
   return kind === 'nvlink' ? `NV${nvlinks}` : kind === 'socket' ? 'socket link' : '';
 }
 
-export function wireKind({ kind, link, nvlinks }: Wire): string {
+export function linkKind({ kind, pcie: link, nvlinks }: Link): string {
   if (kind === 'pcie') return link ? `PCIe ${linkName(link)}` : 'PCIe, speed unknown';
   return kind === 'nvlink'
     ? `NVLink ×${nvlinks}`
@@ -17,11 +17,11 @@ export function wireKind({ kind, link, nvlinks }: Wire): string {
       : 'inside the CPU';
 }
 
-export function describeWire(topology: Topology, wire: Wire): string {
-  return `${topology.wireName(wire)} (${wireKind(wire)}${wire.ceiling ? `, ${formatRate(wire.ceiling)}` : ''})`;
+export function describeLink(topology: Topology, link: Link): string {
+  return `${topology.linkName(link)} (${linkKind(link)}${link.ceiling ? `, ${formatRate(link.ceiling)}` : ''})`;
 }
 
 export function describeMap(topology: Topology): string {
-  const wires = topology.wires.filter(({ kind }) => kind !== 'on-chip');
-  return `Map of ${topology.machine.name}. ${wires.map((wire) => describeWire(topology, wire)).join('. ')}.`;
+  const links = topology.links.filter(({ kind }) => kind !== 'on-chip');
+  return `Map of ${topology.machine.name}. ${links.map((link) => describeLink(topology, link)).join('. ')}.`;
 }

@@ -1,10 +1,10 @@
 // What is known about each part of a machine. What could not be read is shown as unknown.
 import { html, nothing } from 'lit';
-import { at } from '../../../labs/lists';
+import { at } from '../../../labs/basics/lists';
+import { formatBytes, formatRate } from '../../../labs/basics/units';
 import { linkCeiling, linkName } from '../../../labs/machine/pcie';
-import type { Link, Machine } from '../../../labs/machine/schema';
+import type { Machine, PcieLink } from '../../../labs/machine/schema';
 import type { Part, Topology } from '../../../labs/machine/topology';
-import { formatBytes, formatRate } from '../../../labs/units';
 
 type Rows = Record<string, string | number | undefined>;
 
@@ -20,7 +20,7 @@ export const detailList = (rows: Rows) =>
     )}
   </dl>`;
 
-function linkRows(link: Link | undefined): Rows {
+function linkRows(link: PcieLink | undefined): Rows {
   if (!link) return { 'Link under load': undefined };
   const { idleGeneration, maxGeneration: generation, maxWidth: width } = link;
   return {

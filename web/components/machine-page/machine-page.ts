@@ -1,13 +1,13 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import { LOCAL, type MachineInfo } from '../../../labs/api';
-import { range, unique } from '../../../labs/lists';
-import { familyOf, pairsOf, PATH_CLASSES } from '../../../labs/machine/classes';
+import { range, unique } from '../../../labs/basics/lists';
 import { describeGpus } from '../../../labs/machine/describe';
+import { familyOf, pairsOf, PATH_CLASSES } from '../../../labs/machine/path-classes';
 import { gpuId, Topology } from '../../../labs/machine/topology';
+import { LOCAL, type MachineInfo } from '../../../labs/run/target';
 import { lab } from '../../state/lab';
-import { download, fileButton, textOf } from '../files';
-import { LabElement, problemNotice } from '../element';
+import { download, fileButton, textOf } from '../../ui/files';
+import { LabElement, problemNotice } from '../../ui/element';
 import '../gpu-matrix/gpu-matrix';
 import { standaloneSvg } from '../machine-map/export';
 import '../machine-map/machine-map';

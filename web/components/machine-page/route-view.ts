@@ -1,16 +1,17 @@
 import { html, nothing } from 'lit';
-import { familyOf, PATH_CLASSES } from '../../../labs/machine/classes';
+import { formatRate } from '../../../labs/basics/units';
+import { familyOf, PATH_CLASSES } from '../../../labs/machine/path-classes';
 import type { Topology } from '../../../labs/machine/topology';
-import { formatRate } from '../../../labs/units';
-import { wireKind } from '../machine-map/words';
+import { linkKind } from '../machine-map/words';
 
 /** The way from one part to another: its class, its ceiling, and every link on it. */
 export function routeView(topology: Topology, from: string, to: string) {
-  const [start, end] = [topology.part(from), topology.part(to)];
+  const start = topology.part(from);
+  const end = topology.part(to);
   const { hops, narrowest, ceiling } = topology.route(from, to);
   const pathClass =
     start.kind === 'gpu' && end.kind === 'gpu' ? topology.pathClass(start.index, end.index) : null;
-  const unread = hops.some(({ wire }) => wire.kind !== 'on-chip' && wire.ceiling === undefined);
+  const unread = hops.some(({ link }) => link.kind !== 'on-chip' && link.ceiling === undefined);
   const doubt =
     unread || topology.machine.system.topologyHidden ? ', or less: not every link can be read' : '';
   return html`
@@ -22,11 +23,11 @@ export function routeView(topology: Topology, from: string, to: string) {
     <ol class="hops">
       <li><b>${start.name}</b></li>
       ${hops.map(
-        ({ wire, to }) =>
-          html`<li class=${wire.kind}>
+        ({ link, to }) =>
+          html`<li class=${link.kind}>
             <span class="small">
-              ${wireKind(wire)}${wire.ceiling ? `, ${formatRate(wire.ceiling)}` : ''}
-              ${wire === narrowest ? html`<mark>narrowest</mark>` : nothing}
+              ${linkKind(link)}${link.ceiling ? `, ${formatRate(link.ceiling)}` : ''}
+              ${link === narrowest ? html`<mark>narrowest</mark>` : nothing}
             </span>
             <b>${topology.part(to).name}</b>
           </li>`,

@@ -1,9 +1,9 @@
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import type { Source } from '../../../labs/run/result';
+import type { Source } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../element';
+import { LabElement, problemNotice } from '../../ui/element';
 import './machine-picker.css';
 
 const GROUPS: [Source, string][] = [

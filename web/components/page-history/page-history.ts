@@ -1,16 +1,16 @@
 import { html, nothing, svg } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { at, unique } from '../../../labs/lists';
-import type { PageHistory } from '../../../labs/run/result';
-import { formatQuantity } from '../../../labs/units';
-import { LabElement } from '../element';
-import { WidthController } from '../width-controller';
-import { stretches, timed, type Place } from './shapes';
+import { at, unique } from '../../../labs/basics/lists';
+import { formatQuantity } from '../../../labs/basics/units';
+import type { PageHistory } from '../../../labs/result/result';
+import { LabElement } from '../../ui/element';
+import { WidthController } from '../../ui/width-controller';
+import { stretches, timed, type PageLocation } from './shapes';
 import './page-history.css';
 
 const HEIGHT = 44;
 const CHARACTER = 6.2;
-const PLACES: Record<Place, string> = {
+const PLACES: Record<PageLocation, string> = {
   host: 'On the host',
   gpu: 'On the GPU',
   both: 'A copy on each',
@@ -41,7 +41,10 @@ export class PageHistoryFigure extends LabElement {
     const steps = timed(history);
     const shapes = steps.flatMap(({ before, residence, start, end }) =>
       stretches(before, residence).map(({ top, bottom, was, is }) => {
-        const [left, right, y1, y2] = [x(start), x(end) + 0.5, top * HEIGHT, bottom * HEIGHT];
+        const left = x(start);
+        const right = x(end) + 0.5;
+        const y1 = top * HEIGHT;
+        const y2 = bottom * HEIGHT;
         return svg`<path class=${was} d="M${left} ${y1}H${right}V${y2}H${left}Z" />
           ${was === is ? nothing : svg`<path class=${is} d="M${left} ${y1}H${right}V${y2}Z" />`}`;
       }),

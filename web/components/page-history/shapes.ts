@@ -1,16 +1,16 @@
 // The geometry of a page history: time runs across, and the buffer's addresses run down.
-import { at, unique } from '../../../labs/lists';
-import type { PageHistory } from '../../../labs/run/result';
+import { at, unique } from '../../../labs/basics/lists';
+import type { PageHistory } from '../../../labs/result/result';
 import type { Residence } from '../../../labs/runtime/runtime';
 
-export type Place = Residence[number][0];
+export type PageLocation = Residence[number][0];
 
 function edgesOf(residence: Residence): number[] {
   let edge = 0;
   return residence.map(([, share]) => (edge += share));
 }
 
-export function placeAt(residence: Residence, address: number): Place {
+export function locationAt(residence: Residence, address: number): PageLocation {
   return at(
     residence,
     edgesOf(residence).findIndex((edge) => address < edge),
@@ -24,7 +24,12 @@ export function stretches(before: Residence, after: Residence) {
   ).sort((a, b) => a - b);
   return edges.slice(1).map((bottom, index) => {
     const top = at(edges, index);
-    return { top, bottom, was: placeAt(before, (top + bottom) / 2), is: placeAt(after, (top + bottom) / 2) };
+    return {
+      top,
+      bottom,
+      was: locationAt(before, (top + bottom) / 2),
+      is: locationAt(after, (top + bottom) / 2),
+    };
   });
 }
 

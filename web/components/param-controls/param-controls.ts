@@ -1,11 +1,11 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { at, range, unique } from '../../../labs/lists';
-import type { Control } from '../../../labs/run/params';
-import { formatBytes, unitLabel } from '../../../labs/units';
-import { LabElement } from '../element';
-import { valueOf } from '../markup';
+import { at, range, unique } from '../../../labs/basics/lists';
+import { formatBytes, unitLabel } from '../../../labs/basics/units';
+import type { Control } from '../../../labs/definition/params';
+import { LabElement } from '../../ui/element';
+import { valueOf } from '../../ui/markup';
 import './param-controls.css';
 
 type Kind<K> = Extract<Control, { kind: K }>;

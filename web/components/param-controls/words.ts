@@ -1,5 +1,5 @@
-import type { Control } from '../../../labs/run/params';
-import { formatBytes, unitLabel } from '../../../labs/units';
+import { formatBytes, unitLabel } from '../../../labs/basics/units';
+import type { Control } from '../../../labs/definition/params';
 
 function describeValue(control: Control, value: unknown): string {
   if (control.kind === 'size') return formatBytes(Number(value));

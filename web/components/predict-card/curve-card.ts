@@ -3,11 +3,11 @@ import { customElement, property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { PredictBlock } from '../../../labs/lesson/lesson';
 import { guessedCurve } from '../../../labs/lesson/work';
-import type { Curve } from '../../../labs/run/result';
+import type { Curve } from '../../../labs/result/result';
 import type { Study } from '../../state/study';
 import '../curve-chart/curve-chart';
-import { LabElement, problemNotice } from '../element';
-import { onSubmit, prose, valueOf } from '../markup';
+import { LabElement, problemNotice } from '../../ui/element';
+import { onSubmit, prose, valueOf } from '../../ui/markup';
 import './predict-card.css';
 
 type Point = Curve['points'][number];

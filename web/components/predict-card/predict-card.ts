@@ -1,10 +1,10 @@
 import { html } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import { convert, formatNumber, formatQuantity, parseQuantity, unitLabel } from '../../../labs/basics/units';
 import type { PredictBlock } from '../../../labs/lesson/lesson';
-import { convert, formatNumber, formatQuantity, parseQuantity, unitLabel } from '../../../labs/units';
 import type { Study } from '../../state/study';
-import { LabElement, problemNotice } from '../element';
-import { onSubmit, prose, valueOf } from '../markup';
+import { LabElement, problemNotice } from '../../ui/element';
+import { onSubmit, prose, valueOf } from '../../ui/markup';
 import './predict-card.css';
 
 @customElement('predict-card')

@@ -1,10 +1,11 @@
 // The input for each kind of question. The card around it handles checking, replies and hints.
 import { html, nothing } from 'lit';
+import { formatQuantity, unitLabel, type Quantity } from '../../../labs/basics/units';
 import type { Form } from '../../../labs/lesson/lesson';
-import { formatQuantity, unitLabel, type Quantity } from '../../../labs/units';
+import { lastGoodResult } from '../../../labs/lesson/work';
 import { lab } from '../../state/lab';
-import { compiled, valueOf } from '../markup';
-import { onDemand } from '../on-demand';
+import { compiled, valueOf } from '../../ui/markup';
+import { onDemand } from '../../ui/on-demand';
 import type { FormState } from './form-state';
 import { link, matrix } from './map-forms';
 
@@ -51,7 +52,7 @@ function number({ unit }: Of<'number'>, { draft, closing, setDraft }: FormState)
 }
 
 function target({ fact, goal, atMost }: Of<'target'>, { closing, study }: FormState) {
-  const latest = study.work.runs[fact.of]?.sound?.facts[fact.name];
+  const latest = lastGoodResult(study.work, fact.of)?.facts[fact.name];
   const reached = closing?.response ?? (latest && formatQuantity(latest));
   return html`<p>
     Target: <b>${formatQuantity(goal)}</b>${atMost ? (goal.value > 0 ? ' or less' : '') : ' or more'}.
@@ -64,6 +65,7 @@ function build(form: Of<'build'>, { id, study }: FormState) {
   const save = (text: string) => study.saveDraft(id, text);
   return onDemand(
     'machine-builder',
+    () => import('../machine-builder/machine-builder'),
     html`<machine-builder
       .start=${start}
       .challenge=${form}
@@ -86,6 +88,7 @@ export function formView(form: Form, state: FormState): unknown {
     case 'shader':
       return onDemand(
         'shader-form',
+        () => import('../shader-form/shader-form'),
         html`<shader-form .block=${state.block} .study=${state.study}></shader-form>`,
       );
     case 'build':

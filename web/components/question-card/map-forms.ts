@@ -1,14 +1,14 @@
 // The questions that are answered on a machine's map.
 import { html, nothing } from 'lit';
 import type { Form } from '../../../labs/lesson/lesson';
-import { pairsOf } from '../../../labs/machine/classes';
+import { pairsOf } from '../../../labs/machine/path-classes';
 import { gpuId, Topology } from '../../../labs/machine/topology';
 import { lab } from '../../state/lab';
 import '../gpu-matrix/gpu-matrix';
 import type { Cell } from '../gpu-matrix/gpu-matrix';
 import '../machine-map/machine-map';
-import { describeWire } from '../machine-map/words';
-import { valueOf } from '../markup';
+import { describeLink } from '../machine-map/words';
+import { valueOf } from '../../ui/markup';
 import type { FormState } from './form-state';
 
 const machineOf = (id: string) => (lab.machine(id) ?? lab.selected).machine;
@@ -51,15 +51,15 @@ export function matrix(form: Extract<Form, { type: 'matrix' }>, state: FormState
 export function link(form: Extract<Form, { type: 'link' }>, { draft, closing, setDraft }: FormState) {
   const machine = machineOf(form.machine);
   const topology = new Topology(machine);
-  const wire = topology.wires.find(({ id }) => id === (closing?.solution ?? draft));
+  const link = topology.links.find(({ id }) => id === (closing?.solution ?? draft));
   return html`<machine-map
       .machine=${machine}
-      .pickable=${closing ? undefined : 'wires'}
-      .pickedWire=${wire?.id}
+      .pickable=${closing ? undefined : 'links'}
+      .pickedLink=${link?.id}
       @pick=${({ detail }: CustomEvent<string>) => setDraft(detail)}
     ></machine-map>
     <p class="small" role="status">
-      ${wire ? html`${closing ? 'Answer' : 'Picked'}: <b>${describeWire(topology, wire)}</b>` : nothing}
-      ${wire ? nothing : 'Click a link, or reach it with Tab and press Enter.'}
+      ${link ? html`${closing ? 'Answer' : 'Picked'}: <b>${describeLink(topology, link)}</b>` : nothing}
+      ${link ? nothing : 'Click a link, or reach it with Tab and press Enter.'}
     </p>`;
 }

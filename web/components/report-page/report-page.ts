@@ -1,11 +1,11 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import type { LabReport, ReportEntry } from '../../../labs/class-api';
+import type { LabReport, ReportEntry } from '../../../labs/api/class';
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../element';
-import { count, prose } from '../markup';
+import { LabElement, problemNotice } from '../../ui/element';
+import { count, prose } from '../../ui/markup';
 import './report-page.css';
 
 const KINDS = { guess: 'Guess', run: 'Run', question: 'Question' };

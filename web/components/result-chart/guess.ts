@@ -1,5 +1,5 @@
-import type { Curve } from '../../../labs/run/result';
-import { formatNumber, type Quantity } from '../../../labs/units';
+import { formatNumber, type Quantity } from '../../../labs/basics/units';
+import type { Curve } from '../../../labs/result/result';
 
 export interface Guess extends Quantity {
   fact: string;
@@ -18,7 +18,8 @@ export function verdictOn(guess: number, actual: number): string {
 /** Where a drawn curve passes a number of devices that lies between its points. */
 export function drawnAt(curve: NonNullable<Guess['curve']>, devices: number): number | undefined {
   const next = curve.findIndex((point) => point.devices >= devices);
-  const [from, to] = [curve[next - 1], curve[next]];
+  const from = curve[next - 1];
+  const to = curve[next];
   if (!from || !to) return undefined;
   return (
     from.speedup + ((to.speedup - from.speedup) * (devices - from.devices)) / (to.devices - from.devices)

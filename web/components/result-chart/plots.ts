@@ -1,8 +1,8 @@
 // The charts themselves. Plot is large, so this module is loaded on first use.
 import * as Plot from '@observablehq/plot';
-import { unique } from '../../../labs/lists';
-import { isSweep, titleOf } from '../../../labs/run/describe';
-import { formatBytes, formatNumber, formatQuantity, unitLabel } from '../../../labs/units';
+import { unique } from '../../../labs/basics/lists';
+import { formatBytes, formatNumber, formatQuantity, unitLabel } from '../../../labs/basics/units';
+import { isSweep, titleOf } from '../../../labs/result/describe';
 import type { Row } from '../../state/live-run';
 import type { Guess } from './guess';
 
@@ -41,10 +41,8 @@ function bars(rows: Row[], width: number, guess?: Guess) {
   const guessed = guess?.row === undefined ? [] : [{ x: guess.value, y: guess.row }];
   const ceilings = data.filter(({ ceiling }) => ceiling);
   const figures = [...data, ...guessed].map(({ x }) => x).filter((x) => x > 0);
-  const [least, most] = [
-    Math.min(...figures),
-    Math.max(...figures, ...rows.flatMap((row) => [row.ceiling ?? 0, row.expected?.[1] ?? 0])),
-  ];
+  const least = Math.min(...figures);
+  const most = Math.max(...figures, ...rows.flatMap((row) => [row.ceiling ?? 0, row.expected?.[1] ?? 0]));
   const log = most / least > 40;
   const start = log ? 10 ** Math.floor(Math.log10(least / 1.5)) : 0;
   const end = log ? most * 1.5 : most * 1.04;

@@ -1,16 +1,16 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { unique } from '../../../labs/lists';
-import { chartedOf } from '../../../labs/run/describe';
-import { flowsOf } from '../../../labs/run/flows';
-import type { Result } from '../../../labs/run/result';
-import { formatQuantity } from '../../../labs/units';
+import { unique } from '../../../labs/basics/lists';
+import { formatQuantity } from '../../../labs/basics/units';
+import { chartedOf } from '../../../labs/result/describe';
+import { flowsOf } from '../../../labs/result/flows';
+import type { Result } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
 import '../code-view/code-view';
 import '../curve-chart/curve-chart';
-import { LabElement } from '../element';
-import { sourceBadge } from '../markup';
-import { onDemand } from '../on-demand';
+import { LabElement } from '../../ui/element';
+import { sourceBadge } from '../../ui/markup';
+import { onDemand } from '../../ui/on-demand';
 import '../page-history/page-history';
 import { drawnAt, verdictOn, type Guess } from '../result-chart/guess';
 import '../result-chart/result-chart';
@@ -140,8 +140,8 @@ export class ResultView extends LabElement {
               </button>`,
           )}
       </p>
-      ${panel === 'traffic' && offered.traffic ? onDemand('traffic-film', html`<traffic-film .result=${result} .machine=${machine}></traffic-film>`) : nothing}
-      ${panel === 'pages' && pages ? onDemand('page-film', html`<page-film .histories=${pages}></page-film>`) : nothing}
+      ${panel === 'traffic' && offered.traffic ? onDemand('traffic-film', () => import('../film/traffic-film'), html`<traffic-film .result=${result} .machine=${machine}></traffic-film>`) : nothing}
+      ${panel === 'pages' && pages ? onDemand('page-film', () => import('../film/page-film'), html`<page-film .histories=${pages}></page-film>`) : nothing}
       ${panel === 'numbers' ? numbers(result) : nothing}
       ${panel === 'sensors' && result.sensors ? html`<sensor-chart .readings=${result.sensors} .machine=${machine}></sensor-chart>` : nothing}
       ${panel === 'code' ? html`<code-view .result=${result}></code-view>` : nothing}

@@ -1,4 +1,4 @@
-import type { Status } from '../../../labs/run/result';
+import type { Status } from '../../../labs/result/result';
 
 /** What every lesson says about a run that did not end well. The run's own reason stands between the two. */
 export const STATUS_TEXT: Record<Exclude<Status, 'ok'>, { title: string; meaning: string }> = {

@@ -1,9 +1,8 @@
 import { html, nothing } from 'lit';
-import { expectedText, spreadText, titleOf, valueText } from '../../../labs/run/describe';
-import type { Cell, Result, Table } from '../../../labs/run/result';
-import { hex } from '../../../labs/run/wrong-data';
-import { formatNumber, formatQuantity } from '../../../labs/units';
-
+import { formatNumber, formatQuantity } from '../../../labs/basics/units';
+import { expectedText, spreadText, titleOf, valueText } from '../../../labs/result/describe';
+import type { Cell, Result, Table } from '../../../labs/result/result';
+import { hex } from '../../../labs/result/wrong-data';
 import './tables.css';
 
 const MARKS = { right: '✓ ', wrong: '✗ ', quiet: '' };

@@ -1,15 +1,15 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import type { MachineInfo } from '../../../labs/api';
 import { blocksOf, type RunBlock } from '../../../labs/lesson/lesson';
-import { guessedCurve } from '../../../labs/lesson/work';
-import { fitParams } from '../../../labs/run/fit-params';
-import type { Result } from '../../../labs/run/result';
+import { guessedCurve, lastGoodResult } from '../../../labs/lesson/work';
+import type { Result } from '../../../labs/result/result';
+import { chooseMachine, type MachineChoice } from '../../../labs/run/choose-machine';
+import type { MachineInfo } from '../../../labs/run/target';
 import { browserGpu } from '../../state/browser-run';
 import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';
-import { LabElement, problemNotice } from '../element';
-import { onSubmit } from '../markup';
+import { LabElement, problemNotice } from '../../ui/element';
+import { onSubmit } from '../../ui/markup';
 import { changePicker } from '../param-controls/changes';
 import '../param-controls/param-controls';
 import type { Guess } from '../result-chart/guess';
@@ -35,22 +35,27 @@ export class RunCard extends LabElement {
   }
 
   /** The lesson's parameters, with the learner's own: those just set, or else those of the last run. */
-  private paramsFor({ machine }: MachineInfo): Record<string, unknown> {
+  private get wantedParams(): Record<string, unknown> {
     const { id, params, adjust } = this.block;
     const own = { ...this.study.work.runs[id]?.latest?.params, ...this.adjusted };
-    const chosen = {
-      ...params,
-      ...Object.fromEntries(adjust.map((name) => [name, own[name] ?? params[name]])),
-    };
-    return fitParams(this.experiment.controls, chosen, machine.gpus.length);
+    return { ...params, ...Object.fromEntries(adjust.map((name) => [name, own[name] ?? params[name]])) };
   }
 
-  /** The chosen machine if it can run this, and otherwise the lesson's own, with the reason. */
-  private target(): { info: MachineInfo; why?: string } {
-    const { experiment, fallback, fixed } = this.block;
-    if (fixed || this.experiment.browser) return { info: this.fallback() };
-    const { info, obstacle } = lab.targetFor(experiment, fallback);
-    return { info, why: obstacle ?? (info.source === 'simulated' ? lab.list.missing?.problem : undefined) };
+  /** Where the button sends the run. */
+  private choice(): MachineChoice {
+    const { experiment, wantedParams: params } = this;
+    const fixed = this.block.fixed || experiment.browser;
+    return chooseMachine({ experiment, params, fixed }, lab.selected, this.fallback());
+  }
+
+  private choiceOf(machine: MachineInfo, params: Record<string, unknown>): MachineChoice {
+    return chooseMachine({ experiment: this.experiment, params }, machine);
+  }
+
+  /** Why the run is not on the learner's own GPUs, where it might have been. */
+  private whyNotLive({ target, obstacle }: MachineChoice): string | undefined {
+    if (this.block.fixed || this.experiment.browser) return undefined;
+    return obstacle ?? (target.source === 'simulated' ? lab.list.missing?.problem : undefined);
   }
 
   private fallback(): MachineInfo {
@@ -58,9 +63,9 @@ export class RunCard extends LabElement {
   }
 
   /** A guess was about the lesson's own parameters, and says nothing of a run with others. */
-  private guessFor(params: Record<string, unknown>, info = this.target().info): Guess | undefined {
+  private guessFor(params: Record<string, unknown>, info = this.choice().target): Guess | undefined {
     const { id, adjust } = this.block;
-    const asked = fitParams(this.experiment.controls, this.block.params, info.machine.gpus.length);
+    const asked = this.choiceOf(info, this.block.params).params;
     const predict = blocksOf(this.study.lesson.blocks, 'predict').find(({ fact }) => fact.of === id);
     const value = predict && this.study.work.guesses[predict.id];
     const unchanged = adjust.every((name) => String(params[name]) === String(asked[name]));
@@ -69,22 +74,20 @@ export class RunCard extends LabElement {
       : undefined;
   }
 
-  private press(info: MachineInfo): void {
+  private press({ target, params }: MachineChoice): void {
     const live = this.study.live.get(this.block.id);
     if (live) live.cancel().catch(this.complain);
     else
-      void this.act(() =>
-        this.study.run(this.block, { machine: info.id, changes: this.changes, params: this.paramsFor(info) }),
-      );
+      void this.act(() => this.study.run(this.block, { machine: target.id, changes: this.changes, params }));
   }
 
-  private outcome(latest: Result, sound?: Result) {
+  private outcome(latest: Result, lastGood?: Result) {
     const fallback = this.fallback();
     const guess = this.guessFor(latest.params, lab.machine(latest.machine));
     const explained = this.block.expects.includes(latest.status);
     const lacking = latest.status === 'ok' ? latest.skipped : latest.status !== 'cancelled';
     const stuck = lacking && !latest.adapter && latest.machine !== fallback.id;
-    const earlier = !latest.adapter && latest.machine !== this.target().info.id;
+    const earlier = !latest.adapter && latest.machine !== this.choice().target.id;
     return html`
       ${earlier ? html`<p class="small">This result, and the text after it, are from ${latest.machineName}.</p>` : nothing}
       <result-view
@@ -93,11 +96,11 @@ export class RunCard extends LabElement {
         .explained=${explained}
         .withoutFindings=${Boolean(this.study.lesson.hideFindings)}
       ></result-view>
-      ${latest.status !== 'ok' && !explained && sound ? html`<p class="small">The text below keeps to your last good run.</p>` : nothing}
+      ${latest.status !== 'ok' && !explained && lastGood ? html`<p class="small">The text below keeps to your last good run.</p>` : nothing}
       ${
         stuck
           ? html`<p>
-              <button class="button" @click=${() => this.press(fallback)}>
+              <button class="button" @click=${() => this.press(this.choiceOf(fallback, this.wantedParams))}>
                 Simulate it on ${fallback.machine.name} instead
               </button>
             </p>`
@@ -108,10 +111,12 @@ export class RunCard extends LabElement {
 
   override render() {
     const { id, title, adjust, changes, picksChanges, optional } = this.block;
-    const { info, why } = this.target();
-    const params = this.paramsFor(info);
+    const choice = this.choice();
+    const { target: info, params } = choice;
+    const why = this.whyNotLive(choice);
     const live = this.study.live.get(id);
-    const { latest, sound } = this.study.work.runs[id] ?? {};
+    const latest = this.study.work.runs[id]?.latest;
+    const lastGood = lastGoodResult(this.study.work, id);
     const { browser } = this.experiment;
     const label = browser
       ? BROWSER_LABEL
@@ -137,7 +142,7 @@ export class RunCard extends LabElement {
       <form
         class="run-form"
         ?hidden=${browser && !browserGpu().adapter}
-        @submit=${onSubmit(() => this.press(info))}
+        @submit=${onSubmit(() => this.press(choice))}
       >
         <param-controls
           .controls=${Object.entries(this.experiment.controls).filter(([name]) => adjust.includes(name))}
@@ -146,10 +151,10 @@ export class RunCard extends LabElement {
           @adjust=${({ detail }: CustomEvent<object>) => (this.adjusted = { ...this.adjusted, ...detail })}
         ></param-controls>
         ${picksChanges ? changePicker(info.machine, this.changes ?? [], (picked) => (this.picked = picked)) : nothing}
-        ${runButton(live, label, !sound && !optional)}
+        ${runButton(live, label, !lastGood && !optional)}
       </form>
       ${problemNotice(this.problem)}
-      ${live ? liveView(live, this.guessFor(params)) : latest ? this.outcome(latest, sound) : nothing}
+      ${live ? liveView(live, this.guessFor(params)) : latest ? this.outcome(latest, lastGood) : nothing}
     </div>`;
   }
 }

@@ -1,6 +1,6 @@
 import { html, nothing } from 'lit';
-import { LOCAL, type MachineInfo } from '../../../labs/api';
-import { isSweep } from '../../../labs/run/describe';
+import { isSweep } from '../../../labs/result/describe';
+import { LOCAL, type MachineInfo } from '../../../labs/run/target';
 import { browserGpu } from '../../state/browser-run';
 import { lab } from '../../state/lab';
 import type { Underway } from '../../state/live-run';

@@ -1,11 +1,13 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { DEFAULT_MACHINE, type MachineInfo, type RunRequest } from '../../../labs/api';
-import { fitParams } from '../../../labs/run/fit-params';
+import { fitParams } from '../../../labs/definition/gpu-params';
+import { chooseMachine } from '../../../labs/run/choose-machine';
+import type { RunRequest } from '../../../labs/run/request';
+import { DEFAULT_MACHINE, type MachineInfo } from '../../../labs/run/target';
 import { lab } from '../../state/lab';
 import type { Underway } from '../../state/live-run';
-import { LabElement } from '../element';
-import { onSubmit, valueOf } from '../markup';
+import { LabElement } from '../../ui/element';
+import { onSubmit, valueOf } from '../../ui/markup';
 import { changePicker } from '../param-controls/changes';
 import '../param-controls/param-controls';
 import { adapterNote, BROWSER_LABEL, runButton, runLabel, substitution } from '../run-card/run-form';
@@ -25,8 +27,13 @@ export class RunSetup extends LabElement {
   @state() private changes: string[] = [];
 
   override render() {
-    const { id, summary, controls, browser } = lab.experiment(this.experimentId);
-    const { info, obstacle } = this.target ? { info: this.target } : lab.targetFor(id, DEFAULT_MACHINE);
+    const experiment = lab.experiment(this.experimentId);
+    const { id, summary, controls, browser } = experiment;
+    const { target: info, obstacle } = chooseMachine(
+      { experiment, params: {}, fixed: Boolean(this.target) },
+      lab.selected,
+      this.target ?? lab.machine(DEFAULT_MACHINE),
+    );
     const changes = this.changes.filter((change) => info.machine.changes?.[change]);
     const gpuCount = (lab.machineOf({ machine: info.id, changes }) ?? info.machine).gpus.length;
     const params = fitParams(controls, { ...info.machine.defaults?.[id], ...this.adjusted[id] }, gpuCount);

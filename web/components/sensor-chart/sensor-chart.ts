@@ -1,12 +1,12 @@
 import { html, nothing, svg } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { unique } from '../../../labs/lists';
+import { unique } from '../../../labs/basics/lists';
+import { formatNumber, formatQuantity } from '../../../labs/basics/units';
+import { THROTTLE_TEXT } from '../../../labs/diagnosis/clock-findings';
 import type { Machine } from '../../../labs/machine/schema';
-import { THROTTLE_TEXT } from '../../../labs/run/clock-findings';
-import type { SensorReading } from '../../../labs/run/result';
-import { formatNumber, formatQuantity } from '../../../labs/units';
-import { LabElement } from '../element';
-import { WidthController } from '../width-controller';
+import type { SensorReading } from '../../../labs/result/result';
+import { LabElement } from '../../ui/element';
+import { WidthController } from '../../ui/width-controller';
 import './sensor-chart.css';
 
 const HEIGHT = 56;

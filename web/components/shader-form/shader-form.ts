@@ -1,13 +1,13 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
-import { messageOf } from '../../../labs/errors';
+import { messageOf } from '../../../labs/basics/errors';
 import type { Form, QuestionBlock } from '../../../labs/lesson/lesson';
 import { isDone } from '../../../labs/lesson/work';
 import { browserGpu } from '../../state/browser-run';
 import type { Study } from '../../state/study';
 import { trial, type Marking } from '../../webgpu/tasks';
-import { LabElement, problemNotice } from '../element';
-import { sourceBadge } from '../markup';
+import { LabElement, problemNotice } from '../../ui/element';
+import { sourceBadge } from '../../ui/markup';
 import '../result-chart/result-chart';
 import { adapterNote } from '../run-card/run-form';
 import { openEditor } from './editor';
@@ -56,7 +56,8 @@ export class ShaderForm extends LabElement {
     const { block, study, editor } = this;
     const text = editor?.text() ?? '';
     this.save();
-    [this.running, this.marking] = [true, undefined];
+    this.running = true;
+    this.marking = undefined;
     const marking = await trial(navigator.gpu, block.form.task, text, block.form.starter).finally(
       () => (this.running = false),
     );

@@ -1,10 +1,10 @@
 import { html, nothing, svg } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { unique } from '../../../labs/lists';
-import type { Span, Timeline } from '../../../labs/run/result';
-import { formatQuantity } from '../../../labs/units';
-import { LabElement } from '../element';
-import { WidthController } from '../width-controller';
+import { unique } from '../../../labs/basics/lists';
+import { formatQuantity } from '../../../labs/basics/units';
+import type { Span, Timeline } from '../../../labs/result/result';
+import { LabElement } from '../../ui/element';
+import { WidthController } from '../../ui/width-controller';
 import './stream-timeline.css';
 
 const CHARACTER = 6.6;
@@ -32,15 +32,16 @@ export class StreamTimeline extends LabElement {
     // Numbered lanes go in order, and others in the order of their first work.
     if (lanes.every((lane) => /^\w+ \d+$/.test(lane)))
       lanes.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-    const [top, pitch] = [spans[0]?.kind === 'call' ? 16 : 2, lanes.length > 4 ? 20 : 30];
-    const [height, end] = [pitch - 5, Math.max(...spans.map((span) => span.end))];
-    const [bottom, baseline] = [top + lanes.length * pitch, height / 2 + 4];
+    const top = spans[0]?.kind === 'call' ? 16 : 2;
+    const pitch = lanes.length > 4 ? 20 : 30;
+    const height = pitch - 5;
+    const end = Math.max(...spans.map((span) => span.end));
+    const bottom = top + lanes.length * pitch;
+    const baseline = height / 2 + 4;
 
     const bar = ({ lane, label, kind, start, end }: Span) => {
-      const [y, length] = [
-        top + lanes.indexOf(lane) * pitch,
-        Math.max(kind === 'call' ? 3 : 1, x(end) - x(start)),
-      ];
+      const y = top + lanes.indexOf(lane) * pitch;
+      const length = Math.max(kind === 'call' ? 3 : 1, x(end) - x(start));
       const text = `${label}, ${time(end - start)}`;
       const inside = [text, label].find((words) => words.length * CHARACTER + 6 < length);
       return svg`<g class=${kind}>

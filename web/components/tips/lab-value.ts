@@ -1,12 +1,12 @@
 import { html, nothing, svg } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { lookUp } from '../../../labs/lesson/work';
-import { expectedText, spreadText } from '../../../labs/run/describe';
-import type { Measurement, Result, Source } from '../../../labs/run/result';
-import { formatQuantity } from '../../../labs/units';
+import { formatQuantity } from '../../../labs/basics/units';
+import { lastGoodResult, lookUp } from '../../../labs/lesson/work';
+import { expectedText, spreadText } from '../../../labs/result/describe';
+import type { Measurement, Result, Source } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
 import { Study } from '../../state/study';
-import { count, sourceBadge } from '../markup';
+import { count, sourceBadge } from '../../ui/markup';
 import { TipElement } from './tip-element';
 
 const TAGS: Record<Source, string> = { measured: 'live', recorded: 'rec', simulated: 'sim', imported: 'imp' };
@@ -14,7 +14,8 @@ const TAGS: Record<Source, string> = { measured: 'live', recorded: 'rec', simula
 function samplesView(measurement: Measurement) {
   const { samples = [], unit, expected } = measurement;
   if (samples.length < 2) return html`<span>One sample, as it can happen only once.</span>`;
-  const [least, most] = [Math.min(...samples), Math.max(...samples)];
+  const least = Math.min(...samples);
+  const most = Math.max(...samples);
   const x = (value: number) => (most === least ? 110 : 5 + (210 * (value - least)) / (most - least));
   return html`
     <span
@@ -53,7 +54,7 @@ export class LabValue extends TipElement {
     const work = Study.current?.work;
     const value = work && lookUp({ of: this.of, name: this.fact }, work, lab.selected.machine);
     if (typeof value === 'string') return value;
-    const seemed = work?.runs[this.of]?.sound?.unverified?.[this.fact];
+    const seemed = (work && lastGoodResult(work, this.of))?.unverified?.[this.fact];
     if (seemed) {
       const label = html`<s>${formatQuantity(seemed)}</s
         ><span class="visually-hidden"> (not verified)</span>`;
@@ -69,7 +70,7 @@ export class LabValue extends TipElement {
         'unknown',
         () => html`<span>This machine did not give this figure.</span>`,
       );
-    const result = work?.runs[this.of]?.sound;
+    const result = work && lastGoodResult(work, this.of);
     const source = result?.source ?? lab.selected.source;
     // prettier-ignore
     const label = html`${formatQuantity(value)}<sup aria-hidden="true">${TAGS[source]}</sup><span class="visually-hidden"> (${source})</span>`;

@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import { state } from 'lit/decorators.js';
-import { clamp } from '../../../labs/lists';
-import { LabElement } from '../element';
+import { clamp } from '../../../labs/basics/lists';
+import { LabElement } from '../../ui/element';
 import './tips.css';
 
 const MARGIN = 8;

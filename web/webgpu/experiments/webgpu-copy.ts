@@ -4,7 +4,8 @@ import { fill } from '../verifier';
 import type { Workbench } from '../workbench';
 
 export default async function (bench: Workbench, size: number) {
-  const [source, destination] = [bench.buffer(size), bench.buffer(size)];
+  const source = bench.buffer(size);
+  const destination = bench.buffer(size);
   const arrival = arrivingIn(bench, destination, await fill(bench, source));
   const rate = subjectsOf(size, 'GB/s', 'upload');
 

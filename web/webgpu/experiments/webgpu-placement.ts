@@ -6,7 +6,8 @@ import type { Workbench } from '../workbench';
 export default async function (bench: Workbench, size: number) {
   const pattern = freshPattern();
   const array = arrayOf(size, pattern);
-  const [input, output] = [bench.buffer(size), bench.buffer(size)];
+  const input = bench.buffer(size);
+  const output = bench.buffer(size);
   const shader = await shaderCopy(bench, output, input);
   const time = subjectsOf(size, 'us', 'moving');
 

@@ -14,8 +14,10 @@ const CALLS = 16;
 
 export default async function (bench: Workbench) {
   const groups = bench.adapter.software ? 8 : 4096;
-  const [input, output] = [bench.buffer(groups * GROUP * WORD), bench.buffer(groups * GROUP * WORD)];
-  const [pattern, pipeline] = [await fill(bench, input), await bench.pipeline(code)];
+  const input = bench.buffer(groups * GROUP * WORD);
+  const output = bench.buffer(groups * GROUP * WORD);
+  const pattern = await fill(bench, input);
+  const pipeline = await bench.pipeline(code);
   const shaderOf = (steps: number) =>
     bench.launch(pipeline, [input, output, bench.holding([steps, MULTIPLIER, 1])], groups);
 

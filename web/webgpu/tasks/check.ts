@@ -1,7 +1,7 @@
+import { formatNumber, MiB } from '../../../labs/basics/units';
 import { POISON, skipped, type Pattern } from '../../../labs/runtime/pattern';
 import { WORD } from '../../../labs/runtime/rules';
 import { failure } from '../../../labs/team/checks';
-import { formatNumber, MiB } from '../../../labs/units';
 import { eachInTurn, measure, subjectsOf } from '../stopwatches';
 import { arrayOf, checkArray, fill, freshPattern, groupsFor } from '../verifier';
 import { awkwardLength, pipelineWith, Wrong, type Task } from './task';
@@ -41,10 +41,8 @@ export const check: Task = {
       const pattern = freshPattern();
       const words = arrayOf(awkwardLength() * WORD, pattern);
       spoil(words, pattern);
-      const [found, wanted] = [
-        await counter(bench.holding(words), pattern)(),
-        checkArray(words, pattern)?.wrongWords ?? 0,
-      ];
+      const found = await counter(bench.holding(words), pattern)();
+      const wanted = checkArray(words, pattern)?.wrongWords ?? 0;
       if (found !== wanted)
         throw new Wrong(
           `In a transfer that ${story}, your check counted ${formatNumber(found)} wrong words, and the true count is ${formatNumber(wanted)}.`,
@@ -52,7 +50,8 @@ export const check: Task = {
     }
 
     const size = bench.fit(64 * MiB);
-    const [data, array] = [bench.buffer(size), new Uint32Array(size / WORD)];
+    const data = bench.buffer(size);
+    const array = new Uint32Array(size / WORD);
     const pattern = await fill(bench, data);
     const time = subjectsOf(size, 'us', 'before');
     const onCpu = async () => checkArray(await bench.read(data, array), pattern)?.wrongWords ?? 0;

@@ -1,6 +1,6 @@
+import { formatNumber, MiB } from '../../../labs/basics/units';
 import { POISON } from '../../../labs/runtime/pattern';
 import { WORD } from '../../../labs/runtime/rules';
-import { formatNumber, MiB } from '../../../labs/units';
 import { eachInTurn, measure, onGpu, subjectsOf } from '../stopwatches';
 import { arrivingIn } from '../transfers';
 import { fill, groupsFor, poison } from '../verifier';
@@ -10,7 +10,8 @@ import { awkwardLength, pipelineWith, randomWords, Wrong, type Task } from './ta
 export const copy: Task = {
   async attempt(bench, code) {
     const pipeline = await pipelineWith(bench, code, 'read-only-storage', 'storage');
-    const [sent, groups] = [randomWords(awkwardLength()), 3 + Math.floor(Math.random() * 5)];
+    const sent = randomWords(awkwardLength());
+    const groups = 3 + Math.floor(Math.random() * 5);
     const landing = bench.buffer(sent.byteLength);
     await poison(bench, landing);
     bench.dispatch(bench.launch(pipeline, [bench.holding(sent), landing], groups));
@@ -24,11 +25,9 @@ export const copy: Task = {
     }
 
     const size = bench.fit(64 * MiB);
-    const [source, destination, array] = [
-      bench.buffer(size),
-      bench.buffer(size),
-      new Uint32Array(size / WORD),
-    ];
+    const source = bench.buffer(size);
+    const destination = bench.buffer(size);
+    const array = new Uint32Array(size / WORD);
     const arrival = arrivingIn(bench, destination, await fill(bench, source));
     const rate = subjectsOf(size, 'GB/s', 'before');
     const roundTrip = eachInTurn(bench, async () => {

@@ -1,6 +1,6 @@
 import type { BrowserReport } from '../../../labs/api';
 import type { ShaderTask } from '../../../labs/browser/experiments';
-import { describeWrongData } from '../../../labs/run/wrong-data';
+import { describeWrongData } from '../../../labs/result/wrong-data';
 import { onWorkbench, type Watch } from '../run';
 import { check } from './check';
 import { copy } from './copy';

@@ -1,6 +1,6 @@
-import { range, unique } from '../../../labs/lists';
+import { range, unique } from '../../../labs/basics/lists';
+import { formatNumber, MiB } from '../../../labs/basics/units';
 import { WORD } from '../../../labs/runtime/rules';
-import { formatNumber, MiB } from '../../../labs/units';
 import harness from '../shaders/stride.wgsl?raw';
 import { measure, onGpu, subjectsOf } from '../stopwatches';
 import { arrivingIn } from '../transfers';
@@ -16,7 +16,8 @@ const TURNS = 64;
 export const stride: Task = {
   harness,
   async attempt(bench, code, starter) {
-    const [groups, turns] = [2 + Math.floor(Math.random() * 6), 33 + Math.floor(Math.random() * 30)];
+    const groups = 2 + Math.floor(Math.random() * 6);
+    const turns = 33 + Math.floor(Math.random() * 30);
     const words = groups * GROUP * turns;
     const trace = bench.buffer(words * WORD);
     bench.dispatch(
@@ -42,7 +43,8 @@ export const stride: Task = {
       );
 
     const size = bench.fit(64 * MiB);
-    const [source, destination] = [bench.buffer(size), bench.buffer(size)];
+    const source = bench.buffer(size);
+    const destination = bench.buffer(size);
     const arrival = arrivingIn(bench, destination, await fill(bench, source));
     const rate = subjectsOf(size, 'GB/s');
     for (const [name, title, text] of [

@@ -1,6 +1,6 @@
+import { formatNumber, MiB } from '../../../labs/basics/units';
 import { sumOf } from '../../../labs/runtime/pattern';
 import { WORD } from '../../../labs/runtime/rules';
-import { formatNumber, MiB } from '../../../labs/units';
 import { measure, subjectsOf } from '../stopwatches';
 import { addUp, sumOnCpu, sumOnGpu } from '../sums';
 import { fill } from '../verifier';

@@ -1,0 +1,78 @@
+import type { Needs } from '../machine/needs';
+import type { Machine } from '../machine/schema';
+import type { Topology } from '../machine/topology';
+import type { Lab } from '../measure/lab';
+import type { Readings } from '../result/readings';
+import type { Adapter, Curve, Finding, Measurement, RouteEnds, Table, Timeline } from '../result/result';
+import type { Phase } from '../runtime/phase';
+import type { ParamSet, Values } from './params';
+
+export interface FactInfo {
+  unit: string;
+  about: string;
+}
+
+export interface Conclusion<Fact extends string, Outcome extends string> {
+  /** A fact given as a measurement keeps its samples. One that was not measured is left out. */
+  facts: Partial<Record<Fact, Measurement | number | undefined>>;
+  outcome: Outcome;
+  findings?: Finding[];
+  timelines?: Timeline[];
+  tables?: Table[];
+  curve?: Curve;
+  routes?: RouteEnds[];
+  charted?: Measurement[];
+  featured?: Measurement[];
+}
+
+export interface Experiment<
+  Set extends ParamSet = ParamSet,
+  Fact extends string = string,
+  Outcome extends string = string,
+> {
+  id: string;
+  /** Raise it when the method changes, so that older recordings stop passing for the new one. */
+  version: number;
+  title: string;
+  summary: string;
+  params: Set;
+  needs: Needs;
+  /** The GPUs between which it turns peer access on, where that is offered. */
+  peersUsed?(params: Values<NoInfer<Set>>, machine: Machine): number[];
+  facts: Record<Fact, FactInfo>;
+  /** Every way in which a sound run can come out, each as a sentence. */
+  outcomes: Record<Outcome, string>;
+  /** The outcomes that these parameters leave open, if not all. A lesson needs text for just those. */
+  outcomesFor?(params: Values<NoInfer<Set>>): NoInfer<Outcome>[];
+  /** The environments to compare. `measure` runs once in each, and finds it in `lab.phase`. */
+  phases?(params: Values<NoInfer<Set>>, topology: Topology): Phase[];
+  /** The protocol. It runs wherever the GPU is, and only reports measurements. */
+  measure(lab: Lab, params: Values<NoInfer<Set>>): Promise<void> | void;
+  /** What the measurements mean. */
+  conclude(
+    readings: Readings,
+    params: Values<NoInfer<Set>>,
+    topology: Topology,
+  ): Conclusion<NoInfer<Fact>, NoInfer<Outcome>>;
+}
+
+export function defineExperiment<Set extends ParamSet, Fact extends string, Outcome extends string>(
+  experiment: Experiment<Set, Fact, Outcome>,
+): Experiment {
+  return experiment;
+}
+
+/** One that the page runs on the browser's own GPU. Its protocol is in web/webgpu/experiments. */
+export interface BrowserExperiment<
+  Set extends ParamSet = ParamSet,
+  Fact extends string = string,
+  Outcome extends string = string,
+> extends Pick<
+  Experiment<Set, Fact, Outcome>,
+  'id' | 'version' | 'title' | 'summary' | 'params' | 'needs' | 'facts' | 'outcomes' | 'outcomesFor'
+> {
+  browser: true;
+  conclude(readings: Readings, adapter: Adapter): Conclusion<NoInfer<Fact>, NoInfer<Outcome>>;
+}
+
+export const fact = (unit: string, about: string): FactInfo => ({ unit, about });

@@ -1,0 +1,190 @@
+import { z } from 'zod';
+import { machineSchema, THROTTLES } from '../machine/schema';
+
+const labels = z.record(z.string(), z.union([z.string(), z.number()]));
+
+/** `via` is the host memory that a staged copy stops at. */
+const route = z.object({ from: z.string(), to: z.string(), via: z.string().optional() });
+
+/** What is being measured, known before the first sample. `name` and `labels` identify it in a run. */
+const subject = z.object({
+  name: z.string(),
+  labels,
+  title: z.string(),
+  unit: z.string(),
+  /** The parts that the bytes leave and reach; the same GPU twice for work inside it. */
+  route: route.optional(),
+  /** It has no one route, and rests on transfers to or from the host. */
+  usesHost: z.boolean().optional(),
+  ceiling: z.number().optional(),
+  /** It rests on software or on chance, of which a machine's description says nothing, so no range is expected. */
+  unmodelled: z.boolean().optional(),
+});
+
+const mismatch = z.object({
+  wrongWords: z.number(),
+  firstWrong: z.number(),
+  words: z.number(),
+  /** What the wrong words suggest, and the first few of them. */
+  looks: z.enum(['untouched', 'zeros', 'nan', 'stale', 'shifted', 'bit-flip', 'other']).optional(),
+  examples: z.array(z.object({ index: z.number(), found: z.number(), wanted: z.number() })).optional(),
+  /** For a computed result: the check that it failed, as a sentence. */
+  failed: z.string().optional(),
+});
+
+export const measurementSchema = subject.extend({
+  /** The median, or null if the data was wrong. */
+  value: z.number().nullable(),
+  apparent: z.number().optional(),
+  samples: z.array(z.number()).optional(),
+  /** Always simulated. */
+  expected: z.tuple([z.number(), z.number()]).optional(),
+  mismatch: mismatch.optional(),
+});
+
+const finding = z.object({
+  code: z.string(),
+  severity: z.enum(['info', 'warning', 'fault']),
+  message: z.string(),
+  /** The parts of the machine that it is about. */
+  parts: z.array(z.string()).optional(),
+});
+
+/** The CUDA calls of one step of an experiment. Of a loop of samples, one turn is kept. */
+const step = z.object({
+  title: z.string(),
+  calls: z.array(z.object({ text: z.string(), times: z.number() })),
+  kernelModules: z.array(z.string()),
+});
+
+/** Microseconds. */
+const span = z.object({
+  lane: z.string(),
+  label: z.string(),
+  kind: z.enum(['call', 'wait', 'kernel', 'copy']),
+  start: z.number(),
+  end: z.number(),
+  /** Of a copy. */
+  bytes: z.number().optional(),
+  route: route.optional(),
+});
+
+const timeline = z.object({ title: z.string(), spans: z.array(span) });
+
+/** Where a managed buffer's pages were after each step of some work. Always simulated. */
+const pageHistory = z.object({
+  title: z.string(),
+  bytes: z.number().optional(),
+  steps: z.array(
+    z.object({
+      label: z.string(),
+      microseconds: z.number(),
+      residence: z.array(z.tuple([z.enum(['host', 'gpu', 'both', 'nowhere']), z.number()])),
+    }),
+  ),
+});
+
+/** One look at a GPU's sensors, `time` microseconds into the run. */
+const reading = z.object({
+  gpu: z.int(),
+  time: z.number(),
+  clock: z.number().optional(),
+  power: z.number().optional(),
+  temperature: z.number().optional(),
+  throttles: z.array(z.enum(THROTTLES)).optional(),
+});
+
+const cell = z.object({
+  text: z.string(),
+  tone: z.enum(['right', 'wrong', 'quiet']).optional(),
+  /** A figure that did not verify. */
+  struck: z.string().optional(),
+  /** From 0 to 1: how strongly the cell is tinted. */
+  heat: z.number().optional(),
+});
+
+const table = z.object({ title: z.string(), head: z.array(z.string()), rows: z.array(z.array(cell)) });
+
+/** What a run notes beside its measurements. */
+const notebook = z.object({
+  steps: z.array(step),
+  skipped: z.array(z.object({ title: z.string(), reason: z.string() })).optional(),
+  timelines: z.array(timeline).optional(),
+  pages: z.array(pageHistory).optional(),
+  sensors: z.array(reading).optional(),
+});
+
+const facts = z.record(
+  z.string(),
+  z.object({ value: z.number(), unit: z.string(), measurement: z.int().optional() }),
+);
+
+export const adapterSchema = z.object({ name: z.string().max(200), software: z.boolean() });
+
+export const resultSchema = z.object({
+  version: z.literal(1),
+  experiment: z.string(),
+  experimentVersion: z.int(),
+  machine: z.string(),
+  machineName: z.string(),
+  changes: z.array(z.string()).optional(),
+  /** For a run on a cluster. */
+  ranOn: z.object({ node: z.string(), machine: machineSchema.optional() }).optional(),
+  /** How many learners this one run served, if it was not just one. */
+  sharedBy: z.int().optional(),
+  /** For a run by WebGPU. */
+  adapter: adapterSchema.optional(),
+  params: z.record(z.string(), z.unknown()),
+  source: z.enum(['measured', 'recorded', 'simulated', 'imported']),
+  status: z.enum(['ok', 'corrupt', 'hung', 'unsupported', 'failed', 'cancelled']),
+  outcome: z.string().optional(),
+  /** The outcome as a sentence. */
+  summary: z.string().optional(),
+  reason: z.string().optional(),
+  /** `measurement` is an index, for a fact that is one measurement's median. */
+  facts,
+  /** What a fact seemed to be, where its data was wrong. */
+  unverified: facts.optional(),
+  measurements: z.array(measurementSchema),
+  findings: z.array(finding),
+  ...notebook.shape,
+  tables: z.array(table).optional(),
+  /** A scaling curve. `serialShare` is the fitted one, from 0 to 1. */
+  curve: z
+    .object({
+      noun: z.string(),
+      weak: z.boolean(),
+      serialShare: z.number().optional(),
+      points: z.array(z.object({ devices: z.int(), speedup: z.number() })),
+    })
+    .optional(),
+  /** For the map, where no one measurement has them. */
+  routes: z.array(route).optional(),
+  /** Indices of the measurements to chart, where that is not all of them. */
+  charted: z.array(z.int()).optional(),
+  /** Indices of the measurements that the map should show, where it is not simply the best on each route. */
+  featured: z.array(z.int()).optional(),
+});
+
+export type Result = z.output<typeof resultSchema>;
+export type Source = Result['source'];
+export type Status = Result['status'];
+export type Labels = z.output<typeof labels>;
+export type Subject = z.output<typeof subject>;
+export type Measurement = z.output<typeof measurementSchema>;
+export type Finding = z.output<typeof finding>;
+export type RunStep = z.output<typeof step>;
+export type Span = z.output<typeof span>;
+export type Timeline = z.output<typeof timeline>;
+export type PageHistory = z.output<typeof pageHistory>;
+export type SensorReading = z.output<typeof reading>;
+export type Cell = z.output<typeof cell>;
+export type Table = z.output<typeof table>;
+export type Notebook = z.output<typeof notebook>;
+export type WrongData = z.output<typeof mismatch>;
+
+/** A run that did not end well has no outcome, and a lesson goes by its status instead. */
+export const outcomeOf = ({ outcome, status }: Pick<Result, 'outcome' | 'status'>) => outcome ?? status;
+export type RouteEnds = z.output<typeof route>;
+export type Curve = NonNullable<Result['curve']>;
+export type Adapter = z.output<typeof adapterSchema>;

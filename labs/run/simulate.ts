@@ -1,0 +1,31 @@
+// The simulator as an executor, in the thread that calls it.
+import { findExperiment } from '../experiments';
+import type { Machine } from '../machine/schema';
+import type { Result } from '../result/result';
+import { Simulator } from '../simulator/simulator';
+import { conductRun } from './conduct';
+import type { Executor } from './executor';
+import { measurePhase } from './measure-phase';
+import { planRun } from './plan';
+
+/** `seed` picks the noise. */
+export function simulatorExecutor(seed = 1): Executor {
+  return {
+    execute(request, { emit }) {
+      const simulator = new Simulator(request.machine, seed, request.phase);
+      return measurePhase(findExperiment(request.experiment), request, simulator, (event) => emit?.(event));
+    },
+  };
+}
+
+/** Plans and conducts one run on a described machine, with no server. */
+export async function simulate(
+  experiment: string,
+  machine: Machine,
+  params: Record<string, unknown> = {},
+  seed?: number,
+): Promise<Result> {
+  const executors = { simulator: simulatorExecutor(seed) };
+  const run = await planRun({ experiment, params }, { id: 'built', source: 'simulated', machine }, executors);
+  return conductRun(run, executors);
+}

@@ -1,0 +1,35 @@
+// The machines that a run can be aimed at.
+import type { Machine } from '../machine/schema';
+import type { Source } from '../result/result';
+import type { Recording } from './recording';
+
+/** The id of the real GPUs: this computer's, or a cluster's. */
+export const LOCAL = 'local';
+export const DEFAULT_MACHINE = 'teaching-rig';
+
+export interface MachineInfo {
+  id: string;
+  /** Where its numbers come from. */
+  source: Source;
+  machine: Machine;
+  recordedOn?: string;
+  /** The learner opened it, and can remove it. */
+  own?: boolean;
+}
+
+/** A machine that is described in a file, with its results if the file is a recording. */
+export interface KnownMachine extends MachineInfo {
+  recording?: Recording;
+}
+
+export type Target = KnownMachine | typeof LOCAL;
+
+/** Why there are no real GPUs to run on. */
+export interface Missing {
+  problem: string;
+  remedy: string;
+  detail: string;
+}
+
+/** What a look at the real GPUs found. */
+export type Survey = { machine: Machine; missing?: undefined } | { machine?: undefined; missing: Missing };

@@ -1,0 +1,146 @@
+// The protocol behind every scaling curve: for each number of devices, a small pass that the CPU checks, and then
+// a large one that is timed, and checked where it lies.
+import { at, unique } from '../basics/lists';
+import { median, sum } from '../basics/statistics';
+import * as param from '../definition/params';
+import { allGpus, MOST_SLICES } from '../machine/abilities';
+import type { Machine } from '../machine/schema';
+import type { Lab } from '../measure/lab';
+import { report, sampleUntilStable, stopwatch } from '../measure/sampling';
+import type { Span } from '../result/result';
+import type { Verdict } from '../team/checks';
+import { enlist, Team } from '../team/team';
+
+export interface Problem {
+  /** Puts the inputs back and spoils the outputs. It is not timed. */
+  reset(): Promise<void> | void;
+  /** Queues all of the work. */
+  run(): void;
+  check(): Promise<Verdict> | Verdict;
+}
+
+export interface Workload {
+  /** A problem small enough for the CPU to check by itself. */
+  small?(team: Team): Promise<Problem> | Problem;
+  /** `growth` is how many times the usual work the whole team has to do. */
+  large(team: Team, growth: number): Promise<Problem> | Problem;
+}
+
+export const scalingParams = (counts: number[]) => ({
+  devices: param.counts('Devices', counts),
+  split: param.choice('Over', ['auto', 'gpus', 'slices'], 'auto'),
+  scaling: param.choice('Scaling', ['strong', 'weak'], 'strong'),
+});
+
+export type ScalingParams = param.Values<ReturnType<typeof scalingParams>>;
+
+const SAMPLING_MICROSECONDS = 20_000;
+const WARM_UP = { passes: 12, microseconds: 2000 };
+/** With less time than this for each call, the driver's own speed shows, and no range can be expected. */
+const MODELLED_ABOVE_MICROSECONDS = 100;
+
+export const onSlices = ({ split }: ScalingParams, { gpus }: Machine) =>
+  split === 'slices' || (split === 'auto' && gpus.length < 2);
+
+export const gpusUsed = (params: ScalingParams, machine: Machine) =>
+  allGpus(machine).slice(0, onSlices(params, machine) ? 1 : at(params.devices, -1));
+
+/** Percentages of the whole team's untraced time, as tracing stretches the gaps. What is neither kernel nor copy is waiting. */
+function timeSplit(spans: Span[], members: number, time: number) {
+  const spent = (kind: Span['kind']) =>
+    sum(spans.map((span) => (span.kind === kind ? span.end - span.start : 0)));
+  const whole = Math.max(members * time, spent('kernel') + spent('copy'));
+  const compute = (100 * spent('kernel')) / whole;
+  const transfer = (100 * spent('copy')) / whole;
+  return { compute, transfer, waiting: Math.max(0, 100 - compute - transfer) };
+}
+
+/** Gives false if a check failed. */
+async function measureTeam(team: Team, workload: Workload, title: string, growth: number): Promise<boolean> {
+  const { lab, members } = team;
+  const subject = { name: 'time', title, labels: { devices: team.size }, unit: 'us' };
+  async function prepare(job: Problem) {
+    await lab.trace.quietly(async () => {
+      await job.reset();
+      await team.finish();
+    });
+    return () => {
+      job.run();
+      return team.finish();
+    };
+  }
+
+  // Only the largest team's timeline is kept.
+  delete lab.notebook.timelines;
+  if (workload.small) {
+    lab.step(`${title}: a small problem, checked by the CPU`);
+    const job = await workload.small(team);
+    await (
+      await prepare(job)
+    )();
+    const wrong = await job.check();
+    if (wrong) report(lab, subject, [], wrong);
+    if (wrong) return false;
+    team.disband();
+  }
+
+  lab.step(title);
+  const job = await workload.large(team, growth);
+  const gpus = unique(members.map(({ device }) => lab.gpuOf(device)));
+  async function takeOne() {
+    const time = await stopwatch(lab, await prepare(job));
+    // A reading can stall the driver for milliseconds, which would spoil the next sample of a short job.
+    if (time > WARM_UP.microseconds) lab.recorder.readSensors(gpus);
+    return [time];
+  }
+  const warmUp = await prepare(job);
+  team.calls = 0;
+  team.usesHost = false;
+  const once = await stopwatch(lab, warmUp);
+  const { calls, usesHost } = team;
+  // A short job is mostly the CPU's calls, and their code is slow until it has run a few times.
+  for (let pass = 0; pass < Math.min(WARM_UP.passes, WARM_UP.microseconds / once - 1); pass++) {
+    await lab.trace.quietly(await prepare(job));
+  }
+  const samples = at(await sampleUntilStable(lab, [subject], takeOne, SAMPLING_MICROSECONDS), 0);
+  lab.recorder.readSensors(gpus);
+  const wrong = await job.check();
+  const unmodelled = median(samples) < (calls + team.size) * MODELLED_ABOVE_MICROSECONDS;
+  report(lab, { ...subject, usesHost, unmodelled }, samples, wrong);
+  if (wrong) return false;
+
+  const { spans } = await lab.recorder.timeline(
+    title,
+    members.map(({ stream }) => stream),
+    await prepare(job),
+    median(samples),
+  );
+  for (const [name, share] of Object.entries(timeSplit(spans, team.size, median(samples)))) {
+    report(lab, { ...subject, name, title: `${title}: ${name}`, unit: '%', unmodelled: true }, [share]);
+  }
+  team.disband();
+  return true;
+}
+
+export async function measureScaling(lab: Lab, params: ScalingParams, workload: Workload): Promise<void> {
+  lab.step('Set up');
+  const sliced = onSlices(params, lab.machine);
+  const devices = sliced ? lab.slicesOf(0).slice(0, at(params.devices, -1)) : gpusUsed(params, lab.machine);
+  const members = enlist(lab, devices, sliced ? 'Slice' : 'GPU');
+  // The first reading starts NVML, which takes longer than all the samples of a short job.
+  lab.runtime.sensors(0);
+  const noun = sliced ? 'slice' : 'GPU';
+
+  const tooMany = params.devices.filter((count) => count > members.length);
+  if (tooMany.length > 0) {
+    const reason = sliced
+      ? `A GPU is cut into ${MOST_SLICES} slices at most.`
+      : `The machine has ${members.length}.`;
+    lab.skip(`${tooMany.join(', ')} ${noun}s`, reason);
+  }
+  for (const count of unique(params.devices.map((count) => Math.min(count, members.length)))) {
+    const team = new Team(lab, members.slice(0, count));
+    const title = `${count} ${noun}${count > 1 ? 's' : ''}`;
+    if (!(await measureTeam(team, workload, title, params.scaling === 'weak' ? count : 1))) return;
+  }
+}

@@ -1,0 +1,63 @@
+// Barriers on the GPUs: no member's later work starts until every member's earlier work is done. The CPU waits for
+// nothing. All report to the leader, and the leader releases them.
+import { Hung } from '../basics/errors';
+import { ONE_THREAD } from '../kernels';
+import { awaitFlags, raiseFlag } from '../kernels/flags';
+import { slice, WORD } from '../runtime/rules';
+import type { Member, Team } from './team';
+
+const DEADLINE_NS = 90e6;
+
+export function barrierByEvents(team: Team): void {
+  const leader = team.leader;
+  const others = team.members.slice(1);
+  for (const other of others) {
+    team.publish(other);
+    team.waitFor(leader, other);
+  }
+  if (others.length > 0) team.publish(leader);
+  for (const other of others) team.waitFor(other, leader);
+}
+
+/** By words that each GPU writes into another's memory, so the leader must have peer access to all. */
+export async function createFlagBarrier(team: Team) {
+  const leader = team.leader;
+  const others = team.members.slice(1);
+  const flags = team.allocateEach('flags', (member) => (member === leader ? others.length : 1) * WORD);
+  const expired = team.allocateEach('expired', WORD);
+  for (const member of team.members) for (const each of [flags, expired]) team.fill(member, each(member));
+  await team.finish();
+
+  let ticket = 0;
+  function wait(member: Member) {
+    const args = {
+      flags: flags(member),
+      count: flags(member).bytes / WORD,
+      ticket,
+      deadlineNs: DEADLINE_NS,
+      expired: expired(member),
+    };
+    team.launch(member, awaitFlags, ONE_THREAD, args);
+  }
+  return {
+    // Each flag is queued before the wait for it, so a slow CPU cannot make a wait expire.
+    meet: () => {
+      ticket++;
+      others.forEach((other, place) =>
+        team.launch(other, raiseFlag, ONE_THREAD, { flag: slice(flags(leader), place * WORD, WORD), ticket }),
+      );
+      wait(leader);
+      for (const other of others) team.launch(leader, raiseFlag, ONE_THREAD, { flag: flags(other), ticket });
+      others.forEach(wait);
+    },
+    async checkAllMet() {
+      for (const member of team.members) {
+        const [gaveUp] = await team.lab.verifier.read(expired(member), member.stream);
+        if (!gaveUp) continue;
+        throw new Hung(
+          `${member.name} waited for a flag that a peer had written, and it never came. Without the lab's deadline it would wait for ever.`,
+        );
+      }
+    },
+  };
+}

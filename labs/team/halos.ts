@@ -1,0 +1,58 @@
+// A grid that is split by rows: each member needs the one row on either side of its own.
+import { at } from '../basics/lists';
+import { slice } from '../runtime/rules';
+import type { Memory } from '../runtime/runtime';
+import type { Each } from './collectives';
+import type { Member, Move, Team } from './team';
+
+export type Side = 'above' | 'below';
+const SIDES = ['above', 'below'] as const;
+
+export class Halos {
+  /** A member's own copy of the row beyond each edge. At the grid's edge it stays zero. */
+  readonly copies: Record<Side, Each>;
+
+  constructor(
+    private readonly team: Team,
+    private readonly rowBytes: number,
+  ) {
+    this.copies = {
+      above: team.allocateEach('above', rowBytes),
+      below: team.allocateEach('below', rowBytes),
+    };
+    for (const member of team.members) for (const side of SIDES) team.fill(member, this.copies[side](member));
+  }
+
+  neighbours(): [Member, Member][] {
+    return this.team.members.slice(1).map((member) => [at(this.team.members, member.index - 1), member]);
+  }
+
+  /** The row itself, in the neighbour's memory, for a kernel with peer access. */
+  inPlace(grid: Each, member: Member, side: Side): Memory {
+    const owner = this.owner(member, side);
+    if (!owner) return this.copies[side](member);
+    return slice(grid(owner), side === 'above' ? grid(owner).bytes - this.rowBytes : 0, this.rowBytes);
+  }
+
+  /** The moves that refresh every copy. `via` may give each some host memory to pass through. */
+  moves(grid: Each, via: (bytes: number) => Memory | undefined): Move[] {
+    return this.team.members.flatMap((to) =>
+      SIDES.flatMap((side) => {
+        const from = this.owner(to, side);
+        return from
+          ? {
+              from,
+              to,
+              source: this.inPlace(grid, to, side),
+              destination: this.copies[side](to),
+              via: via(this.rowBytes),
+            }
+          : [];
+      }),
+    );
+  }
+
+  private owner({ index }: Member, side: Side): Member | undefined {
+    return this.team.members[index + (side === 'above' ? -1 : 1)];
+  }
+}

@@ -1,0 +1,47 @@
+// Gathers discovery's sources from the real system. It loads the driver, so only a child process calls it.
+import { MiB } from '../../labs/basics/units';
+import type { Machine } from '../../labs/machine/schema';
+import type { Runtime } from '../../labs/runtime/runtime';
+import { uuidOf, visibleGpus } from '../../native/cards';
+import { managedMemoryRefused, type Driver } from '../../native/driver';
+import { Nvml } from '../../native/nvml';
+import { discover, type Sources } from '../discovery/discover';
+import { Sysfs } from '../discovery/sysfs';
+
+const LOAD = { bytes: 8 * MiB, copies: 8, microseconds: 250_000 };
+
+async function load(runtime: Runtime, gpu: number, done: () => boolean): Promise<void> {
+  const stream = runtime.streamCreate(gpu);
+  const buffers = [runtime.malloc(gpu, LOAD.bytes), runtime.mallocHost(gpu, LOAD.bytes)] as const;
+  const end = runtime.host.now() + LOAD.microseconds;
+  for (let finished = false; !finished;) {
+    for (let copy = 0; copy < LOAD.copies; copy++) runtime.memcpyAsync(...buffers, stream);
+    finished = done() || runtime.host.now() > end;
+    await runtime.streamSynchronize(stream);
+  }
+  for (const buffer of buffers) runtime.free(buffer);
+}
+
+/** The UUIDs stay out of the machine, which learners save and share. */
+export async function survey(
+  driver: Driver,
+  runtime: Runtime,
+  coreRates: Sources['coreRates'],
+): Promise<{ machine: Machine; uuids: string[] }> {
+  const gpus = visibleGpus(driver);
+  const nvml = Nvml.open(driver.addon);
+  const machine = await discover({
+    gpus,
+    nvml,
+    sysfs: new Sysfs(),
+    platform: process.platform,
+    coreRates,
+    managedMemoryOff: managedMemoryRefused(),
+    canPeer: (a, b) => runtime.deviceCanAccessPeer(a, b),
+    load: (gpu, done) => load(runtime, gpu, done),
+  });
+  const uuids = gpus.map(
+    ({ address }, gpu) => `${nvml.inMigMode(address) ? 'MIG' : 'GPU'}-${uuidOf(driver, gpu)}`,
+  );
+  return { machine, uuids };
+}

@@ -1,0 +1,32 @@
+// What srun starts on a cluster's node. It looks at that node, and carries out one run there as the lab would at home.
+import { once } from 'node:events';
+import { hostname } from 'node:os';
+import { createInterface } from 'node:readline';
+import type { Ending } from '../../labs/result/events';
+import { endingOf } from '../../labs/run/measure-phase';
+import { LOCAL } from '../../labs/run/target';
+import { LocalHardware } from './local-hardware';
+import { replyLine, type Reply, type ToChild } from './messages';
+import { Runner } from './runner';
+
+const send = (reply: Reply) => void process.stdout.write(replyLine(reply));
+const runner = new Runner(new LocalHardware({ deadlineMs: Number(process.argv[2]), hurried: true }));
+
+async function serve(): Promise<Ending> {
+  const [text] = (await once(createInterface({ input: process.stdin }), 'line')) as [string];
+  const message = JSON.parse(text) as ToChild;
+  send({ type: 'started' });
+  const { machine, missing } = await runner.hardware.survey();
+  if (message.type === 'run') {
+    const result = await runner.run(await runner.plan(message.request, LOCAL), { emit: send });
+    send({
+      type: 'result',
+      result: { ...result, ranOn: { node: process.env.SLURMD_NODENAME ?? hostname(), machine } },
+    });
+  } else send(machine ? { type: 'machine', machine, uuids: [] } : { type: 'missing', missing });
+  return { status: 'ok' };
+}
+
+const ending = await serve().catch(endingOf);
+await runner.close();
+process.stdout.write(replyLine({ type: 'end', ending }), () => process.exit(0));

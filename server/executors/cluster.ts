@@ -1,0 +1,124 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Ending } from '../../labs/result/events';
+import type { Result } from '../../labs/result/result';
+import type { RemoteGpus, RunHooks } from '../../labs/run/executor';
+import type { ExperimentRequest } from '../../labs/run/request';
+import type { Survey } from '../../labs/run/target';
+import { clusterAgent } from '../basics/paths';
+import { Child, type Watch } from './child-process';
+import { DEADLINE_MS } from './local-hardware';
+import { isProgress, type ToChild } from './messages';
+
+export interface ClusterOptions {
+  deadlineMs?: number;
+  partition?: string;
+  gpus?: number;
+  parallel?: number;
+  srunArg?: string[];
+  /** Pages must not wait for the cluster. With this, a slow survey is put off, and announced when it arrives. */
+  onLateSurvey?: () => void;
+}
+
+/** The agent keeps a deadline for each of its children: a survey and a few phases. This is for the agent itself. */
+const DEADLINES_A_JOB = 5;
+const SCANCEL_MS = 10_000;
+const PATIENCE_MS = 3000;
+const NOT_YET: Survey = {
+  missing: {
+    problem: 'The cluster has not given the lab a node yet.',
+    remedy: 'Live runs begin when it does.',
+    detail: '',
+  },
+};
+
+/** GPUs behind Slurm. Each run is a job, and its nodes must see Node and the lab at the same paths as the server. */
+export class Cluster implements RemoteGpus {
+  readonly parallel: number;
+  readonly gpus = [];
+  private readonly closing = new AbortController();
+  private looking?: Promise<Survey>;
+  private surveyed?: Promise<Survey>;
+
+  constructor(private readonly options: ClusterOptions) {
+    this.parallel = options.parallel ?? 1;
+  }
+
+  /** Of whichever node comes first. Each run looks at its own. */
+  survey(again = false): Promise<Survey> {
+    if (this.surveyed && !again) return this.surveyed;
+    const { onLateSurvey } = this.options;
+    const looking = (this.looking ??= this.takeSurvey().then((found) => {
+      [this.looking, this.surveyed] = [undefined, Promise.resolve(found)];
+      onLateSurvey?.();
+      return found;
+    }));
+    return (this.surveyed = onLateSurvey
+      ? Promise.race([looking, sleep(PATIENCE_MS, NOT_YET, { ref: false })])
+      : looking);
+  }
+
+  async delegate(request: ExperimentRequest, hooks: RunHooks): Promise<Result | Ending> {
+    let result: Result | undefined;
+    const ending = await this.job({ type: 'run', request }, hooks.signal, (reply) => {
+      if (reply.type === 'started') hooks.onStart?.();
+      if (reply.type === 'result') result = reply.result;
+      if (isProgress(reply)) hooks.emit?.(reply);
+    });
+    return result ?? ending;
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await this.looking;
+  }
+
+  private async takeSurvey(): Promise<Survey> {
+    let found: Survey | undefined;
+    const { reason = '' } = await this.job({ type: 'survey' }, this.closing.signal, (reply) => {
+      if (reply.type === 'machine') found = { machine: reply.machine };
+      if (reply.type === 'missing') found = { missing: reply.missing };
+    });
+    return (
+      found ?? {
+        missing: {
+          problem: `No job could be run on the cluster. ${reason}`,
+          remedy: 'Check --partition and --gpus.',
+          detail: '',
+        },
+      }
+    );
+  }
+
+  private job(message: ToChild, signal: AbortSignal | undefined, onReply: Watch['onReply']): Promise<Ending> {
+    const { deadlineMs = DEADLINE_MS, partition, gpus = 1, srunArg = [] } = this.options;
+    const name = `lanelab-${randomUUID()}`;
+    // Slurm's own limit ends a job that outlives a killed server.
+    const minutes = Math.ceil((DEADLINES_A_JOB * deadlineMs) / 60_000) + 1;
+    const options = [
+      `--job-name=${name}`,
+      '--nodes=1',
+      '--ntasks=1',
+      '--quiet',
+      `--time=${minutes}`,
+      `--gres=gpu:${gpus}`,
+    ];
+    const child = new Child({
+      command: [
+        'srun',
+        ...options,
+        ...(partition ? [`--partition=${partition}`] : []),
+        ...srunArg,
+        process.execPath,
+        clusterAgent,
+        `${deadlineMs}`,
+      ],
+      queues: true,
+      stop: () =>
+        new Promise((resolve) => execFile('scancel', [`--name=${name}`], { timeout: SCANCEL_MS }, resolve)),
+    });
+    child.ask(message, { deadlineMs: DEADLINES_A_JOB * deadlineMs, signal, onReply });
+    return child.ending;
+  }
+}

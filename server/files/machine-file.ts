@@ -1,0 +1,81 @@
+import { stringify } from 'yaml';
+import { InputError, messageOf } from '../../labs/basics/errors';
+import { describeIssue, tryParse } from '../../labs/basics/schemas';
+import { formatBytes, KiB } from '../../labs/basics/units';
+import { parseParams } from '../../labs/definition/params';
+import { findExperiment } from '../../labs/experiments';
+import { importText } from '../../labs/import';
+import { withChanges } from '../../labs/machine/changes';
+import { machineSchema, MAX_GPUS } from '../../labs/machine/schema';
+import { recordingSchema } from '../../labs/run/recording';
+import type { KnownMachine } from '../../labs/run/target';
+import { ContentError } from './read-text';
+import { parseYaml } from './yaml';
+
+/** YAML is slow to parse, and the largest machine that the schema allows is far smaller than this. */
+const MAX_MACHINE_BYTES = 128 * KiB;
+
+/** A file's changes and defaults are tried when it is read, so that a mistake in one gets its line. */
+const machineFile = machineSchema.superRefine((machine, context) => {
+  const attempt = (path: string[], work: () => unknown) => {
+    try {
+      work();
+    } catch (error) {
+      context.addIssue({ code: 'custom', path, message: messageOf(error) });
+    }
+  };
+  if (context.issues.length > 0) return;
+  for (const id of Object.keys(machine.changes ?? {}))
+    attempt(['changes', id], () => withChanges(machine, [id]));
+  for (const [id, params] of Object.entries(machine.defaults ?? {})) {
+    attempt(['defaults', id], () => {
+      // Kept as they are parsed, so that the page gets bytes where the file says "3MiB".
+      const parsed = parseParams(findExperiment(id).params, params);
+      for (const name of Object.keys(params)) params[name] = parsed[name];
+    });
+  }
+});
+
+function parseRecording(text: string, file: string) {
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    throw new ContentError([`${file}: the recording is cut off or damaged: ${messageOf(error)}`]);
+  }
+  const parsed = tryParse(recordingSchema, data);
+  if (parsed.success) return parsed.data;
+  throw new ContentError(parsed.error.issues.slice(0, 5).map((issue) => `${file}: ${describeIssue(issue)}`));
+}
+
+/** Reads a machine's description or a recording, whichever the text is. */
+export function parseMachineFile(id: string, text: string, file: string): KnownMachine {
+  if (/^\s*\{/.test(text) && /"(recordedOn|results)"\s*:/.test(text)) {
+    const recording = parseRecording(text.trim(), file);
+    return {
+      id,
+      source: 'recorded',
+      machine: recording.machine,
+      recordedOn: recording.recordedOn,
+      recording,
+    };
+  }
+  if (text.length > MAX_MACHINE_BYTES) {
+    throw new ContentError([`${file}: a machine's description is at most ${formatBytes(MAX_MACHINE_BYTES)}`]);
+  }
+  const machine = parseYaml(machineFile, text, file);
+  return { id, source: machine.assumed ? 'imported' : 'simulated', machine };
+}
+
+/** If the text is other tools' output, the machine that it shows, as a machine file. */
+export function importedMachine(text: string): string | undefined {
+  if (/^\W{0,8}version"? ?:/m.test(text)) return undefined;
+  try {
+    const { machine } = importText(text);
+    if (machine) return stringify(machine, { aliasDuplicateObjects: false });
+  } catch (error) {
+    if (error instanceof InputError && error.code === 'not-recognised') return undefined;
+    throw error;
+  }
+  throw new InputError('bad-content', `The text must show 1 to ${MAX_GPUS} GPUs to make a machine.`);
+}

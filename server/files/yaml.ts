@@ -1,0 +1,59 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import type { z } from 'zod';
+import { messageOf } from '../../labs/basics/errors';
+import { describeIssue, tryParse } from '../../labs/basics/schemas';
+import { ContentError } from './read-text';
+import { savedParse } from './saved-parses';
+
+const MOST_PROBLEMS = 10;
+
+/** Where an issue's path leads, or as near as the document gets: a missing key points at its parent. */
+function offsetOf(document: Document, issue: z.core.$ZodIssue): number {
+  for (let depth = issue.path.length; depth >= 0; depth--) {
+    const node = document.getIn(issue.path.slice(0, depth), true);
+    if (!isNode(node)) continue;
+    const stray = issue.code === 'unrecognized_keys' && isMap(node) ? node.items.map(({ key }) => key) : [];
+    const key = stray
+      .filter(isScalar)
+      .find(({ value }) => 'keys' in issue && issue.keys.includes(String(value)));
+    return (key ?? node).range?.[0] ?? 0;
+  }
+  return 0;
+}
+
+/** Reads YAML against a schema. `firstLine` is where the text starts in its file. */
+export function parseYaml<Schema extends z.ZodType>(
+  schema: Schema,
+  text: string,
+  file: string,
+  firstLine = 1,
+) {
+  const saved = savedParse(text);
+  const shipped = saved === undefined ? undefined : tryParse(schema, saved);
+  if (shipped?.success) return shipped.data;
+
+  const lineCounter = new LineCounter();
+  // Text copied from a web page has no-break spaces for indentation, and the parser takes no bare CR for a line's end.
+  const plain = text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+  const document = parseDocument(plain, { lineCounter, merge: true, prettyErrors: false });
+  const fail = (problems: [offset: number, cause: string][]) =>
+    new ContentError(
+      problems
+        .slice(0, MOST_PROBLEMS)
+        .map(([offset, cause]) => `${file}:${lineCounter.linePos(offset).line + firstLine - 1}: ${cause}`),
+    );
+  if (document.errors.length > 0) throw fail(document.errors.map(({ pos, message }) => [pos[0], message]));
+  if (!isMap(document.contents))
+    throw fail([[0, 'expected lines of "key: value", starting with "version: 1"']]);
+
+  let data: unknown;
+  try {
+    data = document.toJS();
+  } catch (error) {
+    throw fail([[0, messageOf(error)]]);
+  }
+  const parsed = tryParse(schema, data);
+  if (!parsed.success)
+    throw fail(parsed.error.issues.map((issue) => [offsetOf(document, issue), describeIssue(issue)]));
+  return parsed.data;
+}

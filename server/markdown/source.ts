@@ -1,0 +1,64 @@
+import type { Nodes, RootContent } from 'mdast';
+import { InputError } from '../../labs/basics/errors';
+import { anyExperiment } from '../../labs/browser/experiments';
+import type { FactRef, Html, RunBlock } from '../../labs/lesson/lesson';
+import { MACHINE_FACTS } from '../../labs/machine/facts';
+import type { Machine } from '../../labs/machine/schema';
+
+export interface LessonContext {
+  machines: ReadonlyMap<string, { machine: Machine }>;
+  terms: ReadonlySet<string>;
+  lessons: ReadonlySet<string>;
+  render(nodes: RootContent[]): Html;
+}
+
+/** A lesson while it is being compiled: its text, the runs met so far, and all that is wrong with it. */
+export class LessonSource {
+  readonly problems: string[] = [];
+  readonly runs = new Map<string, RunBlock>();
+  /** Every fact that the lesson cites and cannot do without. */
+  readonly citations: { fact: FactRef; where: string }[] = [];
+
+  constructor(
+    readonly file: string,
+    readonly text: string,
+    readonly context: LessonContext,
+  ) {}
+
+  where(node: Nodes): string {
+    return `${this.file}:${node.position?.start.line ?? 1}`;
+  }
+
+  complain(node: Nodes, message: string): void {
+    this.problems.push(`${this.where(node)}: ${message}`);
+  }
+
+  /** Notes bad input against the node's line and carries on, so that one pass finds every problem. */
+  attempt<T>(node: Nodes, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.complain(node, error.message);
+      return undefined;
+    }
+  }
+
+  /** Resolves "run.fact". The unit is absent for a fact that is a name. */
+  cite(text: string, node: Nodes): { fact: FactRef; unit?: string } {
+    const [, of = '', name = ''] = /^([\w-]+)\.(\w+)$/.exec(text) ?? [];
+    if (!of) throw problem(`"${text}" is not of the form run.fact`);
+    const run = this.runs.get(of);
+    if (!run && of !== 'machine') throw problem(`"${text}" cites the run "${of}", and no run has that id`);
+    const facts = run ? anyExperiment(run.experiment).facts : MACHINE_FACTS;
+    if (!Object.hasOwn(facts, name)) {
+      throw problem(
+        `unknown fact "${text}". ${run?.experiment ?? 'A machine'} gives: ${Object.keys(facts).join(', ')}`,
+      );
+    }
+    this.citations.push({ fact: { of, name }, where: this.where(node) });
+    return { fact: { of, name }, unit: facts[name]?.unit };
+  }
+}
+
+export const problem = (message: string) => new InputError('bad-content', message);

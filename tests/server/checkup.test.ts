@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { mystery } from '../../server/mysteries/mystery';
+import { folderOf } from '../support/content';
+import { lanelab, serve } from '../support/lab';
+import { codesOf } from '../support/machines';
+import { nccl, TOPO } from '../support/pastes';
+import { standInEnv } from '../support/stand-in';
+import { suiteNeeding } from '../support/tools';
+
+describe('the command line', () => {
+  it('imports a file, and simulates the machine in it', async () => {
+    const file = join(folderOf({ 'paste.txt': TOPO }), 'paste.txt');
+    expect((await lanelab(['import', file, '--json'])).json).toMatchObject({
+      formats: ['topo'],
+      findings: [],
+    });
+    const { json } = await lanelab(['run', 'peer-access', '--machine', file, '--json']);
+    expect(json).toMatchObject({ status: 'ok', source: 'simulated' });
+  });
+
+  it('refuses a file that is too large, with exit code 2', async () => {
+    const file = join(folderOf({ 'big.txt': 'x'.repeat(6e6) }), 'big.txt');
+    expect(await lanelab(['import', file, '--json'])).toMatchObject({
+      code: 2,
+      json: { error: { code: 'too-large' } },
+    });
+  });
+
+  it('gives a found fault as an answer, with its advice', async () => {
+    const { code, json } = await lanelab(['doctor', '--machine', 'dual-v100', '--json']);
+    expect(code).toBe(0);
+    expect(json.findings[0]).toMatchObject({
+      code: 'corrupt-transfer',
+      severity: 'fault',
+      parts: ['switch0'],
+      lesson: 'trust-but-verify',
+    });
+  });
+
+  it('says what is missing when there is no GPU', async () => {
+    const { code, stdout } = await lanelab(['doctor']);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('--machine teaching-rig')]);
+  });
+
+  suiteNeeding(['addon', 'standIn'], 'on the stand-in driver', () => {
+    it('sees another program on a GPU', async () => {
+      const { json } = await lanelab(['doctor', '--json'], { ...standInEnv, STAND_IN_TROUBLE: 'busy' });
+      expect(codesOf(json)).toContain('gpu-busy');
+      expect(json.results.map(({ status }) => status)).not.toContain('failed');
+    });
+  });
+});
+
+describe('the server', () => {
+  let lab;
+  beforeAll(async () => (lab = await serve()));
+  afterAll(() => lab.stop());
+
+  it('keeps a paste’s machine, and not its text', async () => {
+    const { id } = (await lab.send('POST', '/machines', { text: nccl() })).body;
+    const { machines } = (await lab.send('GET', '/machines')).body;
+    expect(machines.find((machine) => machine.id === id).source).toBe('imported');
+    expect(JSON.stringify(machines)).not.toContain('secret-host');
+  });
+
+  it('keeps a mystery’s answer until it is found', async () => {
+    const { healthy, name, part } = mystery(7);
+    const { body } = await lab.send('GET', '/mysteries/7');
+    expect(body.machine).toEqual(healthy);
+    expect((await lab.send('PUT', '/machines/selected', { id: body.id })).status).toBe(400);
+
+    const wrong = (await lab.send('POST', '/mysteries/7/verdict', { cause: name, part: 'node0' })).body;
+    expect(wrong.attempts).toEqual([
+      { response: `${name} node0`, verdict: 'wrong', reply: expect.stringContaining('somewhere else') },
+    ]);
+    const right = (await lab.send('POST', '/mysteries/7/verdict', { cause: name, part })).body;
+    expect(right.attempts.at(-1).verdict).toBe('right');
+    expect((await lab.send('GET', '/mysteries/seven')).body.error.message).toContain('whole number');
+  });
+});
