@@ -3,7 +3,7 @@ import type { Machine } from '../machine/schema';
 import type { Topology } from '../machine/topology';
 import type { Lab } from '../measure/lab';
 import type { Readings } from '../result/readings';
-import type { Adapter, Curve, Finding, Measurement, RouteEnds, Table, Timeline } from '../result/result';
+import type { Adapter, Curve, Measurement, RouteEnds, Table, Timeline } from '../result/result';
 import type { Phase } from '../runtime/phase';
 import type { ParamSet, Values } from './params';
 
@@ -16,7 +16,6 @@ export interface Conclusion<Fact extends string, Outcome extends string> {
   /** A fact given as a measurement keeps its samples. One that was not measured is left out. */
   facts: Partial<Record<Fact, Measurement | number | undefined>>;
   outcome: Outcome;
-  findings?: Finding[];
   timelines?: Timeline[];
   tables?: Table[];
   curve?: Curve;

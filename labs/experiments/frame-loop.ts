@@ -2,7 +2,6 @@ import { range, unique } from '../basics/lists';
 import { KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { managedFindings } from '../diagnosis/run-findings';
 import { addWords, quadGrid, raiseWords } from '../kernels';
 import { allGpus } from '../machine/abilities';
 import { measureOne, stopwatch } from '../measure/sampling';
@@ -108,8 +107,7 @@ export default defineExperiment({
     }
   },
 
-  conclude(readings, { gpu, memory, table, wakeOthers }, topology) {
-    const { machine } = topology;
+  conclude(readings, { gpu, memory, table }, topology) {
     const framesPerSecond = readings.find('frames', { memory });
     const aloneFramesPerSecond = readings.find('alone');
     const plainFramesPerSecond = readings.find('frames', { memory: 'device' });
@@ -124,7 +122,6 @@ export default defineExperiment({
           : shareKept < ALIKE
             ? 'memory-slows'
             : 'full-speed',
-      findings: memory === 'managed' ? managedFindings(machine, wakeOthers ? allGpus(machine) : [gpu]) : [],
       routes: [{ from: topology.hostOf(gpu), to: `gpu${gpu}` }],
     };
   },

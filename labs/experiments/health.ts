@@ -2,12 +2,12 @@ import { at } from '../basics/lists';
 import { formatQuantity, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { clockFindings, workingMedian } from '../diagnosis/clock-findings';
 import { churned } from '../kernels/tasks';
 import { peakGflops } from '../machine/abilities';
 import { measureOne, report, stopwatch } from '../measure/sampling';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
+import { slowestGpuSensors } from '../result/sensors';
 import { mapped } from '../runtime/pattern';
 import { slice, WORD } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
@@ -120,7 +120,7 @@ export default defineExperiment({
     const download = readings.find('download');
     const sensors = readings.notebook.sensors ?? [];
     const { card } = at(topology.machine.gpus, gpu);
-    const { clock, power } = workingMedian(sensors);
+    const { clock, power } = slowestGpuSensors(sensors);
     const shown = (value: number | undefined, unit = '') =>
       value === undefined ? 'unknown' : formatQuantity({ value, unit });
     const rows = [
@@ -142,7 +142,6 @@ export default defineExperiment({
         otherProcesses: readings.find('others')?.value,
       },
       outcome: 'checked',
-      findings: clockFindings(sensors, topology.machine),
       tables: [
         {
           title: 'While it worked',

@@ -2,12 +2,11 @@ import { at, range } from '../basics/lists';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { linkFindings } from '../diagnosis/link-findings';
+import { isHeldBack } from '../machine/link-limits';
 import { transferRate } from '../machine/pcie';
 import { report } from '../measure/sampling';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
-import type { Finding } from '../result/result';
 
 const LOAD = { bytes: 32 * MiB, copies: 4, patienceMicroseconds: 250_000 };
 
@@ -71,13 +70,8 @@ export default defineExperiment({
     const width = readings.find('lanes', { state: 'under load' });
     const upload = readings.find('upload');
     const { hops, ceiling } = topology.hostRoute(gpu);
-    const heldBack = linkFindings(
-      topology,
-      hops.map(({ link }) => link),
-    );
+    const heldBack = hops.some(({ link }) => link.pcie && isHeldBack(link.pcie));
     const woke = restingSpeed && loadedSpeed && restingSpeed.value < loadedSpeed.value;
-    const message = `GPU ${gpu}'s link slows down at rest to save power. That is no fault.`;
-    const resting: Finding[] = woke ? [{ code: 'idle-link', severity: 'info', message }] : [];
     const awake = woke ? 'wakes-up' : 'already-awake';
     return {
       facts: {
@@ -90,8 +84,7 @@ export default defineExperiment({
         rawRate: loadedSpeed && width && (loadedSpeed.value * width.value) / 8,
         shareOfCeiling: percent(upload, ceiling),
       },
-      outcome: !loadedSpeed ? 'unreadable' : heldBack.length > 0 ? 'held-back' : awake,
-      findings: [...heldBack, ...resting],
+      outcome: !loadedSpeed ? 'unreadable' : heldBack ? 'held-back' : awake,
     };
   },
 });

@@ -2,7 +2,6 @@ import { at } from '../basics/lists';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { managedFindings } from '../diagnosis/run-findings';
 import { ratio } from '../result/readings';
 import { CURES, firstTouch, oversubscribe, takeTurns } from './migration-scenarios';
 
@@ -121,7 +120,6 @@ export default defineExperiment({
         prefetchPenalty: ratio(prefetchRound, aloneRound),
       },
       outcome: outcomes[scenario],
-      findings: managedFindings(topology.machine, [gpu]),
       routes: [{ from: topology.hostOf(gpu), to: `gpu${gpu}` }],
     };
   },

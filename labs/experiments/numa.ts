@@ -1,11 +1,10 @@
 import { Unsupported } from '../basics/errors';
-import { formatQuantity, GiB, MiB } from '../basics/units';
+import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { nodeId } from '../machine/topology';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
-import type { Finding } from '../result/result';
 
 /** A far node that keeps less than this percentage of the near one's rate is called slower. */
 const ALIKE = 92;
@@ -59,15 +58,10 @@ export default defineExperiment({
     }
   },
 
-  conclude(readings, { gpu }, topology) {
+  conclude(readings) {
     const rate = (name: string, side: string) => readings.find(name, { side });
     const kept = (name: string) => percent(rate(name, 'far'), rate(name, 'near')) ?? 100;
     const shareKept = Math.min(kept('upload'), kept('download'));
-    const near = topology.part(nodeId(topology.nodeOf(gpu))).name;
-    const message =
-      `From the far node, copies for GPU ${gpu} keep ${formatQuantity({ value: shareKept, unit: '%' })} of ` +
-      `their rate. Bind its process to ${near} before it allocates.`;
-    const findings: Finding[] = shareKept < ALIKE ? [{ code: 'remote-numa', severity: 'info', message }] : [];
     return {
       facts: {
         nearUpload: rate('upload', 'near'),
@@ -77,7 +71,6 @@ export default defineExperiment({
         shareKept,
       },
       outcome: shareKept < ALIKE ? 'far-slower' : 'no-difference',
-      findings,
       featured: readings.all('upload', { side: 'far' }),
     };
   },

@@ -1,8 +1,7 @@
-import { unique } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { claimFindings } from '../diagnosis/peer-findings';
 import { pairsOf } from '../machine/path-classes';
+import { findUnevenPeers } from '../machine/uneven-peers';
 import { askDriver, claimed, refusalOf } from '../measure/claims';
 import { pairTable } from '../result/tables';
 
@@ -34,9 +33,7 @@ export default defineExperiment({
   conclude(readings, { gpus }) {
     const pairs = pairsOf(gpus);
     const refused = pairs.filter(([a, b]) => !claimed(readings, a, b));
-    const reasons = unique(refused.map(([a, b]) => refusalOf(readings, a, b).text)).join('; ');
-    const findings = claimFindings(gpus, (a, b) => claimed(readings, a, b), reasons);
-    const oddity = findings.some(({ severity }) => severity === 'warning');
+    const uneven = findUnevenPeers(gpus, (a, b) => claimed(readings, a, b));
     const table = pairTable('Can the GPU of the row reach the memory of the column?', gpus, (from, to) =>
       readings.find('claim', { from, to })?.value
         ? { text: 'yes', tone: 'right' }
@@ -46,8 +43,7 @@ export default defineExperiment({
     return {
       facts: { gpuCount: gpus.length, pairs: pairs.length, peerPairs, refusedPairs: refused.length },
       outcome:
-        refused.length === 0 ? 'all-peers' : peerPairs === 0 ? 'no-peers' : oddity ? 'uneven' : 'islands',
-      findings,
+        refused.length === 0 ? 'all-peers' : peerPairs === 0 ? 'no-peers' : uneven ? 'uneven' : 'islands',
       tables: [table],
       charted: [],
     };

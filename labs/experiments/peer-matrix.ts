@@ -2,7 +2,6 @@ import { at } from '../basics/lists';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { roadFindings } from '../diagnosis/peer-findings';
 import { pairsOf } from '../machine/path-classes';
 import { arePeers, bothWays, PeerBench } from '../measure/peers';
 import { measureTransfers } from '../measure/transfers';
@@ -128,19 +127,6 @@ export default defineExperiment({
     const latencyGain = ratio(1, gain('latency'));
     const direct = readings.all('one-way', { road: 'direct' }).sort((x, y) => x.value - y.value);
 
-    const findings = roadFindings(
-      direct.map(({ labels, value }) => {
-        const from = Number(labels.from);
-        const to = Number(labels.to);
-        return {
-          from,
-          to,
-          direct: value,
-          staged: readings.find('one-way', { road: 'staged', from, to })?.value,
-        };
-      }),
-    );
-
     const verdict = directGain ?? latencyGain;
     const ofFirstPair = measures.flatMap((measure) =>
       [first(measure, 'staged') ?? [], first(measure, 'direct') ?? []].flat(),
@@ -165,7 +151,6 @@ export default defineExperiment({
           : verdict < 1 / MARGIN
             ? 'staged-faster'
             : 'about-equal',
-      findings,
       tables: gpus.length > 2 ? matrices(readings, gpus, measures) : undefined,
       charted: gpus.length > 2 ? [] : ofFirstPair,
       featured: ofFirstPair

@@ -2,7 +2,6 @@ import { at } from '../basics/lists';
 import { KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { roadFindings } from '../diagnosis/peer-findings';
 import { pairsOf } from '../machine/path-classes';
 import { askDriver, claimed } from '../measure/claims';
 import { bothWays, PeerBench, type PeerTransferOptions } from '../measure/peers';
@@ -116,13 +115,6 @@ export default defineExperiment({
         stagedRate: staged[0],
       },
       outcome: peerPairs > 0 ? 'all-arrive' : 'nothing-claimed',
-      findings: roadFindings(
-        readings.all('direct', { path: 'engine-write' }).map(({ labels, value }) => {
-          const from = Number(labels.from);
-          const to = Number(labels.to);
-          return { from, to, direct: value, staged: readings.find('staged', { from, to })?.value };
-        }),
-      ),
       tables: [verdicts(readings, pairs)],
       charted: [],
       featured: [direct.find(isWrong) ?? directRate ?? at(staged, 0)],

@@ -2,7 +2,6 @@ import { at, range } from '../basics/lists';
 import { gigabytesPerSecond, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { managedFindings } from '../diagnosis/run-findings';
 import { gpuId } from '../machine/topology';
 import { measureOne, stopwatch } from '../measure/sampling';
 import { along } from '../measure/transfers';
@@ -120,7 +119,7 @@ export default defineExperiment({
       await lab.variant(PLACES[place], () => measureIn(place));
   },
 
-  conclude(readings, { gpu, passes }, { machine }) {
+  conclude(readings, { passes }) {
     const of = (name: string, place: Place) => readings.find(name, { place });
     const zeroCopyPenalty = ratio(of('kernel', 'device'), of('kernel', 'zero-copy'));
     const [quickest] = readings.all('job').sort((a, b) => a.value - b.value);
@@ -145,7 +144,6 @@ export default defineExperiment({
         : (zeroCopyPenalty ?? 1) > 2
           ? 'place-matters'
           : 'place-hardly-matters',
-      findings: managedFindings(machine, [gpu]),
     };
   },
 });

@@ -1,10 +1,10 @@
 import { sum } from '../basics/statistics';
-import { formatRate, GiB, MiB } from '../basics/units';
+import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { hostTransfer, measureTransfers, renamed } from '../measure/transfers';
+import { fullestSharedLink } from '../result/fullest-link';
 import { percent } from '../result/readings';
-import type { Finding } from '../result/result';
 
 /** Below this percentage of their rates alone, the copies are said to disturb each other. */
 const UNDISTURBED = 85;
@@ -55,25 +55,7 @@ export default defineExperiment({
     const together = readings.all(direction, { company: 'together' });
     const shareKept = Math.min(...together.map((row, index) => percent(row, alone[index]) ?? 100));
     const slowed = shareKept < UNDISTURBED;
-    // Several may be asked for more than they have. The one to blame is the fullest while all are copying.
-    const loadOf = (users: number[], company: string) =>
-      sum(users.map((gpu) => readings.find(direction, { gpu, company })?.value ?? 0));
-    const [full] = topology
-      .sharedLinks(gpus)
-      .filter(({ link, users }) => loadOf(users, 'alone') > (link.ceiling ?? Infinity) * 0.9)
-      .map((shared) => ({
-        ...shared,
-        fullness: loadOf(shared.users, 'together') / (shared.link.ceiling ?? Infinity),
-      }))
-      .sort((a, b) => b.fullness - a.fullness);
-
-    const findings: Finding[] = [];
-    if (slowed && full?.link.ceiling) {
-      const message =
-        `GPUs ${full.users.join(', ')} all reach the CPU through one link, ${topology.linkName(full.link)}, ` +
-        `and share its ${formatRate(full.link.ceiling)}.`;
-      findings.push({ code: 'shared-uplink', severity: 'info', message });
-    }
+    const full = fullestSharedLink(readings, topology, gpus, direction);
     return {
       facts: {
         gpuCount: gpus.length,
@@ -85,7 +67,6 @@ export default defineExperiment({
         sharedCeiling: (full ?? topology.sharedLinks(gpus)[0])?.link.ceiling,
       },
       outcome: !slowed ? 'independent' : full ? 'share-a-link' : 'share-something-else',
-      findings,
       featured: together,
     };
   },

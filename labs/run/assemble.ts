@@ -1,6 +1,7 @@
 // Turns what a run reported into its Result.
 import { at } from '../basics/lists';
 import type { BrowserExperiment, Conclusion, Experiment } from '../definition/experiment';
+import { finishedRunFindings } from '../diagnosis/finished-run';
 import { commonFindings } from '../diagnosis/run-findings';
 import type { Machine } from '../machine/schema';
 import { Topology } from '../machine/topology';
@@ -69,10 +70,24 @@ export function assemble(header: RunHeader, ending: Ending, measurements: Measur
   if (!conclusion) return result;
   const { outcome, tables, curve, routes, timelines = notebook.timelines } = conclusion;
   const indices = (rows?: Measurement[]) => rows?.map((row) => measurements.indexOf(row));
-  findings.push(...(conclusion.findings ?? []));
+  const facts = factsOf(experiment, conclusion, measurements);
+  if (machine && !('browser' in experiment)) {
+    const topology = new Topology(machine);
+    findings.push(
+      ...finishedRunFindings({
+        experiment: experiment.id,
+        params,
+        readings,
+        facts: facts.facts,
+        outcome,
+        curve,
+        topology,
+      }),
+    );
+  }
   return {
     ...result,
-    ...factsOf(experiment, conclusion, measurements),
+    ...facts,
     ...(corrupt ? {} : { outcome, summary: experiment.outcomes[outcome] }),
     tables,
     curve,

@@ -1,19 +1,15 @@
 // What a scaling run's measurements mean: speed-up, efficiency, the serial share, and where the time went.
 import { at, range } from '../basics/lists';
-import { sum } from '../basics/statistics';
 import { formatQuantity } from '../basics/units';
 import { fact, type Conclusion } from '../definition/experiment';
-import { clockFindings, workingMedian } from '../diagnosis/clock-findings';
 import { MAX_GPUS } from '../machine/schema';
 import type { Topology } from '../machine/topology';
 import type { Readings } from '../result/readings';
-import type { Curve, Finding, Table } from '../result/result';
+import type { Curve, Table } from '../result/result';
 import { fitSerialShare } from '../result/scaling-laws';
+import { slowestGpuSensors } from '../result/sensors';
 import { figureCell } from '../result/tables';
 import { gpusUsed, onSlices, type ScalingParams } from './measure';
-
-/** A shorter copy is mostly latency, which moving fewer bytes would not cure. */
-const BULKY_COPY_MICROSECONDS = 30;
 
 export const SCALING_FACTS = {
   devices: fact('', 'The largest number of GPUs or slices that ran'),
@@ -101,14 +97,6 @@ export function concludeScaling<Own extends string = never>(
     (name) => readings.find(name, { devices })?.value,
   );
 
-  const sensors = readings.notebook.sensors ?? [];
-  const findings: Finding[] = clockFindings(sensors, machine);
-  const copies = readings.notebook.timelines?.[0]?.spans.filter(({ kind }) => kind === 'copy') ?? [];
-  const bulky = sum(copies.map(({ start, end }) => end - start)) > copies.length * BULKY_COPY_MICROSECONDS;
-  if (efficiency < 70 && (transferShare ?? 0) > 20 && bulky) {
-    const message = `On ${devices} ${curve.noun}, ${Math.round(transferShare ?? 0)}% of the time goes on copies. The bus is the limit, and not the GPUs: move fewer bytes.`;
-    findings.push({ code: 'bus-bound', severity: 'info', message });
-  }
   const facts = {
     devices: devices || undefined,
     lastTime,
@@ -117,7 +105,7 @@ export function concludeScaling<Own extends string = never>(
     computeShare,
     transferShare,
     waitingShare,
-    ...workingMedian(sensors),
+    ...slowestGpuSensors(readings.notebook.sensors ?? []),
     ...Object.fromEntries(points.map((point) => [`speedup${point.devices}`, point.speedup])),
     ...(lastTime && own?.(lastTime.value / (weak ? devices : 1))),
     oneTime: times[0],
@@ -126,7 +114,6 @@ export function concludeScaling<Own extends string = never>(
   return {
     facts: facts as Conclusion<Own | keyof typeof SCALING_FACTS, Outcome>['facts'],
     outcome: devices < 2 ? 'one-device' : efficiency >= 85 ? 'scales' : speedup > 1.15 ? 'bends' : 'no-gain',
-    findings,
     curve: points.length > 1 ? curve : undefined,
     tables: [tableOf(readings, curve)],
     charted: [],

@@ -2,7 +2,7 @@ import { html, nothing, svg } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { unique } from '../../../labs/basics/lists';
 import { formatNumber, formatQuantity } from '../../../labs/basics/units';
-import { THROTTLE_TEXT } from '../../../labs/diagnosis/clock-findings';
+import { THROTTLE_TEXT } from '../../../labs/result/sensors';
 import type { Machine } from '../../../labs/machine/schema';
 import type { SensorReading } from '../../../labs/result/result';
 import { LabElement } from '../../ui/element';
