@@ -29,6 +29,8 @@ export interface RunHooks {
   onStart?(): void;
 }
 
+export const CANCELLED: Ending = { status: 'cancelled', reason: 'The run was cancelled.' };
+
 export interface Executor {
   execute(request: PhaseRequest, hooks: RunHooks): Promise<Ending>;
 }

@@ -40,10 +40,10 @@ export class Classroom {
 
   get queue(): QueueEntry[] {
     const names = new Map(this.roster.students.map(({ id, nickname }) => [id, nickname]));
-    return this.lab.runs.hardware.jobs.map(({ id, plan, state, tickets }) => ({
+    return this.lab.runs.hardware.entries.map(({ id, run, state, tickets }) => ({
       id,
       state,
-      experiment: plan.experiment.id,
+      experiment: run.experiment.id,
       learners: [...tickets].map(({ learner }) => names.get(learner) ?? 'You'),
     }));
   }
@@ -57,7 +57,7 @@ export class Classroom {
   }
 
   async cancel(id: string): Promise<void> {
-    const job = this.lab.runs.hardware.jobs.find((candidate) => candidate.id === id);
+    const job = this.lab.runs.hardware.entries.find((candidate) => candidate.id === id);
     if (!job) throw new InputError('not-found', 'That run is no longer in the queue.');
     await this.lab.runs.stop(job);
   }

@@ -2,26 +2,32 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ending } from '../../labs/result/events';
+import { CANCELLED } from '../../labs/run/executor';
 import type { Reply, ToChild } from './messages';
 
 /** A process stuck inside the kernel's driver can outlast even SIGKILL, and must not hold up the lab. */
 const EXIT_GRACE_MS = 5000;
 
-export const CANCELLED: Ending = { status: 'cancelled', reason: 'The run was cancelled.' };
+/** For one survey or phase, unless --deadline gives another. */
+export const DEADLINE_MS = 60_000;
+const STDERR_KEPT = 600;
 
-export interface Launch {
+interface Launch {
   command: string[];
   env?: NodeJS.ProcessEnv;
-  /** It may wait its turn for any length of time. */
-  queues?: boolean;
+  /** It goes through a batch system, and may wait there for any length of time. */
+  batch?: boolean;
   /** Ends what killing the command would leave behind. */
   stop?: () => Promise<unknown>;
 }
 
-export interface Watch {
+export type ReplyListener = (reply: Exclude<Reply, { type: 'end' }>) => void;
+
+/** What goes with one message to a child. */
+interface Exchange {
   deadlineMs: number;
   signal?: AbortSignal;
-  onReply(reply: Exclude<Reply, { type: 'end' }>): void;
+  onReply: ReplyListener;
 }
 
 function parseReply(line: string): Reply | undefined {
@@ -38,12 +44,15 @@ export class Child {
   /** After any ending but a good one, this waits until the process is gone. */
   readonly ending: Promise<Ending>;
   readonly gone: Promise<void>;
+  hasEnded = false;
   private readonly process: ChildProcessWithoutNullStreams;
-  private watch?: Watch;
+  private exchange?: Exchange;
   private deadline?: NodeJS.Timeout;
-  private step = '';
-  over = false;
-  private end: (ending: Ending) => void = () => undefined;
+  private hasReplied = false;
+  /** Where the run had got to, as words for a reason. */
+  private inStep = '';
+  private stderrTail = '';
+  private resolveEnding: (ending: Ending) => void = () => undefined;
   private readonly cancel = () => this.end(CANCELLED);
 
   constructor(private readonly launch: Launch) {
@@ -53,25 +62,20 @@ export class Child {
       env: { ...process.env, ...launch.env, CUDA_LAUNCH_BLOCKING: '0' },
     });
     const closed = new Promise((resolve) => this.process.once('close', resolve));
-    const ended = this.listen();
-    this.gone = ended.then(async ({ status }) => {
-      const closedInTime = () => Promise.race([closed, sleep(EXIT_GRACE_MS, undefined, { ref: false })]);
-      if (status !== 'ok') await launch.stop?.();
-      if (status === 'ok' || launch.stop) await closedInTime();
-      this.process.kill('SIGKILL');
-      await closedInTime();
-    });
+    const ended = new Promise<Ending>((resolve) => (this.resolveEnding = resolve));
+    this.listen();
+    this.gone = ended.then((ending) => this.reap(ending, closed));
     this.ending = ended.then((ending) => (ending.status === 'ok' ? ending : this.gone.then(() => ending)));
   }
 
-  /** The deadline runs from now, or behind a batch system from when the child first speaks. */
-  ask(message: ToChild, watch: Watch): void {
-    this.unwatch();
-    if (this.over) return;
-    this.watch = watch;
-    watch.signal?.addEventListener('abort', this.cancel);
-    if (watch.signal?.aborted) return this.cancel();
-    if (!this.launch.queues) this.startClock(watch);
+  /** The deadline runs from now, or behind a batch system from the child's first reply. */
+  ask(message: ToChild, exchange: Exchange): void {
+    this.endExchange();
+    if (this.hasEnded) return;
+    this.exchange = exchange;
+    exchange.signal?.addEventListener('abort', this.cancel);
+    if (exchange.signal?.aborted) return this.cancel();
+    if (!this.launch.batch) this.startDeadline(exchange);
     this.process.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
@@ -81,58 +85,72 @@ export class Child {
     setTimeout(() => this.end({ status: 'ok' }), EXIT_GRACE_MS).unref();
   }
 
-  private startClock({ deadlineMs }: Watch): void {
+  private listen(): void {
+    const { stdin, stdout, stderr } = this.process;
+    stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.stderrTail = (this.stderrTail + text).slice(-STDERR_KEPT);
+    });
+    // A child that has died cannot be written to; its exit tells why.
+    stdin.on('error', () => undefined);
+    createInterface({ input: stdout }).on('line', (line) => this.onLine(line));
+    this.process.once('error', ({ message }) =>
+      this.end({ status: 'failed', reason: `The run could not start: ${message}` }),
+    );
+    this.process.once('close', (code, killedBy) => this.onClose(code, killedBy));
+  }
+
+  private onLine(line: string): void {
+    const reply = parseReply(line);
+    const { exchange } = this;
+    if (!reply || !exchange) return;
+    this.hasReplied = true;
+    this.startDeadline(exchange);
+    if (reply.type === 'step') this.inStep = ` (in the step "${reply.title}")`;
+    // A child that has surveyed may wait as long as the user takes over a question.
+    if (reply.type === 'machine' && !this.launch.batch) clearTimeout(this.deadline);
+    if (reply.type === 'end') this.end(reply.ending);
+    else exchange.onReply(reply);
+  }
+
+  /** Only the first ending counts, so this says nothing of a child that ended properly. */
+  private onClose(code: number | null, killedBy: NodeJS.Signals | null): void {
+    const how = killedBy ? `crashed with ${killedBy}` : `exited with code ${code}`;
+    const neverStarted = this.launch.batch && !this.hasReplied;
+    const what = neverStarted
+      ? 'The cluster did not start the job.'
+      : `The run's process ${how}${this.inStep}.`;
+    this.end({ status: 'failed', reason: `${what} ${this.stderrTail}`.trim() });
+  }
+
+  private startDeadline({ deadlineMs }: Exchange): void {
     this.deadline ??= setTimeout(() => {
       this.end({
         status: 'hung',
-        reason: `The run had not finished after ${deadlineMs / 1000} s${this.step}, so the lab ended it.`,
+        reason: `The run had not finished after ${deadlineMs / 1000} s${this.inStep}, so the lab ended it.`,
       });
     }, deadlineMs);
   }
 
-  private unwatch(): void {
-    clearTimeout(this.deadline);
-    this.watch?.signal?.removeEventListener('abort', this.cancel);
-    this.deadline = undefined;
-    this.watch = undefined;
+  private end(ending: Ending): void {
+    this.endExchange();
+    this.hasEnded = true;
+    this.resolveEnding(ending);
   }
 
-  private listen(): Promise<Ending> {
-    const { stdin, stdout, stderr } = this.process;
-    let lastWords = '';
-    let spoke = false;
-    stderr.setEncoding('utf8').on('data', (text: string) => (lastWords = (lastWords + text).slice(-600)));
-    // A child that has died cannot be written to; its exit tells why.
-    stdin.on('error', () => undefined);
+  private endExchange(): void {
+    clearTimeout(this.deadline);
+    this.exchange?.signal?.removeEventListener('abort', this.cancel);
+    this.deadline = undefined;
+    this.exchange = undefined;
+  }
 
-    return new Promise((resolve) => {
-      this.end = (ending) => {
-        this.unwatch();
-        this.over = true;
-        resolve(ending);
-      };
-      createInterface({ input: stdout }).on('line', (line) => {
-        const reply = parseReply(line);
-        if (!reply || !this.watch) return;
-        spoke = true;
-        this.startClock(this.watch);
-        if (reply.type === 'step') this.step = ` (in the step "${reply.title}")`;
-        // A child that has surveyed may wait as long as the user takes over a question.
-        if (reply.type === 'machine' && !this.launch.queues) clearTimeout(this.deadline);
-        if (reply.type === 'end') this.end(reply.ending);
-        else this.watch.onReply(reply);
-      });
-      this.process.once('error', ({ message }) =>
-        this.end({ status: 'failed', reason: `The run could not start: ${message}` }),
-      );
-      this.process.once('close', (code, killedBy) => {
-        const how = killedBy ? `crashed with ${killedBy}` : `exited with code ${code}`;
-        const what =
-          this.launch.queues && !spoke
-            ? 'The cluster did not start the job.'
-            : `The run's process ${how}${this.step}.`;
-        this.end({ status: 'failed', reason: `${what} ${lastWords}`.trim() });
-      });
-    });
+  /** Lets a child that ended well exit by itself, and kills any other. */
+  private async reap({ status }: Ending, closed: Promise<unknown>): Promise<void> {
+    const { stop } = this.launch;
+    const closedInTime = () => Promise.race([closed, sleep(EXIT_GRACE_MS, undefined, { ref: false })]);
+    if (status !== 'ok') await stop?.();
+    if (status === 'ok' || stop) await closedInTime();
+    this.process.kill('SIGKILL');
+    await closedInTime();
   }
 }

@@ -13,7 +13,10 @@ export interface HardwareOptions extends Omit<ClusterOptions & LocalOptions, 'de
 /** It loads little, so that a command can start the driver before it loads the rest. */
 export async function hardwareFor({ launcher, deadline, ...options }: HardwareOptions): Promise<Hardware> {
   const timed = { ...options, deadlineMs: deadline && deadline * 1000 };
-  if (launcher === 'slurm') return new (await import('./cluster')).Cluster(timed);
+  if (launcher === 'slurm') {
+    const { Cluster } = await import('./cluster');
+    return new Cluster(timed);
+  }
   const { partition, gpus, parallel, srunArg } = options;
   if (partition ?? gpus ?? parallel ?? srunArg)
     throw new InputError(

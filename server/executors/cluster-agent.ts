@@ -23,7 +23,11 @@ async function serve(): Promise<Ending> {
       type: 'result',
       result: { ...result, ranOn: { node: process.env.SLURMD_NODENAME ?? hostname(), machine } },
     });
-  } else send(machine ? { type: 'machine', machine, uuids: [] } : { type: 'missing', missing });
+  } else if (machine) {
+    send({ type: 'machine', machine, uuids: [] });
+  } else {
+    send({ type: 'missing', missing });
+  }
   return { status: 'ok' };
 }
 

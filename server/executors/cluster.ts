@@ -7,8 +7,7 @@ import type { RemoteGpus, RunHooks } from '../../labs/run/executor';
 import type { ExperimentRequest } from '../../labs/run/request';
 import type { Survey } from '../../labs/run/target';
 import { clusterAgent } from '../basics/paths';
-import { Child, type Watch } from './child-process';
-import { DEADLINE_MS } from './local-hardware';
+import { Child, DEADLINE_MS, type ReplyListener } from './child-process';
 import { isProgress, type ToChild } from './messages';
 
 export interface ClusterOptions {
@@ -38,6 +37,7 @@ export class Cluster implements RemoteGpus {
   readonly parallel: number;
   readonly gpus = [];
   private readonly closing = new AbortController();
+  /** The survey that is under way. */
   private looking?: Promise<Survey>;
   private surveyed?: Promise<Survey>;
 
@@ -48,20 +48,16 @@ export class Cluster implements RemoteGpus {
   /** Of whichever node comes first. Each run looks at its own. */
   survey(again = false): Promise<Survey> {
     if (this.surveyed && !again) return this.surveyed;
-    const { onLateSurvey } = this.options;
-    const looking = (this.looking ??= this.takeSurvey().then((found) => {
-      [this.looking, this.surveyed] = [undefined, Promise.resolve(found)];
-      onLateSurvey?.();
-      return found;
-    }));
-    return (this.surveyed = onLateSurvey
-      ? Promise.race([looking, sleep(PATIENCE_MS, NOT_YET, { ref: false })])
-      : looking);
+    this.looking ??= this.look();
+    this.surveyed = this.options.onLateSurvey
+      ? Promise.race([this.looking, sleep(PATIENCE_MS, NOT_YET, { ref: false })])
+      : this.looking;
+    return this.surveyed;
   }
 
   async delegate(request: ExperimentRequest, hooks: RunHooks): Promise<Result | Ending> {
     let result: Result | undefined;
-    const ending = await this.job({ type: 'run', request }, hooks.signal, (reply) => {
+    const ending = await this.submitJob({ type: 'run', request }, hooks.signal, (reply) => {
       if (reply.type === 'started') hooks.onStart?.();
       if (reply.type === 'result') result = reply.result;
       if (isProgress(reply)) hooks.emit?.(reply);
@@ -74,9 +70,17 @@ export class Cluster implements RemoteGpus {
     await this.looking;
   }
 
+  private async look(): Promise<Survey> {
+    const found = await this.takeSurvey();
+    this.looking = undefined;
+    this.surveyed = Promise.resolve(found);
+    this.options.onLateSurvey?.();
+    return found;
+  }
+
   private async takeSurvey(): Promise<Survey> {
     let found: Survey | undefined;
-    const { reason = '' } = await this.job({ type: 'survey' }, this.closing.signal, (reply) => {
+    const { reason = '' } = await this.submitJob({ type: 'survey' }, this.closing.signal, (reply) => {
       if (reply.type === 'machine') found = { machine: reply.machine };
       if (reply.type === 'missing') found = { missing: reply.missing };
     });
@@ -91,7 +95,11 @@ export class Cluster implements RemoteGpus {
     );
   }
 
-  private job(message: ToChild, signal: AbortSignal | undefined, onReply: Watch['onReply']): Promise<Ending> {
+  private submitJob(
+    message: ToChild,
+    signal: AbortSignal | undefined,
+    onReply: ReplyListener,
+  ): Promise<Ending> {
     const { deadlineMs = DEADLINE_MS, partition, gpus = 1, srunArg = [] } = this.options;
     const name = `lanelab-${randomUUID()}`;
     // Slurm's own limit ends a job that outlives a killed server.
@@ -114,7 +122,7 @@ export class Cluster implements RemoteGpus {
         clusterAgent,
         `${deadlineMs}`,
       ],
-      queues: true,
+      batch: true,
       stop: () =>
         new Promise((resolve) => execFile('scancel', [`--name=${name}`], { timeout: SCANCEL_MS }, resolve)),
     });

@@ -1,16 +1,14 @@
 import { setMaxListeners } from 'node:events';
-import PQueue from 'p-queue';
 import { InputError } from '../../labs/basics/errors';
 import { at } from '../../labs/basics/lists';
+import type { Machine } from '../../labs/machine/schema';
 import type { Ending } from '../../labs/result/events';
-import type { LocalGpus, PhaseRequest, RunHooks } from '../../labs/run/executor';
+import { CANCELLED, type LocalGpus, type PhaseRequest, type RunHooks } from '../../labs/run/executor';
 import type { Survey } from '../../labs/run/target';
 import type { Phase } from '../../labs/runtime/phase';
 import { hardwareChild } from '../basics/paths';
-import { CANCELLED, Child, type Watch } from './child-process';
+import { Child, DEADLINE_MS, type ReplyListener } from './child-process';
 import { isProgress } from './messages';
-
-export const DEADLINE_MS = 60_000;
 
 export interface LocalOptions {
   deadlineMs?: number;
@@ -18,16 +16,22 @@ export interface LocalOptions {
   hurried?: boolean;
 }
 
+type ChildTask = (child: Child, limits: { deadlineMs: number; signal: AbortSignal }) => Promise<Ending>;
+
 /** This computer's GPUs. One child uses them at a time, since measurements disturb each other. */
 export class LocalHardware implements LocalGpus {
   readonly parallel = 1;
-  private readonly queue = new PQueue({ concurrency: 1 });
   private readonly closing = new AbortController();
+  /** Settles when the latest child has let go of the GPUs. */
+  private gpusFree: Promise<unknown> = Promise.resolve();
   private surveyed?: Promise<Survey>;
+  /** Of the GPUs in the latest survey. */
   private uuids: string[] = [];
-  /** Every GPU that the server was given, and those of them that it is to use if that is not all. */
+  /** Every GPU that the server was given. */
   private given: { uuid: string; name: string }[] = [];
+  /** The UUIDs of those that it is to use, if that is not all. */
   private chosen?: string[];
+  /** A child that has surveyed, and stays for the first run. */
   private surveyor?: Child;
 
   constructor(private readonly options: LocalOptions = {}) {
@@ -44,111 +48,114 @@ export class LocalHardware implements LocalGpus {
     return this.surveyed;
   }
 
-  /** `places` are in `gpus`. The machine then has only those, numbered from 0. */
-  async useOnly(places: number[]): Promise<void> {
+  /** `indices` are into `gpus`. The machine then has only those, numbered from 0. */
+  async useOnly(indices: number[]): Promise<void> {
     await this.survey();
-    const stranger = places.find((place) => !this.given[place]);
-    if (stranger !== undefined) throw new InputError('bad-request', `The server has no GPU ${stranger}.`);
-    this.chosen = this.given.flatMap(({ uuid }, place) => (places.includes(place) ? uuid : []));
+    const absent = indices.find((index) => !this.given[index]);
+    if (absent !== undefined) throw new InputError('bad-request', `The server has no GPU ${absent}.`);
+    this.chosen = this.given.filter((_, index) => indices.includes(index)).map(({ uuid }) => uuid);
     await this.survey(true);
   }
 
   execute(request: PhaseRequest, hooks: RunHooks): Promise<Ending> {
-    return this.inTurn(hooks.signal, request.phase, (child, watch) => {
+    const onReply: ReplyListener = (reply) => {
+      if (isProgress(reply)) hooks.emit?.(reply);
+    };
+    const measure: ChildTask = (child, limits) => {
       hooks.onStart?.();
-      child.ask(
-        { type: 'phase', request },
-        { ...watch, onReply: (reply) => isProgress(reply) && hooks.emit?.(reply) },
-      );
+      child.ask({ type: 'phase', request }, { ...limits, onReply });
       return child.ending;
-    });
+    };
+    return this.withChild(measure, request.phase, hooks.signal);
   }
 
   async close(): Promise<void> {
     this.surveyor?.dismiss();
     this.closing.abort();
-    await this.queue.onIdle();
+    await this.gpusFree;
     await this.surveyor?.gone;
-  }
-
-  /** A phase may only narrow what the server was given. Under another order, a list of numbers would name other GPUs. */
-  private environmentOf({ visible, order }: Partial<Phase> = {}): Record<string, string> {
-    const limited = order && process.env.CUDA_VISIBLE_DEVICES !== undefined;
-    const uuids =
-      visible?.map((gpu) => at(this.uuids, gpu)) ?? this.chosen ?? (limited ? this.uuids : undefined);
-    return {
-      ...(order && { CUDA_DEVICE_ORDER: order }),
-      ...(uuids && { CUDA_VISIBLE_DEVICES: uuids.join() }),
-    };
   }
 
   private async takeSurvey(): Promise<Survey> {
     let found: Survey | undefined;
-    const { reason = '' } = await this.inTurn(
-      undefined,
-      undefined,
-      (child, watch) =>
-        new Promise((resolve) => {
-          const onReply: Watch['onReply'] = (reply) => {
-            if (reply.type === 'missing') found = { missing: reply.missing };
-            if (reply.type !== 'machine') return;
-            const { machine, uuids } = reply;
-            found = { machine };
-            this.uuids = uuids;
-            if (!this.chosen)
-              this.given = machine.gpus.map(({ card }, gpu) => ({ uuid: at(uuids, gpu), name: card.name }));
-            if (this.options.hurried) this.surveyor = child;
-            else child.dismiss();
-            resolve({ status: 'ok' });
-          };
-          child.ask({ type: 'survey', hurried: this.options.hurried }, { ...watch, onReply });
-          void child.ending.then(resolve);
-        }),
-    );
+    const askForSurvey: ChildTask = (child, limits) =>
+      new Promise((resolve) => {
+        const onReply: ReplyListener = (reply) => {
+          if (reply.type === 'missing') found = { missing: reply.missing };
+          if (reply.type !== 'machine') return;
+          found = { machine: reply.machine };
+          this.noteGpus(reply.machine, reply.uuids);
+          if (this.options.hurried) this.surveyor = child;
+          else child.dismiss();
+          resolve({ status: 'ok' });
+        };
+        child.ask({ type: 'survey', hurried: this.options.hurried }, { ...limits, onReply });
+        void child.ending.then(resolve);
+      });
+
+    const { reason = '' } = await this.withChild(askForSurvey);
     const problem = "The lab could not read this computer's GPUs.";
     return found ?? { missing: { problem, remedy: 'Check that "nvidia-smi" works.', detail: reason } };
+  }
+
+  private noteGpus({ gpus }: Machine, uuids: string[]): void {
+    this.uuids = uuids;
+    if (!this.chosen) this.given = gpus.map(({ card }, gpu) => ({ uuid: at(uuids, gpu), name: card.name }));
+  }
+
+  /** A phase may only narrow what the server was given. Under another order, a list of numbers would name other GPUs. */
+  private environmentOf({ visible, order }: Partial<Phase> = {}): NodeJS.ProcessEnv {
+    const renumbered = order && process.env.CUDA_VISIBLE_DEVICES !== undefined;
+    const allowed = this.chosen ?? (renumbered ? this.uuids : undefined);
+    const uuids = visible?.map((gpu) => at(this.uuids, gpu)) ?? allowed;
+
+    // Given extra certificates, Node spends 90 ms reading all of them, and the child has no use for any.
+    const environment: NodeJS.ProcessEnv = { NODE_EXTRA_CA_CERTS: undefined };
+    if (order) environment.CUDA_DEVICE_ORDER = order;
+    if (uuids) environment.CUDA_VISIBLE_DEVICES = uuids.join();
+    return environment;
   }
 
   /** A phase sets things that a process reads only at its start, so it always gets a fresh one. */
   private async childFor(phase?: Phase): Promise<Child> {
     const { surveyor } = this;
     this.surveyor = undefined;
-    if (surveyor && !surveyor.over && !phase) return surveyor;
+    if (surveyor && !surveyor.hasEnded && !phase) return surveyor;
     surveyor?.dismiss();
     await surveyor?.gone;
-    // Given extra certificates, Node spends 90 ms reading all of them, and the child has no use for any.
-    const env = { ...this.environmentOf(phase), NODE_EXTRA_CA_CERTS: undefined };
-    return new Child({ command: [process.execPath, hardwareChild], env });
+    return new Child({ command: [process.execPath, hardwareChild], env: this.environmentOf(phase) });
   }
 
-  /** The ending is known before the child has let go of the GPU, so the queue waits longer than the caller. */
-  private inTurn(
-    cancel: AbortSignal | undefined,
-    phase: Phase | undefined,
-    work: (child: Child, watch: Omit<Watch, 'onReply'>) => Promise<Ending>,
-  ) {
-    // AbortSignal.any would keep every run's signal alive for as long as the lasting one.
-    const controller = new AbortController();
-    const sources = [this.closing.signal, cancel];
-    const abort = () => controller.abort();
-    for (const source of sources) source?.addEventListener('abort', abort);
-    if (sources.some((source) => source?.aborted)) abort();
-    const { signal } = controller;
+  /**
+   * Starts a child once the last one is gone. The caller gets the ending as soon as it is known, which is before
+   * the child has let go of the GPUs.
+   */
+  private withChild(task: ChildTask, phase?: Phase, cancel?: AbortSignal): Promise<Ending> {
+    const { signal, release } = eitherSignal(this.closing.signal, cancel);
+    const limits = { deadlineMs: this.options.deadlineMs ?? DEADLINE_MS, signal };
 
     return new Promise<Ending>((resolve, reject) => {
       const cancelWhileWaiting = () => resolve(CANCELLED);
       signal.addEventListener('abort', cancelWhileWaiting);
-      const turn = async () => {
+      const useGpus = async () => {
         signal.removeEventListener('abort', cancelWhileWaiting);
         if (signal.aborted) return resolve(CANCELLED);
         const child = await this.childFor(phase);
-        resolve(await work(child, { deadlineMs: this.options.deadlineMs ?? DEADLINE_MS, signal }));
+        resolve(await task(child, limits));
         if (child !== this.surveyor) await child.gone;
       };
-      this.queue
-        .add(turn)
-        .catch(reject)
-        .finally(() => sources.forEach((source) => source?.removeEventListener('abort', abort)));
+      this.gpusFree = this.gpusFree.then(useGpus).catch(reject).finally(release);
     });
   }
+}
+
+/** AbortSignal.any would keep every run's signal alive for as long as the lasting one, so this can be released. */
+function eitherSignal(lasting: AbortSignal, passing?: AbortSignal) {
+  const sources = passing ? [lasting, passing] : [lasting];
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  for (const source of sources) source.addEventListener('abort', abort);
+  if (sources.some((source) => source.aborted)) abort();
+  const release = () => sources.forEach((source) => source.removeEventListener('abort', abort));
+  return { signal: controller.signal, release };
 }

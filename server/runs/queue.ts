@@ -1,101 +1,126 @@
-// Runs waiting for, and holding, one kind of executor. First come, first served; equal requests become one job.
+// The one place where runs wait. There is a queue for the hardware and one for the simulator, each first come,
+// first served.
 import type { QueuePosition, RunEvent } from '../../labs/api';
 import { sum } from '../../labs/basics/statistics';
+import type { Result } from '../../labs/result/result';
 import type { PlannedRun } from '../../labs/run/plan';
 
 const FIRST_ESTIMATE_SECONDS = 1.5;
+/** The weight of the latest run in an experiment's average duration. */
+const LATEST_WEIGHT = 0.3;
 
-/** One learner's claim on a job. */
+/** One learner's claim on a queued run. Its id is the one that the learner knows the run by. */
 export interface Ticket {
   id: string;
   learner: string;
-  job: QueuedRun;
+  queued: QueuedRun;
   listeners: Set<(event: RunEvent) => void>;
 }
 
 export interface QueuedRun {
   id: string;
   /** Equal for requests that one run can serve. Absent where it is not to be shared. */
-  key?: string;
-  plan: PlannedRun;
+  shareKey?: string;
+  run: PlannedRun;
   queue: Queue;
   state: 'queued' | 'running';
   tickets: Set<Ticket>;
+  /** For a run that the server makes for itself, and so has no ticket. */
+  onResult?: (result: Result) => void;
   /** Kept so that a page which joins late, or reloads, sees the chart fill from the start. */
   events: RunEvent[];
   controller: AbortController;
-  /** Set once it has left the queue. */
+  /** Set once it has started. */
   finished?: Promise<void>;
+}
+
+export function tellHolders({ tickets }: QueuedRun, event: RunEvent): void {
+  for (const { listeners } of tickets) {
+    for (const listener of listeners) listener(event);
+  }
 }
 
 export class Queue {
   readonly waiting: QueuedRun[] = [];
   readonly running = new Set<QueuedRun>();
-  private stopped = false;
-  /** By experiment, a running average. */
-  private readonly seconds = new Map<string, number>();
+  private isPaused = false;
+  private readonly averageSeconds = new Map<string, number>();
 
+  /** `width` is how many runs may be under way at once. */
   constructor(
     private readonly width: number,
-    private readonly carryOut: (job: QueuedRun) => Promise<void>,
+    private readonly carryOut: (queued: QueuedRun) => Promise<void>,
   ) {}
 
   /** Those that are running, and then the rest in their order. */
-  get jobs(): QueuedRun[] {
+  get entries(): QueuedRun[] {
     return [...this.running, ...this.waiting];
   }
 
   set paused(paused: boolean) {
-    this.stopped = paused;
+    this.isPaused = paused;
     this.advance();
   }
 
-  add(job: QueuedRun, first = false): void {
-    this.waiting.splice(first ? 0 : this.waiting.length, 0, job);
+  /** Nothing starts before `advance`, so that tickets can be issued first. */
+  add(queued: QueuedRun, where: 'first' | 'last'): void {
+    if (where === 'first') this.waiting.unshift(queued);
+    else this.waiting.push(queued);
   }
 
-  remove(job: QueuedRun): void {
-    if (this.waiting.includes(job)) this.waiting.splice(this.waiting.indexOf(job), 1);
+  remove(queued: QueuedRun): void {
+    const index = this.waiting.indexOf(queued);
+    if (index >= 0) this.waiting.splice(index, 1);
     this.advance();
   }
 
-  placeOf(job: QueuedRun): QueuePosition | undefined {
-    return this.places().get(job);
+  positionOf(queued: QueuedRun): QueuePosition | undefined {
+    return this.positions().get(queued);
   }
 
   /** Starts what can start, and tells the rest where they now stand. */
   advance(): void {
-    while (!this.stopped && this.running.size < this.width && this.waiting[0])
-      this.start(this.waiting.shift() as QueuedRun);
-    for (const [job, place] of this.places()) {
-      for (const { listeners } of job.tickets)
-        listeners.forEach((tell) => tell({ type: 'state', state: 'queued', ...place }));
+    while (!this.isPaused && this.running.size < this.width) {
+      const next = this.waiting.shift();
+      if (!next) break;
+      this.start(next);
     }
+    for (const [queued, position] of this.positions())
+      tellHolders(queued, { type: 'state', state: 'queued', ...position });
   }
 
-  private places(): Map<QueuedRun, QueuePosition> {
-    const estimate = ({ plan }: QueuedRun) =>
-      (this.seconds.get(plan.experiment.id) ?? FIRST_ESTIMATE_SECONDS) / this.width;
-    let ahead = sum([...this.running].map(estimate)) / 2;
-    return new Map(
-      this.waiting.map((job, index) => {
-        const waitSeconds = Math.ceil(ahead);
-        ahead += estimate(job);
-        return [job, { position: index + 1, waitSeconds, paused: this.stopped, sharedBy: job.tickets.size }];
-      }),
-    );
+  private positions(): Map<QueuedRun, QueuePosition> {
+    const delayBy = ({ run }: QueuedRun) =>
+      (this.averageSeconds.get(run.experiment.id) ?? FIRST_ESTIMATE_SECONDS) / this.width;
+    // On average, a run that is under way is half done.
+    let secondsAhead = sum([...this.running].map(delayBy)) / 2;
+
+    const positions = new Map<QueuedRun, QueuePosition>();
+    for (const [index, queued] of this.waiting.entries()) {
+      positions.set(queued, {
+        position: index + 1,
+        waitSeconds: Math.ceil(secondsAhead),
+        paused: this.isPaused,
+        sharedBy: queued.tickets.size,
+      });
+      secondsAhead += delayBy(queued);
+    }
+    return positions;
   }
 
-  private start(job: QueuedRun): void {
-    const start = performance.now();
-    const { id } = job.plan.experiment;
-    this.running.add(job);
-    job.finished = this.carryOut(job).finally(() => {
-      const took = (performance.now() - start) / 1000;
-      if (!job.controller.signal.aborted)
-        this.seconds.set(id, 0.3 * took + 0.7 * (this.seconds.get(id) ?? took));
-      this.running.delete(job);
+  private start(queued: QueuedRun): void {
+    const startedAt = performance.now();
+    this.running.add(queued);
+    queued.finished = this.carryOut(queued).finally(() => {
+      if (!queued.controller.signal.aborted)
+        this.noteDuration(queued.run.experiment.id, (performance.now() - startedAt) / 1000);
+      this.running.delete(queued);
       this.advance();
     });
+  }
+
+  private noteDuration(experiment: string, seconds: number): void {
+    const earlier = this.averageSeconds.get(experiment) ?? seconds;
+    this.averageSeconds.set(experiment, LATEST_WEIGHT * seconds + (1 - LATEST_WEIGHT) * earlier);
   }
 }

@@ -1,26 +1,28 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { RunEvent, RunStatus, RunSummary } from '../../labs/api';
 import { InputError, messageOf } from '../../labs/basics/errors';
-import type { Result } from '../../labs/result/result';
+import type { Result, Status } from '../../labs/result/result';
 import { assemble } from '../../labs/run/assemble';
+import { CANCELLED } from '../../labs/run/executor';
 import type { PlannedRun } from '../../labs/run/plan';
 import { paramsKey } from '../../labs/run/recording';
 import type { RunRequest } from '../../labs/run/request';
 import { Recent } from '../basics/recent';
-import { CANCELLED } from '../executors/child-process';
 import type { Runner } from '../executors/runner';
 import { SIMULATORS } from '../executors/simulator-pool';
 import type { RunStore } from '../store/run-store';
-import { Queue, type QueuedRun, type Ticket } from './queue';
+import { Queue, tellHolders, type QueuedRun, type Ticket } from './queue';
 
 export const MAX_UNFINISHED_RUNS = 64;
 export const MAX_LISTED_RUNS = 100;
 const REMEMBERED = 200;
 const INTERRUPTED = { status: 'failed', reason: 'The server stopped before this run had finished.' } as const;
+/** A simulation that ended in one of these would end in it again. */
+const REPEATABLE: Status[] = ['ok', 'corrupt', 'hung'];
 
 type Exercise = RunRequest['exercise'];
 
-const keyOf = ({ experiment, params, machine, machineId, changes, source, risk }: PlannedRun) =>
+const shareKeyOf = ({ experiment, params, machine, machineId, changes, source, risk }: PlannedRun) =>
   createHash('sha256')
     .update(JSON.stringify([experiment.id, paramsKey(params), machine, machineId, changes, source, risk]))
     .digest('hex');
@@ -28,7 +30,7 @@ const keyOf = ({ experiment, params, machine, machineId, changes, source, risk }
 /** The runs that the server has accepted: those under way in memory, and every one in the store. */
 export class Runs {
   readonly hardware: Queue;
-  private readonly simulators = new Queue(SIMULATORS, (job) => this.carryOut(job));
+  private readonly simulators = new Queue(SIMULATORS, (queued) => this.carryOut(queued));
   private readonly tickets = new Map<string, Ticket>();
   /** Results that the store refused, as on a full disk. They can still be read until the server stops. */
   private readonly unsaved = new Recent<{ learner: string; result: Result }>(REMEMBERED);
@@ -41,39 +43,42 @@ export class Runs {
     private readonly store: RunStore,
     private readonly inClass = false,
   ) {
-    this.hardware = new Queue(runner.hardware.parallel, (job) => this.carryOut(job));
+    this.hardware = new Queue(runner.hardware.parallel, (queued) => this.carryOut(queued));
   }
 
-  start(learner: string, plan: PlannedRun, exercise?: Exercise): string {
-    const queue = this.queueFor(plan);
-    const own = [...this.tickets.values()].filter((ticket) => ticket.learner === learner);
-    if (this.inClass && own.some(({ job }) => job.queue === queue))
-      throw new InputError('too-many-runs', 'You already have a run under way. Wait for it, or cancel it.');
-    if (own.length >= MAX_UNFINISHED_RUNS)
-      throw new InputError(
-        'too-many-runs',
-        `${MAX_UNFINISHED_RUNS} runs are already waiting. Try again when some have finished.`,
-      );
+  /** Gives the id that the learner can follow the run by. */
+  start(learner: string, run: PlannedRun, exercise?: Exercise): string {
+    const queue = this.queueFor(run);
+    this.checkRoomFor(learner, queue);
 
-    const key = this.inClass ? keyOf(plan) : undefined;
-    const known = key && this.simulated.get(key);
-    if (known) return this.keep(learner, known, exercise);
-    const id = this.reserve(learner, plan, exercise);
-    const joinable = queue === this.hardware ? queue.waiting : queue.jobs;
-    const twin = joinable.find((job) => key && job.key === key && !job.controller.signal.aborted);
-    this.issue(id, learner, twin ?? this.enqueue(plan, key));
+    const shareKey = this.inClass ? shareKeyOf(run) : undefined;
+    const remembered = shareKey && this.simulated.get(shareKey);
+    if (remembered) return this.keep(learner, remembered, exercise);
+
+    const id = this.reserve(learner, run, exercise);
+    const queued = this.equalRunIn(queue, shareKey) ?? this.enqueue(run, 'last', shareKey);
+    this.issueTicket(id, learner, queued);
     queue.advance();
     return id;
   }
 
   /** One run, ahead of the queue, that counts as each learner's own. */
-  startForAll(learners: string[], plan: PlannedRun, exercise: Exercise): void {
-    const ids = this.store.together(() =>
-      learners.map((learner) => [this.reserve(learner, plan, exercise), learner] as const),
+  startForAll(learners: string[], run: PlannedRun, exercise: Exercise): void {
+    const reserved = this.store.together(() =>
+      learners.map((learner) => ({ learner, id: this.reserve(learner, run, exercise) })),
     );
-    const job = this.enqueue(plan, undefined, true);
-    for (const [id, learner] of ids) this.issue(id, learner, job);
-    job.queue.advance();
+    const queued = this.enqueue(run, 'first');
+    for (const { id, learner } of reserved) this.issueTicket(id, learner, queued);
+    queued.queue.advance();
+  }
+
+  /** A run that the server needs for itself, as to mark an answer. It waits its turn, and is stored nowhere. */
+  runUnlisted(run: PlannedRun): Promise<Result> {
+    return new Promise((resolve) => {
+      const queued = this.enqueue(run, 'last');
+      queued.onResult = resolve;
+      queued.queue.advance();
+    });
   }
 
   /** Files a result that was made elsewhere. */
@@ -94,115 +99,145 @@ export class Runs {
 
   status(learner: string, id: string): RunStatus {
     const ticket = this.tickets.get(id);
+    if (ticket?.learner === learner) {
+      const { queued } = ticket;
+      return { state: queued.state, ...queued.queue.positionOf(queued) };
+    }
     const unsaved = this.unsaved.get(id);
-    if (ticket?.learner === learner)
-      return { state: ticket.job.state, ...ticket.job.queue.placeOf(ticket.job) };
     const result = unsaved?.learner === learner ? unsaved.result : this.store.result(learner, id);
     if (!result) throw new InputError('not-found', `There is no run with the id "${id}".`);
     return { state: 'done', result };
   }
 
-  /** Replays what has happened, then follows the run to its `done` event. Gives a way to stop listening. */
+  /** Replays what has happened, then follows the run to its `done` event. Gives a function that stops listening. */
   follow(learner: string, id: string, listener: (event: RunEvent) => void): () => void {
     const { result, ...status } = this.status(learner, id);
     const ticket = this.tickets.get(id);
     listener(result ? { type: 'done', result } : { ...status, type: 'state', state: 'queued' });
-    ticket?.job.events.forEach((event) => listener(event));
+    ticket?.queued.events.forEach((event) => listener(event));
     ticket?.listeners.add(listener);
     return () => ticket?.listeners.delete(listener);
   }
 
   /** A run that others share goes on for them. */
   async cancel(learner: string, id: string): Promise<RunStatus> {
-    this.status(learner, id);
+    // Asked first, since it refuses a run that is another learner's.
+    const status = this.status(learner, id);
     const ticket = this.tickets.get(id);
-    if (ticket?.job.tickets.size === 1) await this.stop(ticket.job);
-    else if (ticket) this.settle([ticket], assemble(ticket.job.plan, CANCELLED));
+    if (!ticket) return status;
+    if (ticket.queued.tickets.size === 1) await this.stop(ticket.queued);
+    else this.settle([ticket], assemble(ticket.queued.run, CANCELLED));
     return this.status(learner, id);
   }
 
   async cancelAllOf(learner: string): Promise<void> {
-    for (const ticket of [...this.tickets.values()])
-      if (ticket.learner === learner) await this.cancel(learner, ticket.id);
+    for (const { id } of this.ticketsOf(learner)) await this.cancel(learner, id);
   }
 
-  async stop(job: QueuedRun): Promise<void> {
-    job.controller.abort();
-    if (job.finished) return job.finished;
-    this.settle([...job.tickets], assemble(job.plan, CANCELLED));
-    job.queue.remove(job);
+  /** Cancels a run for everyone who shares it. */
+  async stop(queued: QueuedRun): Promise<void> {
+    queued.controller.abort();
+    if (queued.finished) return queued.finished;
+    this.finish(queued, assemble(queued.run, CANCELLED));
+    queued.queue.remove(queued);
   }
 
   async close(): Promise<void> {
-    for (const queue of [this.hardware, this.simulators]) queue.paused = true;
-    await Promise.all(
-      [...new Set([...this.tickets.values()].map(({ job }) => job))].map((job) => this.stop(job)),
-    );
+    const queues = [this.hardware, this.simulators];
+    for (const queue of queues) queue.paused = true;
+    await Promise.all(queues.flatMap((queue) => queue.entries).map((queued) => this.stop(queued)));
   }
 
   private queueFor({ source, obstacle, risk }: PlannedRun): Queue {
     return source === 'measured' && !obstacle && !risk ? this.hardware : this.simulators;
   }
 
-  /** Stored first, so that it stands as the result if the server dies before there is a real one. */
-  private reserve(learner: string, plan: PlannedRun, exercise: Exercise): string {
-    return this.keep(learner, assemble(plan, INTERRUPTED), exercise);
+  private ticketsOf(learner: string): Ticket[] {
+    return [...this.tickets.values()].filter((ticket) => ticket.learner === learner);
   }
 
-  private enqueue(plan: PlannedRun, key?: string, first = false): QueuedRun {
-    const queue = this.queueFor(plan);
-    const job: QueuedRun = {
+  private checkRoomFor(learner: string, queue: Queue): void {
+    const own = this.ticketsOf(learner);
+    if (this.inClass && own.some(({ queued }) => queued.queue === queue))
+      throw new InputError('too-many-runs', 'You already have a run under way. Wait for it, or cancel it.');
+    if (own.length >= MAX_UNFINISHED_RUNS)
+      throw new InputError(
+        'too-many-runs',
+        `${MAX_UNFINISHED_RUNS} runs are already waiting. Try again when some have finished.`,
+      );
+  }
+
+  /** A measurement must be made after it was asked for, so only a simulation can be joined once it has started. */
+  private equalRunIn(queue: Queue, shareKey?: string): QueuedRun | undefined {
+    if (!shareKey) return undefined;
+    const joinable = queue === this.hardware ? queue.waiting : queue.entries;
+    return joinable.find((queued) => queued.shareKey === shareKey && !queued.controller.signal.aborted);
+  }
+
+  /** Stores a failure first, so that it stands as the result if the server dies before there is a real one. */
+  private reserve(learner: string, run: PlannedRun, exercise: Exercise): string {
+    return this.keep(learner, assemble(run, INTERRUPTED), exercise);
+  }
+
+  private enqueue(run: PlannedRun, where: 'first' | 'last', shareKey?: string): QueuedRun {
+    const queued: QueuedRun = {
       id: randomUUID(),
-      key,
-      plan,
-      queue,
+      shareKey,
+      run,
+      queue: this.queueFor(run),
       state: 'queued',
       tickets: new Set(),
       events: [],
       controller: new AbortController(),
     };
-    queue.add(job, first);
-    return job;
+    queued.queue.add(queued, where);
+    return queued;
   }
 
-  private issue(id: string, learner: string, job: QueuedRun): void {
-    const ticket = { id, learner, job, listeners: new Set<never>() };
-    job.tickets.add(ticket);
+  private issueTicket(id: string, learner: string, queued: QueuedRun): void {
+    const ticket: Ticket = { id, learner, queued, listeners: new Set() };
+    queued.tickets.add(ticket);
     this.tickets.set(id, ticket);
   }
 
-  private async carryOut(job: QueuedRun): Promise<void> {
-    const { plan, key, tickets } = job;
-    const emit = (event: RunEvent) => {
-      job.events.push(event);
-      for (const { listeners } of tickets) listeners.forEach((tell) => tell(event));
-    };
-    const onStart = () => emit({ type: 'state', state: (job.state = 'running') });
+  private async carryOut(queued: QueuedRun): Promise<void> {
+    const { run, shareKey, tickets, controller } = queued;
+    function emit(event: RunEvent): void {
+      queued.events.push(event);
+      tellHolders(queued, event);
+    }
+    function onStart(): void {
+      queued.state = 'running';
+      emit({ type: 'state', state: 'running' });
+    }
+
     const result = await this.runner
-      .run(plan, { emit, onStart, signal: job.controller.signal })
-      .catch((error: unknown) => assemble(plan, { status: 'failed', reason: messageOf(error) }));
-    if (key && result.source === 'simulated' && ['ok', 'corrupt', 'hung'].includes(result.status))
-      this.simulated.set(key, result);
-    this.settle(
-      [...tickets],
-      tickets.size > 1 && result.source === 'measured' ? { ...result, sharedBy: tickets.size } : result,
-    );
+      .run(run, { emit, onStart, signal: controller.signal })
+      .catch((error: unknown) => assemble(run, { status: 'failed', reason: messageOf(error) }));
+    if (shareKey && result.source === 'simulated' && REPEATABLE.includes(result.status))
+      this.simulated.set(shareKey, result);
+    const shared = tickets.size > 1 && result.source === 'measured';
+    this.finish(queued, shared ? { ...result, sharedBy: tickets.size } : result);
   }
 
+  private finish(queued: QueuedRun, result: Result): void {
+    if (queued.onResult) queued.onResult(result);
+    else this.settle([...queued.tickets], result);
+  }
+
+  /** Stores the result for these tickets, and tells their pages. */
   private settle(tickets: Ticket[], result: Result): void {
+    const ids = tickets.map(({ id }) => id);
     try {
-      this.store.finish(
-        tickets.map(({ id }) => id),
-        result,
-      );
+      this.store.finish(ids, result);
     } catch (error) {
       console.error(`A result could not be saved: ${messageOf(error)}`);
       for (const { id, learner } of tickets) this.unsaved.set(id, { learner, result });
     }
     for (const ticket of tickets) {
       this.tickets.delete(ticket.id);
-      ticket.job.tickets.delete(ticket);
-      ticket.listeners.forEach((tell) => tell({ type: 'done', result }));
+      ticket.queued.tickets.delete(ticket);
+      for (const listener of ticket.listeners) listener({ type: 'done', result });
     }
   }
 }
