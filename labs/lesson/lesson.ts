@@ -1,16 +1,9 @@
 // A lesson as the page receives it. It holds no answer: keys, replies and hints stay on the server.
 
-import type { Quantity } from '../basics/units';
-import type { ShaderTask } from '../browser/experiments';
+import type { Form } from './forms';
+import type { FactRef, Html } from './prose';
 
-/** Made by the content compiler, which escapes all that an author wrote. */
-export type Html = string;
-
-export interface FactRef {
-  /** A run's id, or "machine". */
-  of: string;
-  name: string;
-}
+export type { FactRef, Html };
 
 export interface ProseBlock {
   kind: 'prose';
@@ -42,45 +35,31 @@ export interface RunBlock {
   title: string;
   experiment: string;
   params: Record<string, unknown>;
+  /** The parameters that the learner may change. */
   adjust: string[];
   /** Other parameters that the text asks the learner to try, so that recordings hold them too. */
   suggested?: Record<string, unknown>[];
-  /** Where it runs when the chosen machine cannot. */
+  /** The machine that makes the run when the chosen machine cannot. */
   fallback: string;
-  /** It is about the fallback machine, and always runs there. */
+  /** The run is about the fallback machine, and is always made there. */
   fixed: boolean;
-  /** Made to that machine first. */
+  /** The changes that are made to the fallback machine first. */
   changes?: string[];
   /** The learner picks the changes. */
   picksChanges?: boolean;
   /** A probe, or a run by WebGPU: the lesson goes on whether or not it is made. */
   optional?: boolean;
-  /** Troubles that the lesson has text for. A run that ends in one of them counts as done. */
+  /** The statuses, other than `ok`, that the lesson has text for. A run that ends in one counts as done. */
   expects: string[];
 }
 
+/** Text that is shown only when its test holds. */
 export interface WhenBlock {
   kind: 'when';
   html: Html;
   test:
     { run: string; outcomes: string[] } | { run: string; change: string } | { fact: FactRef; known: boolean };
 }
-
-/** To reach `goal` with these parameters of `training`, on a machine that costs at most `budget`. */
-export interface Challenge {
-  params: Record<string, unknown>;
-  goal: Quantity;
-  budget: number;
-}
-
-export type Form =
-  | { type: 'choice'; choices: Html[] }
-  | { type: 'number'; unit: string }
-  | { type: 'matrix'; machine: string; gpus: number[]; options: string[] }
-  | { type: 'link'; machine: string }
-  | { type: 'target'; fact: FactRef; goal: Quantity; atMost: boolean }
-  | { type: 'shader'; task: ShaderTask; starter: string }
-  | ({ type: 'build'; machine: string } & Challenge);
 
 export interface QuestionBlock {
   kind: 'question';
@@ -110,7 +89,7 @@ export interface Lesson {
 export const isStep = (block: Block): block is Step =>
   block.kind === 'predict' || block.kind === 'run' || block.kind === 'question';
 
-/** An action that must be done before the lesson goes on. */
+/** A step that must be done before the lesson goes on. */
 export const isRequiredStep = (block: Block): block is Step =>
   isStep(block) && !('optional' in block && block.optional);
 
@@ -120,9 +99,14 @@ export const outcomesWithText = (blocks: Block[], run: string) =>
     'outcomes' in test && test.run === run ? test.outcomes : [],
   );
 
-/** An exercise is a section in which the learner does something. */
-export function exercisesOf({ blocks }: Lesson): { heading?: HeadingBlock; steps: Step[] }[] {
-  const sections: ReturnType<typeof exercisesOf> = [{ steps: [] }];
+/** A section of a lesson in which the learner does something. */
+export interface Exercise {
+  heading?: HeadingBlock;
+  steps: Step[];
+}
+
+export function exercisesOf({ blocks }: Lesson): Exercise[] {
+  const sections: Exercise[] = [{ steps: [] }];
   for (const block of blocks) {
     if (block.kind === 'heading') sections.push({ heading: block, steps: [] });
     if (isStep(block)) sections.at(-1)?.steps.push(block);

@@ -3,18 +3,22 @@ import type { Quantity } from '../basics/units';
 import { machineFact } from '../machine/facts';
 import type { Machine } from '../machine/schema';
 import type { Result } from '../result/result';
-import type { FactRef, Html, PredictBlock, Step } from './lesson';
+import type { FactRef, Html } from './prose';
 
-/** A choice's index, what was typed, a link's id, or a matrix's cells joined by commas. */
+/** What a learner answers, such as a choice's index or what they typed. The kind of question gives it its meaning. */
 export type Response = number | string;
+
+/** `shown` means that the learner asked for the answer. */
+export type Verdict = 'right' | 'wrong' | 'shown';
 
 export interface Attempt {
   /** Absent when the learner asked for the answer. */
   response?: Response;
-  verdict: 'right' | 'wrong' | 'shown';
+  verdict: Verdict;
   reply: Html;
   /** Given once the question is over. */
   solution?: Response | Quantity;
+  /** For an answer of several cells, the indexes of those that are wrong. */
   wrongCells?: number[];
 }
 
@@ -32,7 +36,7 @@ export interface Work {
   runs: Record<string, RunWork>;
   attempts: Record<string, Attempt[]>;
   hints: Record<string, Html[]>;
-  /** A shader or a machine that is being worked on. */
+  /** What the learner is making in answer to a question, such as a shader or a machine. */
   drafts: Record<string, string>;
 }
 
@@ -41,22 +45,7 @@ export function lastGoodResult(work: Work, run: string): Result | undefined {
   return work.runs[run]?.sound;
 }
 
-export function isDone(action: Step, work: Work): boolean {
-  if (action.kind === 'predict') return Object.hasOwn(work.guesses, action.id);
-  if (action.kind === 'run') return lastGoodResult(work, action.id) !== undefined;
-  return work.attempts[action.id]?.some(({ verdict }) => verdict !== 'wrong') ?? false;
-}
-
+/** The value of a cited fact, if the learner's machine or runs have given it. */
 export function lookUp({ of, name }: FactRef, work: Work, machine: Machine): Quantity | string | undefined {
   return of === 'machine' ? machineFact(machine, name) : lastGoodResult(work, of)?.facts[name];
-}
-
-/** A curve is kept as one guess for each of its points. The last has the block's own id. */
-export const pointIds = ({ id, counts = [0] }: PredictBlock) =>
-  counts.map((count, index) => (index < counts.length - 1 ? `${id}.${count}` : id));
-
-export function guessedCurve(block: PredictBlock, work: Work) {
-  if (!isDone(block, work)) return undefined;
-  const ids = pointIds(block);
-  return block.counts?.map((devices, index) => ({ devices, speedup: work.guesses[ids[index] ?? ''] ?? 1 }));
 }

@@ -5,9 +5,10 @@ import { InputError, unknownName } from '../../labs/basics/errors';
 import { MAX_FILE_BYTES } from '../../labs/basics/limits';
 import { parseInput } from '../../labs/basics/schemas';
 import { importText } from '../../labs/import';
+import { closesQuestion } from '../../labs/lesson/done';
 import type { Attempt } from '../../labs/lesson/work';
 import { Topology } from '../../labs/machine/topology';
-import { MAX_ATTEMPTS } from '../learning/tutor';
+import { MAX_ATTEMPTS } from '../learning/limits';
 import { KINDS, MAX_SEED, mystery } from '../mysteries/mystery';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
@@ -71,8 +72,7 @@ export function clinicRoutes(router: Router<State>, { stores }: Services): void 
 
   function answer(learner: string, seed: number, given?: z.output<typeof verdict>): MysteryPage {
     const { id, attempts } = page(learner, seed);
-    if (attempts.some((attempt) => attempt.verdict !== 'wrong'))
-      throw new InputError('locked', 'That mystery is already solved.');
+    if (attempts.some(closesQuestion)) throw new InputError('locked', 'That mystery is already solved.');
     if (given && attempts.length >= MAX_ATTEMPTS)
       throw new InputError('locked', `A mystery takes ${MAX_ATTEMPTS} tries at most.`);
     stores.work.addAttempt([learner, id, 'verdict'], judge(seed, given));

@@ -1,6 +1,6 @@
 import type { Middleware } from 'koa';
 import { InputError, messageOf } from '../../labs/basics/errors';
-import { databaseTrouble } from '../store/troubles';
+import { explainDatabaseError } from '../store/database-errors';
 
 const STATUS: Record<string, number> = {
   'not-joined': 401,
@@ -33,7 +33,7 @@ export const reportErrors: Middleware = async (context, next) => {
     if (status < 500)
       return reply(status, 'bad-request', `The request cannot be served: ${messageOf(error)}.`);
     console.error(error);
-    const trouble = databaseTrouble(error);
+    const trouble = explainDatabaseError(error);
     if (trouble) reply(500, 'not-saved', trouble);
     else reply(500, 'internal', 'The lab hit an error of its own. Its terminal has the details.');
   }

@@ -42,7 +42,7 @@ export function runRoutes(
     if (allowIommuPeers || context.state.role === 'student')
       request.allowIommuPeers = Boolean(allowIommuPeers);
     const plan = await runner.plan(request, machines.find(learner, request.machine));
-    if (request.exercise) await tutor.admit(learner, request.experiment, request.exercise);
+    if (request.exercise) await tutor.checkRunAllowed(learner, request.experiment, request.exercise);
     if (plan.risk && request.allowIommuPeers === undefined) throw new InputError('needs-consent', plan.risk);
     context.status = 202;
     context.body = { id: runs.start(learner, plan, request.exercise) };
@@ -74,7 +74,7 @@ export function runRoutes(
       machineId: 'browser',
       source: 'measured' as const,
     };
-    if (exercise) await tutor.admit(learner, id, exercise);
+    if (exercise) await tutor.checkRunAllowed(learner, id, exercise);
     const result = assemble(header, { status, reason, notebook: { steps: [], skipped } }, measurements);
     context.status = 201;
     context.body = { id: runs.keep(learner, result, exercise), result };

@@ -3,15 +3,10 @@ import type { LabReport, ReportEntry } from '../../labs/api/class';
 import { escapeHtml } from '../../labs/basics/html';
 import { unique } from '../../labs/basics/lists';
 import { formatQuantity, unitLabel } from '../../labs/basics/units';
+import { isDone } from '../../labs/lesson/done';
+import { guessedCurve } from '../../labs/lesson/guessed-curve';
 import { isRequiredStep, isStep, type Html, type QuestionBlock, type Step } from '../../labs/lesson/lesson';
-import {
-  guessedCurve,
-  isDone,
-  lastGoodResult,
-  lookUp,
-  type Response,
-  type Work,
-} from '../../labs/lesson/work';
+import { lastGoodResult, lookUp, type Response, type Work } from '../../labs/lesson/work';
 import type { Machine } from '../../labs/machine/schema';
 import { describeSource, HERE } from '../../labs/result/describe';
 import type { Services } from '../http/services';

@@ -1,6 +1,8 @@
 import type { Course, LessonPage } from '../../labs/api';
 import { InputError } from '../../labs/basics/errors';
 import { at, unique } from '../../labs/basics/lists';
+import { isDone } from '../../labs/lesson/done';
+import { pointIds } from '../../labs/lesson/guessed-curve';
 import {
   blocksOf,
   exercisesOf,
@@ -9,7 +11,7 @@ import {
   type Lesson,
   type Step,
 } from '../../labs/lesson/lesson';
-import { isDone, lookUp, pointIds, type Attempt, type Response, type Work } from '../../labs/lesson/work';
+import { lookUp, type Attempt, type Response, type Work } from '../../labs/lesson/work';
 import type { RunRequest } from '../../labs/run/request';
 import type { CompiledLesson } from '../content/compile-lesson';
 import type { Library } from '../content/library';
@@ -20,9 +22,8 @@ import type { Key } from '../questions/keys';
 import type { Runs } from '../runs/runs';
 import type { RunStore } from '../store/run-store';
 import type { LessonKey, StepKey, WorkStore } from '../store/work-store';
+import { MAX_ATTEMPTS } from './limits';
 import type { Machines } from './machines';
-
-export const MAX_ATTEMPTS = 100;
 
 function actionOf<Kind extends Step['kind']>(lesson: Lesson, kind: Kind, id: string) {
   const action = lesson.blocks.filter(isStep).find((block) => block.kind === kind && block.id === id);
@@ -152,7 +153,7 @@ export class Tutor {
   }
 
   /** A run counts for a lesson only if it is that lesson's experiment, and every guess about it is locked. */
-  async admit(
+  async checkRunAllowed(
     learner: string,
     experiment: string,
     exercise: NonNullable<RunRequest['exercise']>,

@@ -1,6 +1,7 @@
 // What the server keeps of a question, and the page never sees.
 import type { Quantity } from '../../labs/basics/units';
-import type { FactRef, Form, Html } from '../../labs/lesson/lesson';
+import type { Form } from '../../labs/lesson/forms';
+import type { FactRef, Html } from '../../labs/lesson/lesson';
 
 /** A product of facts and fixed quantities, each to the power 1 or -1. */
 export type Formula = { term: FactRef | Quantity; power: 1 | -1 }[];

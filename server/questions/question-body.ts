@@ -1,6 +1,6 @@
 import type { RootContent } from 'mdast';
 import type { ContainerDirective } from 'mdast-util-directive';
-import type { Form } from '../../labs/lesson/lesson';
+import type { Form } from '../../labs/lesson/forms';
 import { prose } from '../markdown/prose';
 import { problem, type LessonSource } from '../markdown/source';
 import type { Key } from './keys';

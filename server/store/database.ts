@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
 import { messageOf } from '../../labs/basics/errors';
-import { databaseTrouble } from './troubles';
+import { explainDatabaseError } from './database-errors';
 
 /** Each entry takes the schema one version on. Released entries are never edited. */
 const MIGRATIONS = [
@@ -48,7 +48,7 @@ export class Database {
       return database;
     } catch (error) {
       const why =
-        databaseTrouble(error) ??
+        explainDatabaseError(error) ??
         `${messageOf(error)}. The file was left as it is. Choose another folder with --data.`;
       throw new Error(`Cannot open ${file}. ${why}`, { cause: error });
     }

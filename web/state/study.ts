@@ -1,4 +1,5 @@
 import type { LessonPage } from '../../labs/api';
+import { isDone } from '../../labs/lesson/done';
 import {
   blocksOf,
   isRequiredStep,
@@ -7,7 +8,7 @@ import {
   type RunBlock,
   type WhenBlock,
 } from '../../labs/lesson/lesson';
-import { isDone, lastGoodResult, lookUp, type Response, type Work } from '../../labs/lesson/work';
+import { lastGoodResult, lookUp, type Response, type Work } from '../../labs/lesson/work';
 import { outcomeOf, type Result } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import { api } from './api';

@@ -1,8 +1,8 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import { isDone } from '../../../labs/lesson/done';
 import { exercisesOf, isRequiredStep, type Html } from '../../../labs/lesson/lesson';
-import { isDone } from '../../../labs/lesson/work';
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';

@@ -6,7 +6,7 @@ import { at } from '../../../labs/basics/lists';
 import { formatNumber, formatQuantity, MiB, type Quantity } from '../../../labs/basics/units';
 import { allowPeers, edited, startFrom, type Edit } from '../../../labs/builder/edits';
 import { billOf, formatPrice, priceOf } from '../../../labs/builder/shop';
-import type { Challenge } from '../../../labs/lesson/lesson';
+import type { Challenge } from '../../../labs/lesson/forms';
 import { machineSchema, type Machine } from '../../../labs/machine/schema';
 import { gpuId, NVSWITCH, Topology } from '../../../labs/machine/topology';
 import { lab } from '../../state/lab';

@@ -13,7 +13,7 @@ import { LabElement, problemNotice } from '../../ui/element';
 import '../machine-map/machine-map';
 import { count, onSubmit } from '../../ui/markup';
 import { describeParams } from '../param-controls/words';
-import { VERDICTS } from '../question-card/form-state';
+import { VERDICTS } from '../question-card/verdicts';
 import '../result-view/result-view';
 import { liveView } from '../run-card/run-form';
 import '../run-setup/run-setup';

@@ -1,8 +1,8 @@
 import { html } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
+import { guessedCurve } from '../../../labs/lesson/guessed-curve';
 import type { PredictBlock } from '../../../labs/lesson/lesson';
-import { guessedCurve } from '../../../labs/lesson/work';
 import type { Curve } from '../../../labs/result/result';
 import type { Study } from '../../state/study';
 import '../curve-chart/curve-chart';

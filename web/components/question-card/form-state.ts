@@ -12,5 +12,3 @@ export interface FormState {
   closing?: Attempt;
   setDraft: (draft: Response) => void;
 }
-
-export const VERDICTS = { right: '✓ Right', wrong: '✗ Not quite', shown: 'The answer' };

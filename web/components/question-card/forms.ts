@@ -1,7 +1,7 @@
 // The input for each kind of question. The card around it handles checking, replies and hints.
 import { html, nothing } from 'lit';
 import { formatQuantity, unitLabel, type Quantity } from '../../../labs/basics/units';
-import type { Form } from '../../../labs/lesson/lesson';
+import type { Form } from '../../../labs/lesson/forms';
 import { lastGoodResult } from '../../../labs/lesson/work';
 import { lab } from '../../state/lab';
 import { compiled, valueOf } from '../../ui/markup';

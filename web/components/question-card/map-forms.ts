@@ -1,6 +1,6 @@
 // The questions that are answered on a machine's map.
 import { html, nothing } from 'lit';
-import type { Form } from '../../../labs/lesson/lesson';
+import type { Form } from '../../../labs/lesson/forms';
 import { pairsOf } from '../../../labs/machine/path-classes';
 import { gpuId, Topology } from '../../../labs/machine/topology';
 import { lab } from '../../state/lab';

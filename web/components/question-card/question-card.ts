@@ -7,7 +7,7 @@ import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';
 import { LabElement, problemNotice } from '../../ui/element';
 import { onSubmit, prose } from '../../ui/markup';
-import { VERDICTS } from './form-state';
+import { VERDICTS } from './verdicts';
 import { formView } from './forms';
 import './question-card.css';
 

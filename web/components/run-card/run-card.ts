@@ -1,7 +1,8 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import { guessedCurve } from '../../../labs/lesson/guessed-curve';
 import { blocksOf, type RunBlock } from '../../../labs/lesson/lesson';
-import { guessedCurve, lastGoodResult } from '../../../labs/lesson/work';
+import { lastGoodResult } from '../../../labs/lesson/work';
 import type { Result } from '../../../labs/result/result';
 import { chooseMachine, type MachineChoice } from '../../../labs/run/choose-machine';
 import type { MachineInfo } from '../../../labs/run/target';

@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { messageOf } from '../../../labs/basics/errors';
-import type { Form, QuestionBlock } from '../../../labs/lesson/lesson';
-import { isDone } from '../../../labs/lesson/work';
+import { isDone } from '../../../labs/lesson/done';
+import type { Form } from '../../../labs/lesson/forms';
+import type { QuestionBlock } from '../../../labs/lesson/lesson';
 import { browserGpu } from '../../state/browser-run';
 import type { Study } from '../../state/study';
 import { trial, type Marking } from '../../webgpu/tasks';

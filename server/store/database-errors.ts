@@ -1,7 +1,7 @@
 import { messageOf } from '../../labs/basics/errors';
 
 /** What a failure of the database means for the user, or nothing if the error is not the database's. */
-export function databaseTrouble(error: unknown): string | undefined {
+export function explainDatabaseError(error: unknown): string | undefined {
   const { code = '' } = error as { code?: string };
   const said = `(${messageOf(error)})`;
   if (/^(SQLITE_(FULL|IOERR)|ENOSPC)/.test(code))

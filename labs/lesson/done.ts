@@ -1,0 +1,51 @@
+// What it takes for a step to be done. The page, the course's progress and the dashboard all ask here.
+import type { Status } from '../result/result';
+import { blocksOf, isStep, type Lesson, type RunBlock, type Step } from './lesson';
+import { lastGoodResult, type Attempt, type Verdict, type Work } from './work';
+
+/** A question is over once it is answered rightly, or its answer is shown. */
+export const closesQuestion = ({ verdict }: { verdict: Verdict }) => verdict !== 'wrong';
+
+export const closingAttempt = (attempts: Attempt[] = []) => attempts.find(closesQuestion);
+
+/** A result is good if its run went well, or went wrong in a way that the lesson has text for. */
+export function isGoodStatus(status: Status, run: RunBlock | undefined): boolean {
+  return status === 'ok' || Boolean(run?.expects.includes(status));
+}
+
+export function isDone(step: Step, work: Work): boolean {
+  switch (step.kind) {
+    case 'predict':
+      return Object.hasOwn(work.guesses, step.id);
+    case 'run':
+      return lastGoodResult(work, step.id) !== undefined;
+    case 'question':
+      return closingAttempt(work.attempts[step.id]) !== undefined;
+  }
+}
+
+/** As much of a learner's work as tells which steps are done. It holds no result, so it is quick to read. */
+export interface WorkOutline {
+  guesses: { step: string }[];
+  runs: { step: string; status: Status }[];
+  attempts: { step: string; verdict: Verdict }[];
+}
+
+/** The steps for which `isDone` holds, found without the whole of the work. */
+export function doneSteps({ blocks }: Lesson, { guesses, runs, attempts }: WorkOutline): Step[] {
+  return blocks.filter(isStep).filter((block) => {
+    switch (block.kind) {
+      case 'predict':
+        return guesses.some(({ step }) => step === block.id);
+      case 'run':
+        return runs.some(({ step, status }) => step === block.id && isGoodStatus(status, block));
+      case 'question':
+        return attempts.some((attempt) => attempt.step === block.id && closesQuestion(attempt));
+    }
+  });
+}
+
+/** Whether some guess about a run is still to be locked. */
+export function awaitsGuess({ blocks }: Lesson, run: string, work: Work): boolean {
+  return blocksOf(blocks, 'predict').some((guess) => guess.fact.of === run && !isDone(guess, work));
+}

@@ -1,0 +1,2 @@
+/** The most tries at one question, or at one mystery. */
+export const MAX_ATTEMPTS = 100;

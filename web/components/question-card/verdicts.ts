@@ -1,0 +1,2 @@
+/** The heading of the reply to an attempt. */
+export const VERDICTS = { right: '✓ Right', wrong: '✗ Not quite', shown: 'The answer' };
