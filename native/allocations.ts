@@ -1,6 +1,7 @@
 import { sum } from '../labs/basics/statistics';
+import { checkAllocation, checkHostAccess, noSuchNode } from '../labs/runtime/argument-checks';
 import { Handles } from '../labs/runtime/handles';
-import { checkAllocation, checkHostAccess, noSuchNode, WORD } from '../labs/runtime/rules';
+import { WORD } from '../labs/runtime/memory';
 import type { Memory, MemoryKind } from '../labs/runtime/runtime';
 import { CU } from './constants';
 import type { Driver } from './driver';

@@ -1,5 +1,5 @@
 import { range } from '../labs/basics/lists';
-import { MOST_SLICES } from '../labs/machine/abilities';
+import { MAX_SLICES } from '../labs/machine/abilities';
 import type { Gpu } from '../labs/machine/schema';
 import { fromCString } from './addon';
 import { CU } from './constants';
@@ -55,7 +55,7 @@ export function visibleGpus(driver: Driver): VisibleGpu[] {
         : attribute(CU.CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS)
           ? 'paging'
           : 'limited',
-      slices: splitGpu(driver, ordinal, MOST_SLICES).length > 0,
+      slices: splitGpu(driver, ordinal, MAX_SLICES).length > 0,
       clock: Math.round(attribute(CU.CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000) || undefined,
       doubleRatio: attribute(CU.CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO) || undefined,
     };

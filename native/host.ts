@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
+import { checkHostAccess, checkSameSize } from '../labs/runtime/argument-checks';
 import type { Pattern } from '../labs/runtime/pattern';
-import { checkHostAccess, checkSameSize } from '../labs/runtime/rules';
 import type { Host, Memory } from '../labs/runtime/runtime';
 import type { Addon } from './addon';
 import type { Allocations } from './allocations';

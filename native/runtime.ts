@@ -1,22 +1,15 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { Unsupported } from '../labs/basics/errors';
 import { at } from '../labs/basics/lists';
+import { checkGrid, checkManaged, checkPeerCopy, checkSameSize } from '../labs/runtime/argument-checks';
 import { CUDA_ERRORS } from '../labs/runtime/cuda-error';
 import { Handles } from '../labs/runtime/handles';
 import { bindArguments, type Arguments, type Kernel, type Signature } from '../labs/runtime/kernel';
-import {
-  checkGrid,
-  checkManaged,
-  checkPeerCopy,
-  checkSameSize,
-  PeerAccess,
-  stagingChunk,
-  stagingShares,
-  waitExpired,
-  WORD,
-} from '../labs/runtime/rules';
+import { WORD } from '../labs/runtime/memory';
+import { PeerAccess } from '../labs/runtime/peer-access';
 import {
   WAIT_DEADLINE_MS,
+  waitExpired,
   type Advice,
   type GpuEvent,
   type Grid,
@@ -25,6 +18,7 @@ import {
   type Runtime,
   type Stream,
 } from '../labs/runtime/runtime';
+import { stagingChunkBytes, stagingShares } from '../labs/runtime/staging';
 import { Allocations } from './allocations';
 import { busAddress } from './cards';
 import { CU } from './constants';
@@ -245,7 +239,7 @@ export class NativeRuntime implements Runtime {
   }
 
   async memcpyStaged(destination: Memory, source: Memory, staging: Memory, streams: Stream[]): Promise<void> {
-    const chunkBytes = stagingChunk(destination, source, staging, streams.length);
+    const chunkBytes = stagingChunkBytes(destination, source, staging, streams.length);
     const upload = destination.kind === 'device';
     const address = (memory: Memory, offset: number) => this.allocations.addressOf(memory) + BigInt(offset);
     const shares = stagingShares(source.bytes, streams).map(({ stream, offset, bytes }, index) => ({

@@ -3,9 +3,10 @@ import { InputError } from '../basics/errors';
 import { at, range } from '../basics/lists';
 import { parseInput } from '../basics/schemas';
 import { allGpus } from '../machine/abilities';
-import { machineSchema, MAX_GPUS, type Gpu, type Machine, type PcieLink } from '../machine/schema';
+import { MAX_GPUS, type Gpu, type Machine, type PcieLink } from '../machine/schema';
 import { gpuId, nodeId, Topology, type Part } from '../machine/topology';
-import { LINK, NODE, NVLINK } from './shop';
+import { machineSchema } from '../machine/validation';
+import { DEFAULT_LINK, DEFAULT_NODE, DEFAULT_NVLINK } from './shop';
 
 type Fault = Machine['faults'][number];
 
@@ -32,7 +33,7 @@ export const FAULTS: Record<string, { title: string; on: Part['kind'][]; fault: 
 
 export type Edit = (machine: Machine) => unknown;
 
-export function edited(machine: Machine, edit: Edit): Machine {
+export function applyEdit(machine: Machine, edit: Edit): Machine {
   const copy = JSON.parse(JSON.stringify(machine)) as Machine;
   edit(copy);
   return parseInput(machineSchema, copy, 'bad-edit');
@@ -41,8 +42,8 @@ export function edited(machine: Machine, edit: Edit): Machine {
 const refuse = (message: string) => new InputError('bad-edit', message);
 
 /** Drops what would stop being true once the parts change. */
-export const startFrom = (machine: Machine) =>
-  edited(machine, (copy) => {
+export const editableCopy = (machine: Machine) =>
+  applyEdit(machine, (copy) => {
     Object.assign(copy, {
       summary: undefined,
       changes: undefined,
@@ -78,7 +79,7 @@ export const addGpu =
 export const addSwitch =
   (parent: string): Edit =>
   (machine) =>
-    machine.switches.push({ id: freeId(machine, 'switch'), parent, link: LINK });
+    machine.switches.push({ id: freeId(machine, 'switch'), parent, link: DEFAULT_LINK });
 
 export const addBridge =
   (node: number): Edit =>
@@ -89,7 +90,7 @@ export const addSocket: Edit = (machine) => {
   const next = (key: 'socket' | 'number') =>
     1 + Math.max(...machine.nodes.map((node, index) => node[key] ?? index));
   machine.nodes.push({
-    ...NODE,
+    ...DEFAULT_NODE,
     socket: next('socket'),
     ...(machine.nodes.some(({ number }) => number) && { number: next('number') }),
   });
@@ -122,7 +123,7 @@ export const toggleNvlink =
   (machine) => {
     const others = machine.nvlinks.filter(({ ends }) => !(ends.includes(a) && ends.includes(b)));
     machine.nvlinks =
-      others.length < machine.nvlinks.length ? others : [...others, { ends: [a, b], ...NVLINK }];
+      others.length < machine.nvlinks.length ? others : [...others, { ends: [a, b], ...DEFAULT_NVLINK }];
   };
 
 export const setFault =

@@ -27,9 +27,9 @@ export const CARDS = [
   { price: 7000, card: card('Large card', 144, 48, 1800) },
 ];
 
-export const NODE = { cpus: 32, memory: 128 * GiB, memoryBandwidth: 120 };
-export const LINK: PcieLink = { generation: 4, width: 16 };
-export const NVLINK = { count: 4, bandwidthEach: 25 };
+export const DEFAULT_NODE = { cpus: 32, memory: 128 * GiB, memoryBandwidth: 120 };
+export const DEFAULT_LINK: PcieLink = { generation: 4, width: 16 };
+export const DEFAULT_NVLINK = { count: 4, bandwidthEach: 25 };
 
 /** PCIe links are priced for each GB/s. A CPU's own lanes are scarce, and a switch's are not. */
 const PRICES = { node: 1000, bridge: 100, switch: 600, cpuLink: 20, switchLink: 5, nvlink: 5 };
@@ -43,7 +43,7 @@ export const shopEntry = (wanted: Gpu['card']) => CARDS.find(({ card }) => sameC
 /** What each kind of part comes to. The GPUs have no price if the shop does not sell one of them. */
 export function billOf(machine: Machine) {
   const { nodes, bridges, switches, gpus, nvlinks } = machine;
-  const linkPrice = ({ parent, link = LINK }: { parent: string; link?: PcieLink }) =>
+  const linkPrice = ({ parent, link = DEFAULT_LINK }: { parent: string; link?: PcieLink }) =>
     Math.round(linkCeiling(link)) *
     (bridges.some(({ id }) => id === parent) ? PRICES.cpuLink : PRICES.switchLink);
   return {

@@ -4,7 +4,7 @@ import { unknownName } from '../basics/errors';
 import { range, unique } from '../basics/lists';
 import { byteSize, numberIn, parseInput } from '../basics/schemas';
 import { MAX_GPUS } from '../machine/schema';
-import { WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
 
 export type Control = { label: string } & (
   | { kind: 'size'; min: number; max: number; initial: number }

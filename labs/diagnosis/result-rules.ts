@@ -48,7 +48,7 @@ const brokenGpus: Rule = (evidence) =>
 /** The switch in which all of these pairs' traffic turns round, if there is one. */
 function commonSwitch(topology: Topology, pairs: Pair[]): string | undefined {
   const turns = pairs.map(([a, b]) =>
-    topology.overNvlink(a, b) ? undefined : topology.turnBetween(gpuId(a), gpuId(b)),
+    topology.overNvlink(a, b) ? undefined : topology.commonAncestor(gpuId(a), gpuId(b)),
   );
   const [turn] = turns;
   return turn && unique(turns).length === 1 && topology.part(turn).kind === 'switch' ? turn : undefined;

@@ -3,11 +3,11 @@ import { GiB, gigabytesPerSecond, KiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { addWords, quadGrid } from '../kernels';
-import { MOST_SLICES } from '../machine/abilities';
+import { MAX_SLICES } from '../machine/abilities';
 import { measureOne, stopwatch } from '../measure/sampling';
 import { ratio } from '../result/readings';
-import { added } from '../runtime/pattern';
-import { WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
+import { addPatterns } from '../runtime/pattern';
 import { naiveAllReduce, ringAllReduce, type Add } from '../team/collectives';
 import { enlist, Team } from '../team/team';
 
@@ -29,7 +29,7 @@ export default defineExperiment({
     gpus: param.gpus('Ring', { least: 1, ordered: true, initial: 'all' }),
     algorithms: param.choices('Algorithms', ['naive', 'ring']),
     size: param.size('Size', { min: KiB, max: GiB, initial: RESNET_50 }),
-    slices: param.integer('Slices, with one GPU', { min: 2, max: MOST_SLICES, initial: 4 }),
+    slices: param.integer('Slices, with one GPU', { min: 2, max: MAX_SLICES, initial: 4 }),
   },
   needs: { team: true },
   peersUsed: ({ gpus }) => gpus,
@@ -70,7 +70,7 @@ export default defineExperiment({
       async function refill() {
         total = { first: 0, step: 0 };
         for (const member of members)
-          total = added(total, await verifier.fill(buffer(member), member.stream));
+          total = addPatterns(total, await verifier.fill(buffer(member), member.stream));
       }
       async function once() {
         allReduce();

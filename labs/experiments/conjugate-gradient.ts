@@ -11,7 +11,7 @@ import {
   turnDirection,
 } from '../kernels/solver';
 import { shares } from '../measure/shares';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
@@ -54,9 +54,9 @@ async function solving(team: Team, width: number, height: number, checker: 'cpu'
   // Every dot product has a slot of its own, with a word for each device. The words are pooled on the host.
   const dots = team.allocateEach('dots', DOTS * devices * WORD);
   const board = team.allocate('board', DOTS * devices * WORD, team.leader, 'pinned');
-  const parts = (memory: Memory, dot: number) => slice(memory, dot * devices * WORD, devices * WORD);
+  const parts = (memory: Memory, dot: number) => subrange(memory, dot * devices * WORD, devices * WORD);
   const own = (memory: Memory, dot: number, { index }: Member) =>
-    slice(parts(memory, dot), index * WORD, WORD);
+    subrange(parts(memory, dot), index * WORD, WORD);
   function pool(...slots: number[]) {
     if (devices === 1) return;
     for (const dot of slots) for (const m of members) team.copy(m, own(board, dot, m), own(dots(m), dot, m));

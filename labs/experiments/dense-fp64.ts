@@ -3,8 +3,8 @@ import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { checkEntries, entryIsWrong, fillMatrix, MATRIX, SLAB, TILE, updateTiles } from '../kernels/dense';
 import { shares } from '../measure/shares';
+import { subrangeOfItems } from '../runtime/memory';
 import { POISON } from '../runtime/pattern';
-import { items } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
@@ -63,7 +63,7 @@ function updating(
     for (const piece of team.inLaunches(member, rows, TILE, updateTiles.cost(whole))) {
       const args = {
         ...whole,
-        c: items(whole.c, piece, columns * DOUBLE),
+        c: subrangeOfItems(whole.c, piece, columns * DOUBLE),
         rows: piece.count,
         firstRow: piece.start,
       };

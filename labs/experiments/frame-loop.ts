@@ -7,8 +7,8 @@ import { allGpus } from '../machine/abilities';
 import { measureOne, stopwatch } from '../measure/sampling';
 import { allocateManaged } from '../measure/verified-buffer';
 import { percent } from '../result/readings';
-import { added, mapped, skipped } from '../runtime/pattern';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
+import { addPatterns, advancePattern, mapPattern } from '../runtime/pattern';
 
 const MEMORIES = {
   managed: 'Managed table',
@@ -63,8 +63,8 @@ export default defineExperiment({
     const stream = runtime.streamCreate(device);
     const camera = lab.allocate('camera', 'pinned', FRAME, device);
     const frame = lab.allocate('frame', 'device', FRAME, device);
-    const corner = slice(frame, 0, tableBytes);
-    const rest = slice(frame, tableBytes, FRAME - tableBytes);
+    const corner = subrange(frame, 0, tableBytes);
+    const rest = subrange(frame, tableBytes, FRAME - tableBytes);
     const picture = await verifier.fill(camera, stream);
 
     async function measureWith(kind: Kind, title: string) {
@@ -87,10 +87,10 @@ export default defineExperiment({
         }
         await runtime.streamSynchronize(stream);
       }
-      const raised = mapped(picture, 1, passes);
+      const raised = mapPattern(picture, 1, passes);
       const check = async () =>
-        (await verifier.check(corner, added(raised, mapped(correction, passes, 0)), stream)) ??
-        verifier.check(rest, skipped(raised, words), stream);
+        (await verifier.check(corner, addPatterns(raised, mapPattern(correction, passes, 0)), stream)) ??
+        verifier.check(rest, advancePattern(raised, words), stream);
       const subject = {
         name: alone ? 'alone' : 'frames',
         title,

@@ -8,8 +8,8 @@ import { measureOne, report, stopwatch } from '../measure/sampling';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
 import { slowestGpuSensors } from '../result/sensors';
-import { mapped } from '../runtime/pattern';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
+import { mapPattern } from '../runtime/pattern';
 import type { Memory } from '../runtime/runtime';
 import { queueChurn } from '../team/churn';
 import { enlist, Team } from '../team/team';
@@ -56,7 +56,7 @@ export default defineExperiment({
     const source = team.allocate('source', size, leader);
     const destination = team.allocate('destination', size, leader);
     const [input, output] = [source, destination].map((buffer) =>
-      slice(buffer, 0, Math.min(size, TASKS * WORD)),
+      subrange(buffer, 0, Math.min(size, TASKS * WORD)),
     ) as [Memory, Memory];
     const words = input.bytes / WORD;
     const pattern = await verifier.fill(input, leader.stream);
@@ -70,7 +70,7 @@ export default defineExperiment({
     const trial = Math.ceil(rated / 64);
     await compute(1);
     const steps = Math.ceil(Math.min(rated, (trial * LONGEST_MICROSECONDS) / (await compute(trial))));
-    const wanted = mapped(pattern, ...churned(steps));
+    const wanted = mapPattern(pattern, ...churned(steps));
     await verifier.poison(output, leader.stream);
     async function takeOne() {
       const time = await compute(steps);

@@ -5,7 +5,7 @@ import * as param from '../definition/params';
 import { halfRateSize, sweepSizes } from '../measure/sweep';
 import { measureTransfers, type Transfer } from '../measure/transfers';
 import { percent, ratio } from '../result/readings';
-import { slice } from '../runtime/rules';
+import { subrange } from '../runtime/memory';
 
 const METHODS = {
   pageable: 'pageable memory',
@@ -102,8 +102,8 @@ export default defineExperiment({
         const title = `${direction === 'upload' ? 'Upload from' : 'Download to'} ${METHODS[method]}`;
         for (const bytes of sweep ? sweepSizes(size) : [size]) {
           lab.step(sweep ? `${title}, ${formatBytes(bytes)}` : title);
-          const host = slice(at(onHost, kinds.indexOf(kindOf(method))), 0, bytes);
-          const device = slice(onGpu, 0, bytes);
+          const host = subrange(at(onHost, kinds.indexOf(kindOf(method))), 0, bytes);
+          const device = subrange(onGpu, 0, bytes);
           const [source, destination] = direction === 'upload' ? [host, device] : [device, host];
           const labels = { gpu, method, size: bytes };
           const transfer = {

@@ -2,7 +2,7 @@ import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { chasePointers } from '../measure/pointer-chase';
 import { difference, ratio } from '../result/readings';
-import { WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
 
 export default defineExperiment({
   id: 'host-latency',

@@ -5,7 +5,7 @@ import { managedMode } from '../machine/abilities';
 import type { Lab } from '../measure/lab';
 import { measureOne, stopwatch } from '../measure/sampling';
 import { allocateManaged, needPaging, VerifiedBuffer } from '../measure/verified-buffer';
-import { slice } from '../runtime/rules';
+import { subrange } from '../runtime/memory';
 import type { Stream } from '../runtime/runtime';
 
 export const CURES = {
@@ -100,7 +100,7 @@ export async function oversubscribe(lab: Lab, stream: Stream, percent: number) {
       Math.floor((runtime.memGetInfo(stream.device).free * share) / 100 / TILES / (2 * MiB)) * 2 * MiB;
     const data = runtime.mallocManaged(stream.device, TILES * tile);
     const tiles = range(TILES).map(
-      (index) => new VerifiedBuffer(lab, slice(data, index * tile, tile), stream),
+      (index) => new VerifiedBuffer(lab, subrange(data, index * tile, tile), stream),
     );
     async function sweep() {
       for (const piece of tiles) await piece.updateOnGpu('GPU sweep');

@@ -15,8 +15,8 @@ import {
 } from '../kernels/nbody';
 import { asFloats, fillRandom } from '../kernels/numbers';
 import { shares } from '../measure/shares';
+import { subrangeOfItems } from '../runtime/memory';
 import { POISON } from '../runtime/pattern';
-import { items } from '../runtime/rules';
 import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
@@ -57,12 +57,12 @@ function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
         first: share.start + piece.start,
         count: piece.count,
         parts,
-        pulls: items(whole.pulls, piece, BODY_BYTES),
+        pulls: subrangeOfItems(whole.pulls, piece, BODY_BYTES),
       };
       team.launch(member, pullBodies, { blocks: groups * parts, threads: TILE }, args);
     }
-    const own = items(all, share, BODY_BYTES);
-    const moved = items(next, share, BODY_BYTES);
+    const own = subrangeOfItems(all, share, BODY_BYTES);
+    const moved = subrangeOfItems(next, share, BODY_BYTES);
     const args = {
       moved,
       own,

@@ -7,8 +7,8 @@ import { churned } from '../kernels/tasks';
 import { measureOne, stopwatch } from '../measure/sampling';
 import { shares } from '../measure/shares';
 import { ratio } from '../result/readings';
-import { mapped } from '../runtime/pattern';
-import { items, WORD } from '../runtime/rules';
+import { subrangeOfItems, WORD } from '../runtime/memory';
+import { mapPattern } from '../runtime/pattern';
 import { queueChurn } from '../team/churn';
 import { enlist, Team, type Member } from '../team/team';
 
@@ -53,17 +53,17 @@ export default defineExperiment({
     const result = team.allocate('result', size, up, 'pinned');
     const input = team.allocate('input', size, up);
     const output = team.allocate('output', size, up);
-    const wanted = mapped(await verifier.fill(source, up.stream), ...churned(work));
+    const wanted = mapPattern(await verifier.fill(source, up.stream), ...churned(work));
 
     function pipeline(pieces: number) {
       for (const piece of shares(size / WORD, pieces, 64)) {
-        team.copy(up, items(input, piece), items(source, piece));
+        team.copy(up, subrangeOfItems(input, piece), subrangeOfItems(source, piece));
         team.publish(up);
         team.waitFor(compute, up);
-        queueChurn(team, compute, items(output, piece), items(input, piece), work);
+        queueChurn(team, compute, subrangeOfItems(output, piece), subrangeOfItems(input, piece), work);
         team.publish(compute);
         team.waitFor(down, compute);
-        team.copy(down, items(result, piece), items(output, piece));
+        team.copy(down, subrangeOfItems(result, piece), subrangeOfItems(output, piece));
       }
       return team.finish();
     }

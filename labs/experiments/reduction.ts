@@ -4,8 +4,8 @@ import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { sumWords } from '../kernels/tasks';
 import { shares } from '../measure/shares';
-import { POISON, skipped, sumOf, writePattern, type Pattern } from '../runtime/pattern';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
+import { advancePattern, POISON, sumOfPattern, writePattern, type Pattern } from '../runtime/pattern';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { failure } from '../team/checks';
@@ -20,7 +20,7 @@ function sumWordByWord(pattern: Pattern, count: number): number {
 }
 
 /** Each device adds up its own share, and sends one word to the host. No GPU ever talks to another. */
-async function summing(team: Team, words: number, cpuSum: typeof sumOf): Promise<Problem> {
+async function summing(team: Team, words: number, cpuSum: typeof sumOfPattern): Promise<Problem> {
   const { lab, members } = team;
   const parts = shares(words, team.size);
   const data = team.allocateEach('data', ({ index }) => at(parts, index).count * WORD);
@@ -28,7 +28,11 @@ async function summing(team: Team, words: number, cpuSum: typeof sumOf): Promise
   const gathered = team.allocate('gathered', team.size * WORD, team.leader, 'pinned');
   const pattern = lab.verifier.newPattern();
   for (const member of members)
-    await lab.verifier.fill(data(member), member.stream, skipped(pattern, at(parts, member.index).start));
+    await lab.verifier.fill(
+      data(member),
+      member.stream,
+      advancePattern(pattern, at(parts, member.index).start),
+    );
 
   return {
     reset() {
@@ -41,7 +45,7 @@ async function summing(team: Team, words: number, cpuSum: typeof sumOf): Promise
         team.launch(member, sumWords, lab.gridFor(member.device, args.words / 4), args);
       }
       for (const member of members)
-        team.copy(member, slice(gathered, member.index * WORD, WORD), total(member));
+        team.copy(member, subrange(gathered, member.index * WORD, WORD), total(member));
     },
     check() {
       const found = addUp(lab.runtime.host.read(gathered));
@@ -75,7 +79,7 @@ export default defineExperiment({
   measure: (lab, params) =>
     measureScaling(lab, params, {
       small: (team) => summing(team, 10_007, sumWordByWord),
-      large: (team, growth) => summing(team, (growth * params.size) / WORD, sumOf),
+      large: (team, growth) => summing(team, (growth * params.size) / WORD, sumOfPattern),
     }),
 
   conclude: (readings, params, topology) =>

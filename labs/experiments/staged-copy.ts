@@ -7,7 +7,7 @@ import { measureOne, stopwatch } from '../measure/sampling';
 import { shares } from '../measure/shares';
 import { along } from '../measure/transfers';
 import { ratio } from '../result/readings';
-import { items, WORD } from '../runtime/rules';
+import { subrangeOfItems, WORD } from '../runtime/memory';
 
 export default defineExperiment({
   id: 'staged-copy',
@@ -50,10 +50,22 @@ export default defineExperiment({
     async function send(pieces: number) {
       shares(size / WORD, pieces, 64).forEach((piece, index) => {
         const label = pieces > 1 ? `${index + 1}` : 'all of it';
-        recorder.copy(down, `GPU ${from} → host`, label, items(onHost, piece), items(source, piece));
+        recorder.copy(
+          down,
+          `GPU ${from} → host`,
+          label,
+          subrangeOfItems(onHost, piece),
+          subrangeOfItems(source, piece),
+        );
         runtime.eventRecord(landed, down);
         runtime.streamWaitEvent(up, landed);
-        recorder.copy(up, `host → GPU ${to}`, label, items(destination, piece), items(onHost, piece));
+        recorder.copy(
+          up,
+          `host → GPU ${to}`,
+          label,
+          subrangeOfItems(destination, piece),
+          subrangeOfItems(onHost, piece),
+        );
       });
       await runtime.streamSynchronize(up);
     }

@@ -5,8 +5,8 @@ import * as param from '../definition/params';
 import { threadEach } from '../kernels';
 import { churned, foldWords } from '../kernels/tasks';
 import { shares } from '../measure/shares';
-import { added, mapped, POISON, skipped } from '../runtime/pattern';
-import { items, WORD } from '../runtime/rules';
+import { subrangeOfItems, WORD } from '../runtime/memory';
+import { addPatterns, advancePattern, mapPattern, POISON } from '../runtime/pattern';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { queueChurn } from '../team/churn';
@@ -48,11 +48,11 @@ export default defineExperiment({
         const results = team.allocate(`results${member.index}`, input.bytes, member);
         const answer = rows > 1 ? team.allocate(`sums${member.index}`, share.count * WORD, member) : results;
         const pattern = lab.verifier.newPattern();
-        const done = mapped(pattern, ...churned(work));
+        const done = mapPattern(pattern, ...churned(work));
         const wanted = range(rows)
-          .map((row) => skipped(done, row * share.count))
-          .reduce(added);
-        return { member, input, results, answer, pattern, wanted, home: items(onHost, share) };
+          .map((row) => advancePattern(done, row * share.count))
+          .reduce(addPatterns);
+        return { member, input, results, answer, pattern, wanted, home: subrangeOfItems(onHost, share) };
       });
       for (const { member, input, pattern } of farms) await lab.verifier.fill(input, member.stream, pattern);
       await lab.verifier.poison(onHost, team.leader.stream);

@@ -5,7 +5,7 @@ import { ONE_THREAD, pauseThenWrite } from '../kernels';
 import { report, sampleUntilStable } from '../measure/sampling';
 import { difference, ratio } from '../result/readings';
 import type { Span } from '../result/result';
-import { WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
 
 const LIMBERING_LAUNCHES = 20;
 

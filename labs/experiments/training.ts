@@ -6,7 +6,7 @@ import * as param from '../definition/params';
 import { addFloats, asFloats, fillRandom, item } from '../kernels/numbers';
 import { descend, HIDDEN, learn, LETTERS } from '../kernels/training';
 import { shares } from '../measure/shares';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
@@ -54,7 +54,7 @@ function training(team: Team, { rows, batch, steps }: typeof SMALL) {
       length: TEXT.length,
       first,
       examples,
-      loss: slice(losses(member), step * WORD, WORD),
+      loss: subrange(losses(member), step * WORD, WORD),
     };
     for (const { start, count } of team.inLaunches(member, examples, 1024, learn.cost(whole))) {
       const blocks = Math.min(Math.ceil(count / 8), 4 * lab.multiprocessors(member.device));

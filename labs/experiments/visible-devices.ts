@@ -1,7 +1,7 @@
 import { at, range } from '../basics/lists';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
-import { addressOf, allGpus } from '../machine/abilities';
+import { allGpus, busAddressOf } from '../machine/abilities';
 import { shortCardName } from '../machine/describe';
 import type { Machine } from '../machine/schema';
 import { report } from '../measure/sampling';
@@ -71,7 +71,7 @@ export default defineExperiment({
     const describe = (gpu?: number) =>
       gpu === undefined
         ? ''
-        : `${shortCardName(at(machine.gpus, gpu).card.name)} at ${addressOf(machine, gpu).slice(5)}`;
+        : `${shortCardName(at(machine.gpus, gpu).card.name)} at ${busAddressOf(machine, gpu).slice(5)}`;
     const rows = phases.map(({ name }, index) => {
       const gpus = at(seen, index);
       return [name, describe(gpus[0]), gpus.join(', ')].map((text) => ({ text }));

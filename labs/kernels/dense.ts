@@ -64,7 +64,7 @@ export const updateTiles = defineKernel({
   },
   numeric: 'compute',
   cost: ({ rows, columns, depth }) => ({
-    arithmetic: { operations: 2 * rows * columns * depth, double: true, efficiency: 0.82, upkeep: 0.6 },
+    arithmetic: { operations: 2 * rows * columns * depth, double: true, efficiency: 0.82, overhead: 0.6 },
   }),
   reference({ c, a, b, rows, columns, depth, firstRow, strideA }) {
     const result = doubles(c);

@@ -43,7 +43,7 @@ export const foldWords = defineKernel({
   cost: () => ({ efficiency: 0.7 }),
   reference({ output, input, words, rows }) {
     output.fill(0);
-    for (const row of range(rows)) output.add(input.part(row * words, words));
+    for (const row of range(rows)) output.add(input.subrange(row * words, words));
   },
 });
 

@@ -3,7 +3,7 @@ import { at, range } from '../basics/lists';
 import { pairsOf } from './path-classes';
 import type { Gpu, Machine, Refusal } from './schema';
 
-export const MOST_SLICES = 8;
+export const MAX_SLICES = 8;
 
 export const REFUSAL_TEXT: Record<Refusal, string> = {
   chipset: 'the driver does not trust this chipset with it',
@@ -45,7 +45,7 @@ export function managedFallback(machine: Machine, visible: number[], inUse: numb
 }
 
 /** The multiprocessors in each of `count` slices, by CUDA's guidelines. Zero if the GPU cannot be cut. */
-export function sliceSize(machine: Machine, gpu: number, count = MOST_SLICES): number {
+export function sliceSize(machine: Machine, gpu: number, count = MAX_SLICES): number {
   const card = cardOf(machine, gpu);
   const major = majorOf(card);
   const [least, multiple] = major >= 9 ? [8, 8] : major === 8 ? [4, 2] : [2, 2];
@@ -56,7 +56,7 @@ export function sliceSize(machine: Machine, gpu: number, count = MOST_SLICES): n
 }
 
 /** A described GPU with no bus address is given one, in the order of the list. */
-export const addressOf = (machine: Machine, gpu: number) =>
+export const busAddressOf = (machine: Machine, gpu: number) =>
   at(machine.gpus, gpu).address ?? `0000:${(gpu + 1).toString(16).padStart(2, '0')}:00.0`;
 
 export const allGpus = (machine: Machine) => range(machine.gpus.length);

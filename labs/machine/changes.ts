@@ -2,7 +2,8 @@
 import { InputError, messageOf, unknownName } from '../basics/errors';
 import { at, unique } from '../basics/lists';
 import { parseInput } from '../basics/schemas';
-import { machineSchema, type Machine } from './schema';
+import type { Machine } from './schema';
+import { machineSchema } from './validation';
 
 type Tree = Record<string, unknown>;
 

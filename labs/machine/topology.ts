@@ -120,7 +120,7 @@ export class Topology {
   }
 
   /** Where PCIe traffic between two parts turns round. Parts of different nodes have no such place. */
-  turnBetween(a: string, b: string): string | undefined {
+  commonAncestor(a: string, b: string): string | undefined {
     const above = this.ancestry(b);
     return this.ancestry(a).find((id) => above.includes(id));
   }

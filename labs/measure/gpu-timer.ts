@@ -1,6 +1,6 @@
 import { at } from '../basics/lists';
 import { gate, ONE_THREAD } from '../kernels';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
 import type { GpuEvent, Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 
@@ -88,8 +88,8 @@ export class GpuTimer {
     const station = {
       start: runtime.eventCreate(stream.device),
       end: runtime.eventCreate(stream.device),
-      flag: slice(words, 0, WORD),
-      expired: slice(words, WORD, WORD),
+      flag: subrange(words, 0, WORD),
+      expired: subrange(words, WORD, WORD),
     };
     runtime.host.fill(words, 0);
     // A gate that holds nothing, so that its code is loaded now: loading it beside a shut one could deadlock.

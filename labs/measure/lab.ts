@@ -1,7 +1,7 @@
 import { Unsupported } from '../basics/errors';
 import { at, clamp } from '../basics/lists';
 import { formatBytes } from '../basics/units';
-import { addressOf, allGpus, MOST_SLICES } from '../machine/abilities';
+import { allGpus, busAddressOf, MAX_SLICES } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import { gpuId, nodeId, Topology } from '../machine/topology';
 import type { Emit } from '../result/events';
@@ -69,7 +69,7 @@ export class Lab {
       const address = this.runtime.deviceGetPCIBusId(device);
       gpus.set(
         device,
-        allGpus(machine).findIndex((gpu) => addressOf(machine, gpu) === address),
+        allGpus(machine).findIndex((gpu) => busAddressOf(machine, gpu) === address),
       );
     }
     return gpus.get(device) ?? device;
@@ -89,7 +89,7 @@ export class Lab {
   }
 
   slicesOf(device: number): number[] {
-    const slices = this.runtime.createSlices(device, MOST_SLICES);
+    const slices = this.runtime.createSlices(device, MAX_SLICES);
     for (const slice of slices) {
       this.gpus.set(slice.device, this.gpuOf(device));
       this.sliceSizes.set(slice.device, slice.multiprocessors);

@@ -1,6 +1,6 @@
 // Transfers between pairs of GPUs, with peer access on or off.
 import { CUDA_ERRORS, CudaError } from '../runtime/cuda-error';
-import { slice } from '../runtime/rules';
+import { subrange } from '../runtime/memory';
 import type { Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 import type { Naming, Transfer } from './transfers';
@@ -76,8 +76,8 @@ export class PeerBench {
     return {
       ...naming,
       labels: { from, to, ...naming.labels },
-      source: slice(sender.outgoing, 0, bytes),
-      destination: slice(receiver.incoming, 0, bytes),
+      source: subrange(sender.outgoing, 0, bytes),
+      destination: subrange(receiver.incoming, 0, bytes),
       stream: (operation === 'write' ? sender : receiver).stream,
       mover,
       via: this.direct ? undefined : this.lab.topology.hostOf(from),

@@ -1,7 +1,7 @@
 import { at, range } from '../basics/lists';
 import { followChain, ONE_THREAD } from '../kernels';
 import { gpuId, nodeId } from '../machine/topology';
-import { WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
 import type { Lab } from './lab';
 import { report, sampleUntilStable } from './sampling';
 

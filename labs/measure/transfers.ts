@@ -4,7 +4,7 @@ import { sum } from '../basics/statistics';
 import { gigabytesPerSecond } from '../basics/units';
 import { copyWords, quadGrid } from '../kernels';
 import type { Labels, Subject } from '../result/result';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
 import type { Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 import { report, sampleUntilStable } from './sampling';
@@ -77,8 +77,8 @@ function copyByKernel(lab: Lab, transfer: Transfer): void {
     subjectOf(lab, transfer).ceiling ?? (inside ? (lab.card(stream.device).memoryBandwidth ?? 20) / 2 : 1);
   for (const { start, count } of launches(source.bytes, 1 / (1000 * slowest))) {
     const args = {
-      destination: slice(destination, start, count),
-      source: slice(source, start, count),
+      destination: subrange(destination, start, count),
+      source: subrange(source, start, count),
       words: count / WORD,
     };
     lab.runtime.launchKernel(copyWords, quadGrid(args.words), args, stream);

@@ -2,8 +2,8 @@ import { Unsupported } from '../basics/errors';
 import { checkPattern, quadGrid, raiseWords } from '../kernels';
 import { managedMode } from '../machine/abilities';
 import type { WrongData } from '../result/result';
-import { mapped, SEED_STEP, type Pattern } from '../runtime/pattern';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
+import { mapPattern, SEED_STEP, type Pattern } from '../runtime/pattern';
 import type { Location, Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 import { launches } from './shares';
@@ -46,10 +46,10 @@ export class VerifiedBuffer {
     const link = lab.topology.hostRoute(lab.gpuOf(stream.device)).ceiling ?? 1;
     const rate = data.kind === 'device' ? 20 : data.kind === 'managed' ? Math.min(link, FAULTING_RATE) : link;
     for (const { start, count } of launches(data.bytes, 1 / (1000 * rate))) {
-      const args = { data: slice(data, start, count), words: count / WORD, amount: SEED_STEP };
+      const args = { data: subrange(data, start, count), words: count / WORD, amount: SEED_STEP };
       lab.runtime.launchKernel(raiseWords, quadGrid(args.words), args, stream);
     }
-    this.pattern = mapped(this.pattern, 1, SEED_STEP);
+    this.pattern = mapPattern(this.pattern, 1, SEED_STEP);
   }
 
   /** The GPU reads and writes all of it. */

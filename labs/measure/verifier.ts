@@ -1,8 +1,8 @@
 import { at } from '../basics/lists';
 import { checkPattern, fillPattern } from '../kernels';
 import type { WrongData } from '../result/result';
+import { subrange, WORD } from '../runtime/memory';
 import { NO_MISMATCH, patternOf, POISON, type Mismatch, type Pattern } from '../runtime/pattern';
-import { slice, WORD } from '../runtime/rules';
 import type { Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 import { examine } from './mismatch';
@@ -63,7 +63,7 @@ export class Verifier {
       : runtime.host.checkPattern(data, pattern);
     if (found.wrongWords === 0) return undefined;
     const firstWrong = Math.min(found.firstWrong, words - 1);
-    const shown = slice(data, firstWrong * WORD, Math.min(WORDS_SHOWN, words - firstWrong) * WORD);
+    const shown = subrange(data, firstWrong * WORD, Math.min(WORDS_SHOWN, words - firstWrong) * WORD);
     const wrong = { wrongWords: Math.min(found.wrongWords, words), firstWrong, words };
     return { ...wrong, ...examine(wrong, await this.read(shown, stream), pattern) };
   }
@@ -99,8 +99,8 @@ export class Verifier {
     const { report, onHost } = this.desk(stream.device);
     // A report that never comes back must not read as a clean one.
     runtime.host.write(onHost, Uint32Array.of(count, 0));
-    runtime.memsetAsync(slice(report, 0, WORD), NO_MISMATCH.wrongWords, stream);
-    runtime.memsetAsync(slice(report, WORD, WORD), NO_MISMATCH.firstWrong, stream);
+    runtime.memsetAsync(subrange(report, 0, WORD), NO_MISMATCH.wrongWords, stream);
+    runtime.memsetAsync(subrange(report, WORD, WORD), NO_MISMATCH.firstWrong, stream);
     launch(report);
     runtime.memcpyAsync(onHost, report, stream);
     await runtime.streamSynchronize(stream);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { machineSchema, THROTTLES } from '../machine/schema';
+import { THROTTLES } from '../machine/schema';
+import { machineSchema } from '../machine/validation';
 
 const labels = z.record(z.string(), z.union([z.string(), z.number()]));
 

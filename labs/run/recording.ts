@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Experiment } from '../definition/experiment';
-import { machineSchema } from '../machine/schema';
+import { machineSchema } from '../machine/validation';
 import { resultSchema, type Result } from '../result/result';
 
 export const recordingSchema = z.object({

@@ -15,7 +15,7 @@ export type Arguments<S extends Signature, Buffer = Memory> = {
 /** A buffer as a reference sees it. Only `read` and `write` cost time in proportion to its size. */
 export interface Words {
   readonly length: number;
-  part(offset: number, length: number): Words;
+  subrange(offset: number, length: number): Words;
   at(index: number): number;
   read(): Uint32Array;
   write(words: Uint32Array): void;
@@ -36,7 +36,7 @@ export interface Cost {
    * Its operations, whether they are FP64, and the share of the GPU's peak at which it does them. `upkeep` is
    * what else each needs, counted in FP32 operations: it shows only where FP64 is quick.
    */
-  arithmetic?: { operations: number; double?: boolean; efficiency: number; upkeep?: number };
+  arithmetic?: { operations: number; double?: boolean; efficiency: number; overhead?: number };
   /** Loads that each wait for the last, and so each pay the way to the farthest buffer and back. */
   dependentLoads?: number;
   /** It runs at least this long. */

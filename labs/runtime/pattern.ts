@@ -28,23 +28,23 @@ export const patternOf = (seed: number): Pattern => ({
 export const wordAt = ({ first, step }: Pattern, index: number) => (first + Math.imul(index, step)) >>> 0;
 
 /** The same pattern, starting further on. */
-export const skipped = (pattern: Pattern, words: number): Pattern => ({
+export const advancePattern = (pattern: Pattern, words: number): Pattern => ({
   first: wordAt(pattern, words),
   step: pattern.step,
 });
 
-export const added = (a: Pattern, b: Pattern): Pattern => ({
+export const addPatterns = (a: Pattern, b: Pattern): Pattern => ({
   first: (a.first + b.first) >>> 0,
   step: (a.step + b.step) >>> 0,
 });
 
 /** What a pattern becomes when each word is multiplied, and then has something added. */
-export const mapped = ({ first, step }: Pattern, times: number, plus: number): Pattern => ({
+export const mapPattern = ({ first, step }: Pattern, times: number, plus: number): Pattern => ({
   first: (Math.imul(first, times) + plus) >>> 0,
   step: Math.imul(step, times) >>> 0,
 });
 
-export function sumOf({ first, step }: Pattern, words: number): number {
+export function sumOfPattern({ first, step }: Pattern, words: number): number {
   const count = BigInt(words);
   return Number(BigInt.asUintN(32, count * BigInt(first) + (BigInt(step) * count * (count - 1n)) / 2n));
 }

@@ -1,3 +1,4 @@
+import { Hung } from '../basics/errors';
 import type { LinkState } from '../machine/pcie';
 import type { Refusal, Throttle } from '../machine/schema';
 import type { Arguments, Kernel, Signature } from './kernel';
@@ -134,6 +135,12 @@ export interface Runtime {
 }
 
 export const WAIT_DEADLINE_MS = 10_000;
+
+export function waitExpired({ device }: Stream, deadlineMs: number): Hung {
+  return new Hung(
+    `Work on GPU ${device} had not finished after ${deadlineMs / 1000} s, so the lab stopped waiting.`,
+  );
+}
 
 /** Ordinals from here on are slices. */
 export const FIRST_SLICE = 100;

@@ -3,7 +3,7 @@
 import { at, unique } from '../basics/lists';
 import { median, sum } from '../basics/statistics';
 import * as param from '../definition/params';
-import { allGpus, MOST_SLICES } from '../machine/abilities';
+import { allGpus, MAX_SLICES } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import type { Lab } from '../measure/lab';
 import { report, sampleUntilStable, stopwatch } from '../measure/sampling';
@@ -134,7 +134,7 @@ export async function measureScaling(lab: Lab, params: ScalingParams, workload: 
   const tooMany = params.devices.filter((count) => count > members.length);
   if (tooMany.length > 0) {
     const reason = sliced
-      ? `A GPU is cut into ${MOST_SLICES} slices at most.`
+      ? `A GPU is cut into ${MAX_SLICES} slices at most.`
       : `The machine has ${members.length}.`;
     lab.skip(`${tooMany.join(', ')} ${noun}s`, reason);
   }

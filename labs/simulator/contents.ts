@@ -1,20 +1,20 @@
 // What an allocation holds, as runs of words. A run is real data or a stretch of a pattern, so a gigabyte can be
 // filled, copied, added and checked in constant time, with the same answer as real bytes. A run may also be
 // opaque: the output of arithmetic that was too large to carry out.
+import { checkSameSize } from '../runtime/argument-checks';
 import type { Words } from '../runtime/kernel';
 import {
-  added,
+  addPatterns,
+  advancePattern,
   comparePattern,
-  mapped,
+  mapPattern,
   NO_MISMATCH,
-  skipped,
-  sumOf,
+  sumOfPattern,
   wordAt,
   writePattern,
   type Mismatch,
   type Pattern,
 } from '../runtime/pattern';
-import { checkSameSize } from '../runtime/rules';
 
 interface Run {
   length: number;
@@ -30,7 +30,8 @@ const LEFTOVER = 0xcdcd_cdcd;
 function cut(run: Run, start: number, end: number): Run {
   const { holds, tainted } = run;
   if (end - start === run.length) return run;
-  const part = holds instanceof Uint32Array ? holds.subarray(start, end) : holds && skipped(holds, start);
+  const part =
+    holds instanceof Uint32Array ? holds.subarray(start, end) : holds && advancePattern(holds, start);
   return { length: end - start, holds: part, tainted };
 }
 
@@ -58,7 +59,7 @@ function plus(a: Run, b: Run): Run {
   const first = patternIn(a);
   const second = patternIn(b);
   const tainted = a.tainted || b.tainted;
-  if (first && second) return { ...a, tainted, holds: added(first, second) };
+  if (first && second) return { ...a, tainted, holds: addPatterns(first, second) };
   const other = spell(b);
   return { ...a, tainted, holds: spell(a).map((word, index) => word + (other[index] ?? 0)) };
 }
@@ -111,7 +112,7 @@ export class View implements Words {
     return this.runs().some(({ tainted }) => tainted);
   }
 
-  part(offset: number, length: number): View {
+  subrange(offset: number, length: number): View {
     return new View(this.contents, this.start + offset, length);
   }
 
@@ -161,7 +162,7 @@ export class View implements Words {
   checkPattern(pattern: Pattern): Mismatch {
     const total = { ...NO_MISMATCH };
     this.each((run, index) => {
-      const { wrongWords, firstWrong } = compare(run, skipped(pattern, index));
+      const { wrongWords, firstWrong } = compare(run, advancePattern(pattern, index));
       total.wrongWords += wrongWords;
       if (wrongWords > 0) total.firstWrong = Math.min(total.firstWrong, index + firstWrong);
     });
@@ -176,7 +177,7 @@ export class View implements Words {
     const sums: Run[] = [];
     this.each((run, index) =>
       (other as View)
-        .part(index, run.length)
+        .subrange(index, run.length)
         .each((piece, start) => sums.push(plus(cut(run, start, start + piece.length), piece))),
     );
     this.replace(sums);
@@ -185,7 +186,7 @@ export class View implements Words {
   map(times: number, plus: number): void {
     const turn = (run: Run) => {
       const held = patternIn(run);
-      return held ? mapped(held, times, plus) : spell(run).map((word) => Math.imul(word, times) + plus);
+      return held ? mapPattern(held, times, plus) : spell(run).map((word) => Math.imul(word, times) + plus);
     };
     this.replace(this.runs().map((run) => ({ ...run, holds: turn(run) })));
   }
@@ -194,7 +195,7 @@ export class View implements Words {
     const add = (total: number, word: number) => (total + word) >>> 0;
     const sums = this.runs().map((run) => {
       const held = patternIn(run);
-      return held ? sumOf(held, run.length) : spell(run).reduce(add, 0);
+      return held ? sumOfPattern(held, run.length) : spell(run).reduce(add, 0);
     });
     return sums.reduce(add, 0);
   }

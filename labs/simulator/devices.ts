@@ -1,17 +1,17 @@
 // The devices that one process sees: CUDA's numbering of them, their slices, and their access to each other.
 import { Unsupported } from '../basics/errors';
 import { at, range } from '../basics/lists';
-import { addressOf, allGpus, canPeer, sliceSize } from '../machine/abilities';
+import { allGpus, busAddressOf, canPeer, sliceSize } from '../machine/abilities';
 import type { Machine, Refusal } from '../machine/schema';
 import { NVSWITCH } from '../machine/topology';
 import { cudaError } from '../runtime/cuda-error';
+import { PeerAccess } from '../runtime/peer-access';
 import type { Phase } from '../runtime/phase';
-import { PeerAccess } from '../runtime/rules';
 import { FIRST_SLICE } from '../runtime/runtime';
 import { MOST_PEERS } from './constants';
 
 /** `share` is its part of the GPU's multiprocessors. */
-export interface Processor {
+export interface Device {
   device: number;
   gpu: number;
   share: number;
@@ -23,26 +23,26 @@ export class Devices {
   readonly visible: number[];
   /** The GPUs on which the process has a context. */
   readonly inUse = new Set<number>();
-  private readonly processors = new Map<number, Processor>();
+  private readonly processors = new Map<number, Device>();
 
   /** A machine lists its GPUs in CUDA's usual order, the fastest first. */
   constructor(
     private readonly machine: Machine,
     { visible, order }: Pick<Phase, 'visible' | 'order'>,
   ) {
-    const byBus = (a: number, b: number) => addressOf(machine, a).localeCompare(addressOf(machine, b));
+    const byBus = (a: number, b: number) => busAddressOf(machine, a).localeCompare(busAddressOf(machine, b));
     this.visible = visible ?? (order === 'PCI_BUS_ID' ? allGpus(machine).sort(byBus) : allGpus(machine));
     this.visible.forEach((gpu, device) => this.processors.set(device, { device, gpu, share: 1 }));
   }
 
-  get(device: number): Processor {
+  get(device: number): Device {
     const processor = this.processors.get(device);
     if (!processor) throw cudaError('INVALID_DEVICE', `There is no GPU ${device}`);
     return processor;
   }
 
   /** As `get`, for a call that makes a context. */
-  use(device: number): Processor {
+  use(device: number): Device {
     this.inUse.add(this.get(device).gpu);
     return this.get(device);
   }

@@ -71,7 +71,7 @@ export class Fabric {
     const { topology } = this;
     const { hops } = topology.route(from, to);
     const above = topology.ancestry(from);
-    const turn = topology.part(topology.turnBetween(from, to) ?? from);
+    const turn = topology.part(topology.commonAncestor(from, to) ?? from);
     const redirected =
       turn.kind === 'switch' &&
       at(this.machine.switches, turn.index).acsRedirect &&

@@ -1,12 +1,12 @@
 // Which of a machine's faults hit some bytes on their way, and what that does to them.
 import type { TransferFault } from '../machine/schema';
 import type { Topology } from '../machine/topology';
-import { WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
 import { BYTES_PER_FLIP, WORDS_SHIFTED } from './constants';
 import type { View } from './contents';
 
 /** One leg of some bytes' journey. It is a read if the GPU that asked for it is at `to`. */
-export interface Passage {
+export interface Transfer {
   from: string;
   to: string;
   path: 'engine' | 'kernel';
@@ -25,7 +25,7 @@ export class Faults {
     );
   }
 
-  hitting(passage: Passage): TransferFault[] {
+  hitting(passage: Transfer): TransferFault[] {
     const { from, to, path, operation } = passage;
     return this.all.filter(
       (fault) =>
@@ -54,18 +54,18 @@ export class Faults {
     if (effect === 'nan') target.fill(0xffff_ffff);
     if (effect === 'shift' && length > 1) {
       const by = Math.min(WORDS_SHIFTED, length - 1);
-      target.part(0, length - by).copyFrom(source.part(by, length - by));
-      target.part(length - by, by).copyFrom(source.part(0, by));
+      target.subrange(0, length - by).copyFrom(source.subrange(by, length - by));
+      target.subrange(length - by, by).copyFrom(source.subrange(0, by));
     }
     if (effect === 'flip-bit') {
-      const word = target.part(Math.floor(this.random() * length), 1);
+      const word = target.subrange(Math.floor(this.random() * length), 1);
       if (!word.opaque) word.fill(word.at(0) ^ (1 << Math.floor(this.random() * 32)));
     }
     if (effect) target.taint();
   }
 
   /** A fault for peer traffic is in the part where that traffic turns round, or in one of the two GPUs. */
-  private liesOn({ at, traffic = 'all' }: TransferFault, { from, to }: Passage): boolean {
+  private liesOn({ at, traffic = 'all' }: TransferFault, { from, to }: Transfer): boolean {
     const { topology } = this;
     const passed = [from, ...topology.route(from, to).hops.map((hop) => hop.to)];
     if (traffic === 'all') return at === undefined || passed.includes(at);

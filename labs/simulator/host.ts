@@ -1,21 +1,21 @@
 import { sum } from '../basics/statistics';
 import { nodeId } from '../machine/topology';
+import { checkHostAccess } from '../runtime/argument-checks';
 import type { Pattern } from '../runtime/pattern';
-import { checkHostAccess } from '../runtime/rules';
 import type { Host, Memory } from '../runtime/runtime';
 import { MANAGED } from './constants';
-import { migrationWork } from './copy-work';
-import type { Hardware } from './hardware';
-import type { Ordering } from './ordering';
-import { HOST } from './pages';
-import { Queue, type Scheduler } from './scheduler';
+import { migrationOperation } from './copy-operations';
+import type { MachineState } from './machine-state';
+import type { RaceDetector } from './race-detector';
+import { HOST } from './managed-pages';
+import { OperationQueue, type Scheduler } from './scheduler';
 
 /** The simulated CPU. Filling and checking take no virtual time, since no experiment times them. */
 export class SimulatedHost implements Host {
   constructor(
-    private readonly hardware: Hardware,
+    private readonly hardware: MachineState,
     private readonly scheduler: Scheduler,
-    private readonly ordering: Ordering,
+    private readonly ordering: RaceDetector,
   ) {}
 
   now(): number {
@@ -65,7 +65,7 @@ export class SimulatedHost implements Host {
 
   signal(flag: Memory, value: number): void {
     checkHostAccess(flag);
-    this.hardware.memories.view(flag).part(0, 1).fill(value);
+    this.hardware.memories.view(flag).subrange(0, 1).fill(value);
   }
 
   private touch(memory: Memory, writes: boolean) {
@@ -85,8 +85,8 @@ export class SimulatedHost implements Host {
     }
     const migration = pages.touch(memory, HOST, writes);
     if (migration.moves.length === 0) return;
-    const queue = new Queue();
-    scheduler.submit(queue, migrationWork(hardware, migration, true), scheduler.now);
+    const queue = new OperationQueue();
+    scheduler.submit(queue, migrationOperation(hardware, migration, true), scheduler.now);
     scheduler.runUntil(() => queue.idle, Number.MAX_VALUE);
   }
 }

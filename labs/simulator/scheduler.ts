@@ -1,6 +1,6 @@
 // The virtual clock, in microseconds. Each queue runs its tasks in order; running tasks share the hardware.
 import { at } from '../basics/lists';
-import { share, type Demand } from './sharing';
+import { fairRates, type Demand } from './sharing';
 
 export interface Flow extends Demand {
   bytes: number;
@@ -25,7 +25,7 @@ interface Running {
   flowing: boolean;
 }
 
-export class Queue {
+export class OperationQueue {
   /** `arrives` is when the GPU first hears of a task. */
   readonly waiting: { task: Operation; arrives: number }[] = [];
   running?: Running;
@@ -37,11 +37,11 @@ export class Queue {
 
 export class Scheduler {
   now = 0;
-  private readonly busy = new Set<Queue>();
+  private readonly busy = new Set<OperationQueue>();
   private readonly heldEngines = new Set<string>();
   private ratesStale = false;
 
-  submit(queue: Queue, task: Operation, arrives: number): void {
+  submit(queue: OperationQueue, task: Operation, arrives: number): void {
     queue.waiting.push({ task, arrives });
     this.busy.add(queue);
   }
@@ -78,11 +78,11 @@ export class Scheduler {
     }
     if (!this.ratesStale) return;
     const flows = this.activeFlows();
-    share(flows).forEach((rate, index) => (at(flows, index).rate = rate));
+    fairRates(flows).forEach((rate, index) => (at(flows, index).rate = rate));
     this.ratesStale = false;
   }
 
-  private advance(queue: Queue): boolean {
+  private advance(queue: OperationQueue): boolean {
     const { running } = queue;
     if (!running) return this.start(queue);
     if (!running.flowing) {
@@ -99,7 +99,7 @@ export class Scheduler {
     return true;
   }
 
-  private start(queue: Queue): boolean {
+  private start(queue: OperationQueue): boolean {
     const next = queue.waiting[0];
     if (!next || next.arrives > this.now) return false;
     const { task } = next;

@@ -2,13 +2,13 @@
 import { clockOf } from '../machine/abilities';
 import type { Sensors } from '../runtime/runtime';
 import { ASSUMED, SENSORS } from './constants';
-import type { Hardware } from './hardware';
+import type { MachineState } from './machine-state';
 
 export class SimulatedSensors {
   private readonly lastWork = new Map<number, number>();
   private readonly lastReading = new Map<number, { time: number; temperature: number }>();
 
-  constructor(private readonly hardware: Hardware) {}
+  constructor(private readonly hardware: MachineState) {}
 
   worked(gpu: number, time: number): void {
     this.lastWork.set(gpu, time);

@@ -17,7 +17,7 @@ export interface Demand {
  * Max-min fair rates. All flows speed up together; those that meet a full resource or their own limit stop
  * there, and the rest carry on.
  */
-export function share(demands: readonly Demand[]): number[] {
+export function fairRates(demands: readonly Demand[]): number[] {
   const rates = demands.map(() => -1);
   const loads = new Map<Resource, { left: number; weight: number }>();
   const claims = demands.map(({ uses }) =>

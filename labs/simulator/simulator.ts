@@ -1,18 +1,11 @@
 import { at } from '../basics/lists';
-import { addressOf } from '../machine/abilities';
+import { busAddressOf } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import { gpuId } from '../machine/topology';
+import { checkGrid, checkManaged, checkPeerCopy, checkSameSize } from '../runtime/argument-checks';
 import { bindArguments, type Arguments, type Kernel, type Signature } from '../runtime/kernel';
+import { subrange } from '../runtime/memory';
 import type { Phase } from '../runtime/phase';
-import {
-  checkGrid,
-  checkManaged,
-  checkPeerCopy,
-  checkSameSize,
-  slice,
-  stagingChunk,
-  stagingShares,
-} from '../runtime/rules';
 import {
   WAIT_DEADLINE_MS,
   type Advice,
@@ -23,17 +16,18 @@ import {
   type Runtime,
   type Stream,
 } from '../runtime/runtime';
+import { stagingChunkBytes, stagingShares } from '../runtime/staging';
 import { CALL } from './constants';
-import { copyWork, memsetWork, migrationWork, pageableWork } from './copy-work';
-import { Hardware } from './hardware';
+import { copyOperation, memsetOperation, migrationOperation, pageableCopyOperation } from './copy-operations';
+import { MachineState } from './machine-state';
 import { SimulatedHost } from './host';
-import { kernelWork } from './kernel-work';
-import type { Touch } from './ordering';
-import { HOST } from './pages';
+import { kernelOperation } from './kernel-operation';
+import type { MemoryAccess } from './race-detector';
+import { HOST } from './managed-pages';
 import { SimulatedSensors } from './sensors';
 import { Streams } from './streams';
 
-function touchesOf(destination: Memory, source: Memory): Touch[] {
+function touchesOf(destination: Memory, source: Memory): MemoryAccess[] {
   return [
     { memory: source, writes: false },
     { memory: destination, writes: true },
@@ -43,13 +37,13 @@ function touchesOf(destination: Memory, source: Memory): Touch[] {
 /** A `Runtime` for a described machine. It knows hardware and CUDA's rules, and nothing of experiments. */
 export class Simulator implements Runtime {
   readonly host: SimulatedHost;
-  private readonly hardware: Hardware;
+  private readonly hardware: MachineState;
   private readonly streams: Streams;
   private readonly gauges: SimulatedSensors;
   private readonly loadedModules = new Set<string>();
 
   constructor(machine: Machine, seed = 1, environment: Pick<Phase, 'visible' | 'order'> = {}) {
-    this.hardware = new Hardware(machine, seed, environment);
+    this.hardware = new MachineState(machine, seed, environment);
     this.streams = new Streams(this.hardware.random);
     this.gauges = new SimulatedSensors(this.hardware);
     this.host = new SimulatedHost(this.hardware, this.streams.scheduler, this.streams.ordering);
@@ -60,7 +54,7 @@ export class Simulator implements Runtime {
   }
 
   deviceGetPCIBusId(device: number): string {
-    return addressOf(this.hardware.machine, this.gpuOf(device));
+    return busAddressOf(this.hardware.machine, this.gpuOf(device));
   }
 
   createSlices(device: number, count: number) {
@@ -132,7 +126,7 @@ export class Simulator implements Runtime {
   memPrefetchAsync(memory: Memory, to: Location, stream: Stream): void {
     checkManaged(memory);
     const migration = this.hardware.pages.prefetch(memory, this.holder(to), this.wake(stream));
-    this.streams.submit(stream, CALL.enqueue, migrationWork(this.hardware, migration, false));
+    this.streams.submit(stream, CALL.enqueue, migrationOperation(this.hardware, migration, false));
   }
 
   memAdvise(memory: Memory, advice: Advice, about: Location): void {
@@ -177,7 +171,7 @@ export class Simulator implements Runtime {
       this.stage(destination, source, stream, 1, CALL.enqueue + CALL.pageable);
       this.streams.drain(stream, WAIT_DEADLINE_MS);
     } else {
-      const work = copyWork(this.hardware, destination, source, this.wake(stream));
+      const work = copyOperation(this.hardware, destination, source, this.wake(stream));
       this.streams.submit(stream, CALL.enqueue, work, 'a copy', touchesOf(destination, source));
     }
   }
@@ -189,18 +183,18 @@ export class Simulator implements Runtime {
 
   memsetAsync(destination: Memory, word: number, stream: Stream): void {
     this.hardware.devices.access.checkKernelAccess(destination, stream);
-    const work = memsetWork(this.hardware, destination, word, this.wake(stream));
+    const work = memsetOperation(this.hardware, destination, word, this.wake(stream));
     this.streams.submit(stream, CALL.enqueue, work, 'a memset', [{ memory: destination, writes: true }]);
   }
 
   async memcpyStaged(destination: Memory, source: Memory, staging: Memory, streams: Stream[]): Promise<void> {
-    stagingChunk(destination, source, staging, streams.length);
+    stagingChunkBytes(destination, source, staging, streams.length);
     this.streams.ordering.touchOnCpu({ memory: staging, writes: true });
     this.streams.spend(CALL.startThread * streams.length);
     for (const { stream, offset, bytes } of stagingShares(source.bytes, streams)) {
       this.stage(
-        slice(destination, offset, bytes),
-        slice(source, offset, bytes),
+        subrange(destination, offset, bytes),
+        subrange(source, offset, bytes),
         stream,
         streams.length,
         CALL.enqueue,
@@ -214,20 +208,20 @@ export class Simulator implements Runtime {
     checkGrid(grid);
     const gpu = this.wake(stream);
     const buffers = bindArguments(kernel, args).filter((arg) => 'memory' in arg);
-    const touches: Touch[] = [];
+    const touches: MemoryAccess[] = [];
     for (const { memory, type } of buffers) {
       hardware.devices.access.checkKernelAccess(memory, stream);
       if (type === 'watch') streams.ordering.watched(stream.id, memory);
       else if (type !== 'signal') touches.push({ memory, writes: type !== 'read' });
       const migration = memory.kind === 'managed' && hardware.pages.touch(memory, gpu, type !== 'read');
       if (!migration || migration.moves.length === 0) continue;
-      streams.submit(stream, 0, migrationWork(hardware, migration, hardware.pages.canPage(gpu)));
+      streams.submit(stream, 0, migrationOperation(hardware, migration, hardware.pages.canPage(gpu)));
     }
 
     const module = `${kernel.module} on ${gpu}`;
     const cost = CALL.enqueue + (this.loadedModules.has(module) ? 0 : CALL.loadModule);
     this.loadedModules.add(module);
-    const work = kernelWork(hardware, kernel, args, hardware.devices.get(stream.device));
+    const work = kernelOperation(hardware, kernel, args, hardware.devices.get(stream.device));
     streams.submit(stream, cost, work, `the kernel ${kernel.name}`, touches);
     streams.ordering.launched(stream.id);
     for (const { memory, type } of buffers) if (type === 'signal') streams.ordering.raised(stream.id, memory);
@@ -240,7 +234,7 @@ export class Simulator implements Runtime {
 
   /** The CPU is done with the pageable side when the call returns, so only the other side can race. */
   private stage(destination: Memory, source: Memory, stream: Stream, threads: number, cost: number): void {
-    const work = pageableWork(this.hardware, destination, source, this.wake(stream), threads);
+    const work = pageableCopyOperation(this.hardware, destination, source, this.wake(stream), threads);
     const touches = touchesOf(destination, source).filter(({ memory }) => memory.kind !== 'pageable');
     this.streams.submit(stream, cost, work, 'a copy', touches);
   }

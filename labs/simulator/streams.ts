@@ -1,36 +1,40 @@
 // Simulated streams and events, and the CPU time that each call takes.
 import { cudaError } from '../runtime/cuda-error';
 import { Handles } from '../runtime/handles';
-import { waitExpired } from '../runtime/rules';
-import type { GpuEvent, Stream } from '../runtime/runtime';
+import { waitExpired, type GpuEvent, type Stream } from '../runtime/runtime';
 import { CALL, GPU, NOISE } from './constants';
-
-import { Ordering, type Clock, type Touch } from './ordering';
-import { Queue, Scheduler, type Operation } from './scheduler';
+import { RaceDetector, type MemoryAccess, type VectorClock } from './race-detector';
+import { OperationQueue, Scheduler, type Operation } from './scheduler';
 
 /** One recording of an event. Recording it again makes a new one, and earlier waits keep the old. */
 interface Mark {
-  clock: Clock;
+  clock: VectorClock;
   time?: number;
 }
 
 export class Streams {
   readonly scheduler = new Scheduler();
-  readonly ordering = new Ordering();
-  private readonly queues = new Handles<Queue>('stream', 'INVALID_HANDLE');
+  readonly ordering = new RaceDetector();
+  private readonly queues = new Handles<OperationQueue>('stream', 'INVALID_HANDLE');
   private readonly events = new Handles<{ latest?: Mark }>('event', 'INVALID_HANDLE');
 
   constructor(private readonly random: () => number) {}
 
   create(device: number): Stream {
-    return { device, id: this.queues.add(new Queue()) };
+    return { device, id: this.queues.add(new OperationQueue()) };
   }
 
   createEvent(device: number): GpuEvent {
     return { device, id: this.events.add({}) };
   }
 
-  submit(stream: Stream, cost: number, work: Operation, what = 'an event', touches: Touch[] = []): void {
+  submit(
+    stream: Stream,
+    cost: number,
+    work: Operation,
+    what = 'an event',
+    touches: MemoryAccess[] = [],
+  ): void {
     const queue = this.queues.get(stream);
     this.ordering.enqueue(stream.id, what, touches);
     this.spend(cost);

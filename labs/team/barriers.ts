@@ -3,7 +3,7 @@
 import { Hung } from '../basics/errors';
 import { ONE_THREAD } from '../kernels';
 import { awaitFlags, raiseFlag } from '../kernels/flags';
-import { slice, WORD } from '../runtime/rules';
+import { subrange, WORD } from '../runtime/memory';
 import type { Member, Team } from './team';
 
 const DEADLINE_NS = 90e6;
@@ -44,7 +44,10 @@ export async function createFlagBarrier(team: Team) {
     meet: () => {
       ticket++;
       others.forEach((other, place) =>
-        team.launch(other, raiseFlag, ONE_THREAD, { flag: slice(flags(leader), place * WORD, WORD), ticket }),
+        team.launch(other, raiseFlag, ONE_THREAD, {
+          flag: subrange(flags(leader), place * WORD, WORD),
+          ticket,
+        }),
       );
       wait(leader);
       for (const other of others) team.launch(leader, raiseFlag, ONE_THREAD, { flag: flags(other), ticket });

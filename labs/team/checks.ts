@@ -1,7 +1,7 @@
 // Checks of computed results, made by each member on its own memory.
 import { compareReplicas } from '../kernels/numbers';
 import type { WrongData } from '../result/result';
-import { WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import type { Each } from './collectives';
 import type { Member, Team } from './team';

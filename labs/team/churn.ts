@@ -1,6 +1,6 @@
 import { threadEach } from '../kernels';
 import { churn, MULTIPLIER } from '../kernels/tasks';
-import { items, WORD } from '../runtime/rules';
+import { subrangeOfItems, WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import type { Member, Team } from './team';
 
@@ -8,7 +8,12 @@ import type { Member, Team } from './team';
 export function queueChurn(team: Team, member: Member, output: Memory, input: Memory, steps: number): void {
   const whole = { output, input, words: input.bytes / WORD, steps, multiplier: MULTIPLIER };
   for (const piece of team.inLaunches(member, whole.words, 8192, churn.cost(whole))) {
-    const args = { ...whole, output: items(output, piece), input: items(input, piece), words: piece.count };
+    const args = {
+      ...whole,
+      output: subrangeOfItems(output, piece),
+      input: subrangeOfItems(input, piece),
+      words: piece.count,
+    };
     team.launch(member, churn, threadEach(piece.count), args);
   }
 }

@@ -2,7 +2,7 @@
 import { at, range } from '../basics/lists';
 import { pairsOf } from '../machine/path-classes';
 import { shares, type Share } from '../measure/shares';
-import { items, WORD } from '../runtime/rules';
+import { subrangeOfItems, WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import type { Member, Team } from './team';
 
@@ -58,15 +58,15 @@ export function ringAllReduce(team: Team, buffer: Each, add: Add) {
       const moves = members.map((from) => {
         const to = team.after(from);
         const chunk = at(chunks, (from.index - step) % size);
-        const own = items(buffer(to), chunk);
-        const destination = adding ? items(inbox(to), { ...chunk, start: 0 }) : own;
+        const own = subrangeOfItems(buffer(to), chunk);
+        const destination = adding ? subrangeOfItems(inbox(to), { ...chunk, start: 0 }) : own;
         return {
           from,
           to,
           own,
           destination,
-          source: items(buffer(from), chunk),
-          via: staging && items(staging, chunk),
+          source: subrangeOfItems(buffer(from), chunk),
+          via: staging && subrangeOfItems(staging, chunk),
         };
       });
       team.exchange(moves);
@@ -80,7 +80,7 @@ export function allGather(team: Team, buffer: Each, owned: Share[], size: number
   const { members } = team;
   const whole = buffer(team.leader).bytes;
   const staging = team.staging(whole);
-  const part = (memory: Memory, { index }: Member) => items(memory, at(owned, index), size);
+  const part = (memory: Memory, { index }: Member) => subrangeOfItems(memory, at(owned, index), size);
   team.connect(pairsOf(range(team.size)).map(([a, b]) => [at(members, a), at(members, b)]));
 
   if (!staging) {

@@ -1,6 +1,6 @@
 // A grid that is split by rows: each member needs the one row on either side of its own.
 import { at } from '../basics/lists';
-import { slice } from '../runtime/rules';
+import { subrange } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import type { Each } from './collectives';
 import type { Member, Move, Team } from './team';
@@ -31,7 +31,7 @@ export class Halos {
   inPlace(grid: Each, member: Member, side: Side): Memory {
     const owner = this.owner(member, side);
     if (!owner) return this.copies[side](member);
-    return slice(grid(owner), side === 'above' ? grid(owner).bytes - this.rowBytes : 0, this.rowBytes);
+    return subrange(grid(owner), side === 'above' ? grid(owner).bytes - this.rowBytes : 0, this.rowBytes);
   }
 
   /** The moves that refresh every copy. `via` may give each some host memory to pass through. */

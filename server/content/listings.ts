@@ -10,7 +10,7 @@ const SOURCES = import.meta.glob<string>(
     '../../native/kernels/*.cu',
     '../../labs/{experiments,team,scaling}/*.ts',
     '../../labs/measure/pointer-chase.ts',
-    '../../web/webgpu/{experiments/*.ts,shaders/*.wgsl,transfers.ts,sums.ts}',
+    '../../web/webgpu/{experiments/*.ts,shaders/*.wgsl,measure/transfers.ts,measure/sums.ts}',
   ],
   {
     query: '?raw',

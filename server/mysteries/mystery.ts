@@ -1,7 +1,8 @@
 // From a seed, a random machine with one hidden fault. Only the server has this code.
 import { at, range } from '../../labs/basics/lists';
-import { machineSchema, type Machine } from '../../labs/machine/schema';
+import type { Machine } from '../../labs/machine/schema';
 import { gpuId } from '../../labs/machine/topology';
+import { machineSchema } from '../../labs/machine/validation';
 import { seededRandom } from '../../labs/simulator/random';
 
 export const MAX_SEED = 999_999;

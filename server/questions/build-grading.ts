@@ -1,6 +1,6 @@
 import { InputError } from '../../labs/basics/errors';
 import { formatQuantity } from '../../labs/basics/units';
-import { trainingParams } from '../../labs/builder/predictions';
+import { trainingParams } from '../../labs/builder/forecasts';
 import { formatPrice, priceOf } from '../../labs/builder/shop';
 import type { Attempt } from '../../labs/lesson/work';
 import type { Runner } from '../executors/runner';

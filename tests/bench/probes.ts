@@ -8,7 +8,7 @@ import { GiB, gigabytesPerSecond, MiB } from '../../labs/basics/units';
 import { sumWords } from '../../labs/kernels/tasks';
 import { peakGflops } from '../../labs/machine/abilities';
 import { Lab } from '../../labs/measure/lab';
-import { sumOf } from '../../labs/runtime/pattern';
+import { sumOfPattern } from '../../labs/runtime/pattern';
 import { Driver } from '../../native/driver';
 import { NativeRuntime } from '../../native/runtime';
 import { runOnWebGpu } from '../../web/webgpu/run';
@@ -52,7 +52,7 @@ function sumKernel(machine) {
   const enqueue = () =>
     runtime.launchKernel(sumWords, lab.gridFor(0, words / 4), { data, words, total }, stream);
   return async () => {
-    const wanted = Uint32Array.of(sumOf(await verifier.fill(data, stream), words));
+    const wanted = Uint32Array.of(sumOfPattern(await verifier.fill(data, stream), words));
     await timer.ungated([{ stream, enqueue }]);
     const times = [];
     while (times.length < 11) {

@@ -13,8 +13,8 @@ import {
   quadGrid,
   raiseWords,
 } from '../../labs/kernels';
-import { added, mapped, patternOf, POISON, wordAt } from '../../labs/runtime/pattern';
-import { slice } from '../../labs/runtime/rules';
+import { subrange } from '../../labs/runtime/memory';
+import { addPatterns, mapPattern, patternOf, POISON, wordAt } from '../../labs/runtime/pattern';
 import { download, GRID, ONE, pattern, refuses } from './helpers';
 
 /** Shuts a stream. Every kernel that will queue behind it is loaded first, as loading can wait for the GPU. */
@@ -34,9 +34,9 @@ export const CONTRACT = {
     const pattern = patternOf(9);
     const memory = runtime.mallocPageable(4 * words);
     runtime.host.fillPattern(memory, pattern);
-    assert.equal(runtime.host.read(slice(memory, 4 * (words - 1), 4))[0], wordAt(pattern, words - 1));
+    assert.equal(runtime.host.read(subrange(memory, 4 * (words - 1), 4))[0], wordAt(pattern, words - 1));
     assert.equal(runtime.host.checkPattern(memory, pattern).wrongWords, 0);
-    for (const word of [words - 1, words - 9]) runtime.host.fill(slice(memory, 4 * word, 4), 0);
+    for (const word of [words - 1, words - 9]) runtime.host.fill(subrange(memory, 4 * word, 4), 0);
     assert.deepEqual(runtime.host.checkPattern(memory, pattern), { wrongWords: 2, firstWrong: words - 9 });
   },
 
@@ -55,8 +55,8 @@ export const CONTRACT = {
   async 'touches only the slice that it is given'(runtime, stream) {
     const onGpu = runtime.malloc(0, 24);
     runtime.memsetAsync(onGpu, 7, stream);
-    runtime.memsetAsync(slice(onGpu, 4, 8), POISON, stream);
-    runtime.memcpyAsync(slice(onGpu, 20, 4), slice(onGpu, 8, 4), stream);
+    runtime.memsetAsync(subrange(onGpu, 4, 8), POISON, stream);
+    runtime.memcpyAsync(subrange(onGpu, 20, 4), subrange(onGpu, 8, 4), stream);
     assert.deepEqual([...(await download(runtime, onGpu, stream))], [7, POISON, POISON, 7, 7, POISON]);
   },
 
@@ -75,8 +75,8 @@ export const CONTRACT = {
     runtime.host.write(onHost, words);
     assert.deepEqual(runtime.host.checkPattern(onHost, patternOf(3)), { wrongWords: 3, firstWrong: 1234 });
     runtime.memcpyAsync(data, onHost, stream);
-    runtime.memsetAsync(slice(report, 0, 4), 0, stream);
-    runtime.memsetAsync(slice(report, 4, 4), 0xffff_ffff, stream);
+    runtime.memsetAsync(subrange(report, 0, 4), 0, stream);
+    runtime.memsetAsync(subrange(report, 4, 4), 0xffff_ffff, stream);
     runtime.launchKernel(checkPattern, GRID, { data, words: 5000, ...patternOf(3), report }, stream);
     assert.deepEqual([...(await download(runtime, report, stream))], [3, 1234]);
   },
@@ -84,7 +84,7 @@ export const CONTRACT = {
   async 'finds every word wrong when the data is shifted'(runtime) {
     const memory = runtime.mallocPageable(4000);
     runtime.host.fillPattern(memory, patternOf(5));
-    assert.deepEqual(runtime.host.checkPattern(slice(memory, 4, 3996), patternOf(5)), {
+    assert.deepEqual(runtime.host.checkPattern(subrange(memory, 4, 3996), patternOf(5)), {
       wrongWords: 999,
       firstWrong: 0,
     });
@@ -100,7 +100,7 @@ export const CONTRACT = {
       runtime.launchKernel(
         copyWords,
         grid,
-        { destination: slice(room, 0, 4 * words), source, words },
+        { destination: subrange(room, 0, 4 * words), source, words },
         stream,
       );
       assert.deepEqual([...(await download(runtime, room, stream))], [...pattern(words, words), POISON]);
@@ -130,13 +130,13 @@ export const CONTRACT = {
     const words = 1027;
     const room = runtime.malloc(0, 4 * words + 4);
     const addend = runtime.mallocHost(0, 4 * words);
-    const data = slice(room, 0, 4 * words);
+    const data = subrange(room, 0, 4 * words);
     runtime.host.fillPattern(addend, patternOf(2));
     runtime.memsetAsync(room, POISON, stream);
     runtime.launchKernel(fillPattern, GRID, { data, words, ...patternOf(1) }, stream);
     runtime.launchKernel(raiseWords, quadGrid(words), { data, words, amount: 7 }, stream);
     runtime.launchKernel(addWords, quadGrid(words), { sum: data, addend, words }, stream);
-    const wanted = added(mapped(patternOf(1), 1, 7), patternOf(2));
+    const wanted = addPatterns(mapPattern(patternOf(1), 1, 7), patternOf(2));
     assert.deepEqual(
       [...(await download(runtime, room, stream))],
       [...range(words).map((index) => wordAt(wanted, index)), POISON],
@@ -243,7 +243,7 @@ export const NUMA_CONTRACT = {
     const source = runtime.mallocHost(0, 4 << 20, 0);
     const pageable = runtime.mallocPageable(4 << 20, 0);
     assert.deepEqual([runtime.host.nodeOf(source), runtime.host.nodeOf(pageable)], [0, 0]);
-    const data = slice(source, 4096, 4000);
+    const data = subrange(source, 4096, 4000);
     const onGpu = runtime.malloc(0, 4000);
     runtime.launchKernel(fillPattern, GRID, { data, words: 1000, ...patternOf(2) }, stream);
     runtime.memcpyAsync(onGpu, data, stream);

@@ -1,7 +1,7 @@
 // What a Runtime must do if it has managed memory, slices or a second GPU.
 import assert from 'node:assert/strict';
 import { copyWords, fillPattern, pauseThenWrite, quadGrid, raiseWords } from '../../labs/kernels';
-import { mapped, patternOf, POISON } from '../../labs/runtime/pattern';
+import { mapPattern, patternOf, POISON } from '../../labs/runtime/pattern';
 import { download, GRID, ONE, pattern, refuses } from './helpers';
 
 /** Kept apart, since a shared machine runs the contract without it. */
@@ -30,7 +30,7 @@ export const MANAGED_CONTRACT = {
       await runtime.streamSynchronize(stream);
       runtime.host.touchPages(data, true);
     }
-    assert.equal(runtime.host.checkPattern(data, mapped(patternOf(1), 1, 4)).wrongWords, 0);
+    assert.equal(runtime.host.checkPattern(data, mapPattern(patternOf(1), 1, 4)).wrongWords, 0);
     refuses('INVALID_DEVICE', () => runtime.memPrefetchAsync(data, 99, stream));
   },
 };

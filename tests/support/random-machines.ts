@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { machineSchema } from '../../labs/machine/schema';
+import { machineSchema } from '../../labs/machine/validation';
 
 const link = fc.record({ generation: fc.integer({ min: 1, max: 6 }), width: fc.constantFrom(1, 4, 8, 16) });
 const plugged = fc.record({ choice: fc.nat(), link });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../labs/basics/errors';
 import * as edits from '../../labs/builder/edits';
-import { trainingParams } from '../../labs/builder/predictions';
+import { trainingParams } from '../../labs/builder/forecasts';
 import { priceOf } from '../../labs/builder/shop';
 import { Topology } from '../../labs/machine/topology';
 import { flowsOf, rateOf } from '../../labs/result/flows';
@@ -12,8 +12,8 @@ const partOf = (machine, id) => new Topology(machine).part(id);
 
 describe('the builder’s edits', () => {
   it('keep NVLinks, peers and faults with their GPUs when an earlier one goes', () => {
-    const rig = edits.edited(builtIn('teaching-rig'), edits.setFault('gpu4', 'busy'));
-    const { nvlinks, peers, faults } = edits.edited(rig, edits.remove(partOf(rig, 'gpu1')));
+    const rig = edits.applyEdit(builtIn('teaching-rig'), edits.setFault('gpu4', 'busy'));
+    const { nvlinks, peers, faults } = edits.applyEdit(rig, edits.remove(partOf(rig, 'gpu1')));
     expect([nvlinks[0].ends, peers.groups, faults[0].at]).toEqual([
       ['gpu4', 'gpu5'],
       [[0, 1, 3, 4, 5]],
@@ -36,13 +36,13 @@ describe('the builder’s edits', () => {
       fc.property(
         fc
           .constantFrom('teaching-rig', 'nvswitch-8-gpu', 'dual-gtx-590')
-          .map((id) => edits.startFrom(builtIn(id))),
+          .map((id) => edits.editableCopy(builtIn(id))),
         fc.array(fc.tuple(fc.constantFrom(...KINDS), fc.nat(), fc.nat()), { maxLength: 20 }),
         (machine, steps) => {
           for (const [kind, a, b] of steps) {
             const { parts } = new Topology(machine);
             try {
-              machine = edits.edited(machine, kind(parts[a % parts.length], parts[b % parts.length]));
+              machine = edits.applyEdit(machine, kind(parts[a % parts.length], parts[b % parts.length]));
             } catch (error) {
               if (!(error instanceof InputError)) throw error;
             }
@@ -60,7 +60,7 @@ describe('the builder’s edits', () => {
 
   it('let three small cards on a switch meet the first challenge too', async () => {
     const start = builtIn('starter-box');
-    const machine = edits.edited(start, (copy) => {
+    const machine = edits.applyEdit(start, (copy) => {
       copy.gpus.pop();
       copy.switches = [{ id: 'switch0', parent: 'bridge0', link: { generation: 3, width: 1 } }];
       for (const gpu of copy.gpus)

@@ -5,7 +5,7 @@ import { MiB } from '../../labs/basics/units';
 import { pairsOf } from '../../labs/machine/path-classes';
 import { Topology } from '../../labs/machine/topology';
 import { Fabric } from '../../labs/simulator/fabric';
-import { share } from '../../labs/simulator/sharing';
+import { fairRates } from '../../labs/simulator/sharing';
 import { Simulator } from '../../labs/simulator/simulator';
 import { builtIn } from '../support/machines';
 import { anyMachine } from '../support/random-machines';
@@ -83,7 +83,7 @@ it('shares max-min fairly: nothing is over-full, and each flow is the fastest on
         uses: [...fabric.links(...ends), ...fabric.memory(`node${node}`)],
         limit: Infinity,
       }));
-      const rates = share(flows);
+      const rates = fairRates(flows);
       const weights = (resource) =>
         flows.map(({ uses }) => sum(uses.map((use) => (use.resource === resource ? use.weight : 0))));
       const fullness = (resource) =>

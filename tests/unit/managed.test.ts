@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { GiB, MiB } from '../../labs/basics/units';
 import { quadGrid, raiseWords } from '../../labs/kernels';
 import { CUDA_ERRORS } from '../../labs/runtime/cuda-error';
-import { slice } from '../../labs/runtime/rules';
+import { subrange } from '../../labs/runtime/memory';
 import { Simulator } from '../../labs/simulator/simulator';
 import { builtIn, codesOf, near, simulate, valuesOf } from '../support/machines';
 
@@ -28,7 +28,7 @@ describe('pages', () => {
     const { gpu, stream, data, launch } = managed(rig);
     expect(gpu.residence(data)).toEqual([['nowhere', 1]]);
     gpu.host.fill(data, 0);
-    launch(slice(data, 2 * MiB, 2 * MiB));
+    launch(subrange(data, 2 * MiB, 2 * MiB));
     await gpu.streamSynchronize(stream);
     expect(gpu.residence(data)).toEqual([
       ['host', 0.25],
@@ -52,9 +52,9 @@ describe('pages', () => {
     const { gpu, stream, data, launch } = managed(wsl);
     const code = (name) => expect.objectContaining({ code: CUDA_ERRORS[name] });
     gpu.host.fill(data, 0);
-    launch(slice(data, 0, 4096));
+    launch(subrange(data, 0, 4096));
     expect(gpu.residence(data)).toEqual([['gpu', 1]]);
-    expect(() => gpu.host.read(slice(data, 4 * MiB, 4))).toThrow(/crashes the process/);
+    expect(() => gpu.host.read(subrange(data, 4 * MiB, 4))).toThrow(/crashes the process/);
     expect(() => gpu.memPrefetchAsync(data, 0, stream)).toThrow(code('INVALID_DEVICE'));
     expect(() => gpu.memAdvise(data, 'accessed-by', 0)).toThrow(code('INVALID_DEVICE'));
     expect(() => gpu.mallocManaged(0, 13 * GiB)).toThrow(code('OUT_OF_MEMORY'));

@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Hung } from '../../labs/basics/errors';
 import { MiB } from '../../labs/basics/units';
+import { subrange } from '../../labs/runtime/memory';
 import { comparePattern, patternOf, writePattern } from '../../labs/runtime/pattern';
-import { slice } from '../../labs/runtime/rules';
 import { Contents, View } from '../../labs/simulator/contents';
-import { RaceError } from '../../labs/simulator/ordering';
+import { RaceError } from '../../labs/simulator/race-detector';
 import { Simulator } from '../../labs/simulator/simulator';
 import { builtIn, simulate } from '../support/machines';
 
@@ -28,17 +28,17 @@ it('holds the same words as a real array, after any fills, copies and sums', () 
       view.fill(0);
       for (const { kind, to, from, seed, ...rest } of edits) {
         const length = Math.min(rest.length + 1, LENGTH - to, LENGTH - from);
-        const part = view.part(to, length);
+        const part = view.subrange(to, length);
         const realPart = real.subarray(to, to + length);
         if (kind === 'fill') [part, realPart].forEach((words) => words.fill(seed));
         if (kind === 'write') part.write(realPart.fill(7).fill(9, length / 2));
         if (kind === 'pattern') writePattern(realPart, patternOf(seed));
         if (kind === 'pattern') part.fillPattern(patternOf(seed));
         if (kind === 'copy') real.copyWithin(to, from, from + length);
-        if (kind === 'copy') part.copyFrom(view.part(from, length));
+        if (kind === 'copy') part.copyFrom(view.subrange(from, length));
         if (kind === 'add')
           real.slice(from, from + length).forEach((word, index) => (realPart[index] += word));
-        if (kind === 'add') part.add(view.part(from, length));
+        if (kind === 'add') part.add(view.subrange(from, length));
         if (kind === 'map') realPart.set(realPart.map((word) => Math.imul(word, 0xfedc_ba99) + seed));
         if (kind === 'map') part.map(0xfedc_ba99, seed);
         expect(part.sum()).toBe(realPart.reduce((total, word) => (total + word) >>> 0, 0));
@@ -90,7 +90,7 @@ describe('ordering', () => {
 
   it('allows two readers, and two writers of different halves', async () => {
     const { gpu, first, second, host, spare } = upload();
-    const half = (memory, index) => slice(memory, (index * MiB) / 2, MiB / 2);
+    const half = (memory, index) => subrange(memory, (index * MiB) / 2, MiB / 2);
     gpu.memcpyAsync(half(spare, 0), half(host, 0), first);
     gpu.memcpyAsync(half(spare, 1), half(host, 1), second);
     await gpu.streamSynchronize(second);

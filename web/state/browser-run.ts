@@ -1,7 +1,7 @@
 import { messageOf } from '../../labs/basics/errors';
 import type { Adapter, Result } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
-import { findAdapter } from '../webgpu/adapter';
+import { findAdapter } from '../webgpu/device/adapter';
 import { api } from './api';
 import { changed } from './changes';
 import { lab } from './lab';

@@ -3,10 +3,10 @@ import type { BrowserReport } from '../../labs/api';
 import { Hung, messageOf } from '../../labs/basics/errors';
 import type { Emit } from '../../labs/result/events';
 import type { Measurement } from '../../labs/result/result';
-import { openDevice } from './adapter';
-import { Workbench } from './workbench';
+import { openDevice } from './device/adapter';
+import { WebGpuLab } from './measure/lab';
 
-type Protocol = (bench: Workbench, size: number) => Promise<void>;
+type Protocol = (bench: WebGpuLab, size: number) => Promise<void>;
 const PROTOCOLS = import.meta.glob<Protocol>('./experiments/*.ts', { import: 'default', eager: true });
 
 export interface Watch {
@@ -17,11 +17,11 @@ export interface Watch {
 /** Throws `Unsupported` where there is no device. Any later trouble is a kind of ending. */
 export async function onWorkbench(
   gpu: GPU | undefined,
-  work: (bench: Workbench) => Promise<void>,
+  work: (bench: WebGpuLab) => Promise<void>,
   { emit, signal }: Watch = {},
 ): Promise<BrowserReport> {
   const measurements: Measurement[] = [];
-  const bench = new Workbench(await openDevice(gpu), (event) => {
+  const bench = new WebGpuLab(await openDevice(gpu), (event) => {
     if (event.type === 'measurement') measurements.push(event.measurement);
     emit?.(event);
   });

@@ -1,8 +1,8 @@
 import { html, nothing } from 'lit';
 import { state } from 'lit/decorators.js';
 import { messageOf } from '../../../labs/basics/errors';
-import { LOST } from '../../webgpu/adapter';
-import { Stage } from '../../webgpu/stage';
+import { DEVICE_LOST } from '../../webgpu/device/adapter';
+import { SquareRenderer } from '../../webgpu/device/square-renderer';
 import { LabElement } from '../../ui/element';
 import { valueOf } from '../../ui/markup';
 import './film.css';
@@ -16,13 +16,13 @@ export abstract class Film extends LabElement {
   @state() private playing = !matchMedia('(prefers-reduced-motion: reduce)').matches;
   @state() protected missing = '';
   protected abstract readonly shader: string;
-  private stage?: Stage;
+  private stage?: SquareRenderer;
   private canvas?: HTMLCanvasElement;
   private drawing = false;
   private stale = false;
   private frame = 0;
 
-  protected abstract draw(stage: Stage, canvas: HTMLCanvasElement): Promise<unknown> | undefined;
+  protected abstract draw(stage: SquareRenderer, canvas: HTMLCanvasElement): Promise<unknown> | undefined;
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -83,9 +83,9 @@ export abstract class Film extends LabElement {
     this.drawing = true;
     if (canvas !== this.canvas) {
       this.stage?.device.destroy();
-      [this.canvas, this.stage] = [canvas, await Stage.open(canvas, this.shader)];
+      [this.canvas, this.stage] = [canvas, await SquareRenderer.open(canvas, this.shader)];
       const { device } = this.stage;
-      void device.lost.then(() => this.stage?.device === device && (this.missing = LOST));
+      void device.lost.then(() => this.stage?.device === device && (this.missing = DEVICE_LOST));
       if (!this.isConnected) return device.destroy();
     }
     while (this.stale && this.stage) {

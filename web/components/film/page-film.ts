@@ -5,7 +5,7 @@ import { sum } from '../../../labs/basics/statistics';
 import { formatNumber, formatQuantity, KiB } from '../../../labs/basics/units';
 import type { PageHistory } from '../../../labs/result/result';
 import shader from '../../webgpu/shaders/pages.wgsl?raw';
-import type { Stage } from '../../webgpu/stage';
+import type { SquareRenderer } from '../../webgpu/device/square-renderer';
 import { valueOf } from '../../ui/markup';
 import { stretches, timed, type PageLocation } from '../page-history/shapes';
 import { Film } from './film';
@@ -35,7 +35,7 @@ export class PageFilm extends Film {
     return { time, step, pages, each, progress, parts: stretches(step.before, step.residence) };
   }
 
-  protected draw(stage: Stage, { clientWidth: width, clientHeight: height }: HTMLCanvasElement) {
+  protected draw(stage: SquareRenderer, { clientWidth: width, clientHeight: height }: HTMLCanvasElement) {
     const { pages, each, progress, parts } = this.moment();
     const squares = Math.ceil(pages / each);
     const colours = ['--host', '--gpu', '--pcie-bright'].flatMap((token) => this.colour(token));

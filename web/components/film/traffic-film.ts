@@ -8,7 +8,7 @@ import { Topology, type Hop, type Link } from '../../../labs/machine/topology';
 import { flowsOf, legsOf, rateOf, type Flow } from '../../../labs/result/flows';
 import type { Result } from '../../../labs/result/result';
 import shader from '../../webgpu/shaders/traffic.wgsl?raw';
-import type { Stage } from '../../webgpu/stage';
+import type { SquareRenderer } from '../../webgpu/device/square-renderer';
 import '../machine-map/machine-map';
 import { WidthController } from '../../ui/width-controller';
 import { Film, FILM_SECONDS } from './film';
@@ -84,7 +84,7 @@ export class TrafficFilm extends Film {
     return { key, dots, ways };
   }
 
-  protected draw(stage: Stage) {
+  protected draw(stage: SquareRenderer) {
     const map = this.querySelector<SVGSVGElement>('machine-map svg');
     if (!map) return void requestAnimationFrame(() => this.isConnected && this.requestUpdate());
     const { width, height } = map.viewBox.baseVal;

@@ -1,5 +1,5 @@
 // Simulates the builder's machine away from the page, one experiment for each message.
-import type { Forecast } from '../../../labs/builder/predictions';
+import type { Forecast } from '../../../labs/builder/forecasts';
 import type { Machine } from '../../../labs/machine/schema';
 import { simulate } from '../../../labs/run/simulate';
 

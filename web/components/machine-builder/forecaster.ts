@@ -1,5 +1,5 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { forecastsFor, type Forecast } from '../../../labs/builder/predictions';
+import { forecastsFor, type Forecast } from '../../../labs/builder/forecasts';
 import type { Machine } from '../../../labs/machine/schema';
 import type { Result } from '../../../labs/result/result';
 

@@ -3,7 +3,7 @@ import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { at, unique } from '../../../labs/basics/lists';
 import * as edits from '../../../labs/builder/edits';
-import { CARDS, formatPrice, LINK, shopEntry } from '../../../labs/builder/shop';
+import { CARDS, formatPrice, DEFAULT_LINK, shopEntry } from '../../../labs/builder/shop';
 import { NVSWITCH, type Part, type Topology } from '../../../labs/machine/topology';
 import { valueOf } from '../../ui/markup';
 
@@ -28,7 +28,7 @@ export const action = (label: string, press: () => unknown, disabled = false) =>
 
 function plugMenus(topology: Topology, part: Part, apply: Apply) {
   const { link } = edits.pluggedPart(topology.machine, part);
-  const { generation, width } = link ?? LINK;
+  const { generation, width } = link ?? DEFAULT_LINK;
   const homes = topology.parts.filter(
     ({ id, kind }) => (kind === 'bridge' || kind === 'switch') && !topology.ancestry(id).includes(part.id),
   );

@@ -4,11 +4,12 @@ import { live } from 'lit/directives/live.js';
 import { messageOf } from '../../../labs/basics/errors';
 import { at } from '../../../labs/basics/lists';
 import { formatNumber, formatQuantity, MiB, type Quantity } from '../../../labs/basics/units';
-import { allowPeers, edited, startFrom, type Edit } from '../../../labs/builder/edits';
+import { allowPeers, applyEdit, editableCopy, type Edit } from '../../../labs/builder/edits';
 import { billOf, formatPrice, priceOf } from '../../../labs/builder/shop';
 import type { Challenge } from '../../../labs/lesson/forms';
-import { machineSchema, type Machine } from '../../../labs/machine/schema';
+import type { Machine } from '../../../labs/machine/schema';
 import { gpuId, NVSWITCH, Topology } from '../../../labs/machine/topology';
+import { machineSchema } from '../../../labs/machine/validation';
 import { lab } from '../../state/lab';
 import { LabElement, problemNotice } from '../../ui/element';
 import { download } from '../../ui/files';
@@ -55,7 +56,7 @@ export class MachineBuilder extends LabElement {
 
   protected override willUpdate(changes: PropertyValues): void {
     if (!this.hasUpdated) {
-      this.versions = [startFrom(this.start), ...restored(this.draft)];
+      this.versions = [editableCopy(this.start), ...restored(this.draft)];
       this.place = this.versions.length - 1;
     }
     if (changes.has('versions') || changes.has('place'))
@@ -77,7 +78,7 @@ export class MachineBuilder extends LabElement {
 
   private readonly apply = (edit: Edit) => {
     try {
-      this.become(edited(this.machine, edit));
+      this.become(applyEdit(this.machine, edit));
     } catch (error) {
       this.problem = messageOf(error);
     }
@@ -132,7 +133,8 @@ export class MachineBuilder extends LabElement {
 
   private freeTools() {
     const { machine } = this;
-    const restart = (event: Event) => this.become(startFrom(lab.machine(valueOf(event))?.machine ?? machine));
+    const restart = (event: Event) =>
+      this.become(editableCopy(lab.machine(valueOf(event))?.machine ?? machine));
     const rename = (event: Event) => this.apply((copy) => (copy.name = valueOf(event).trim() || copy.name));
     const inUse = JSON.stringify(lab.selected.machine) === JSON.stringify(machine);
     return html`

@@ -6,7 +6,7 @@ import type { Form } from '../../../labs/lesson/forms';
 import type { QuestionBlock } from '../../../labs/lesson/lesson';
 import { browserGpu } from '../../state/browser-run';
 import type { Study } from '../../state/study';
-import { trial, type Marking } from '../../webgpu/tasks';
+import { markShader, type Marking } from '../../webgpu/tasks';
 import { LabElement, problemNotice } from '../../ui/element';
 import { sourceBadge } from '../../ui/markup';
 import '../result-chart/result-chart';
@@ -59,7 +59,7 @@ export class ShaderForm extends LabElement {
     this.save();
     this.running = true;
     this.marking = undefined;
-    const marking = await trial(navigator.gpu, block.form.task, text, block.form.starter).finally(
+    const marking = await markShader(navigator.gpu, block.form.task, text, block.form.starter).finally(
       () => (this.running = false),
     );
     this.marking = marking;

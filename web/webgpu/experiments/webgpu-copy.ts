@@ -1,9 +1,9 @@
-import { allQueued, measure, onGpu, subjectsOf } from '../stopwatches';
-import { arrivingIn, shaderCopy, upload } from '../transfers';
-import { fill } from '../verifier';
-import type { Workbench } from '../workbench';
+import { allQueued, measure, onGpu, subjectsOf } from '../measure/timing';
+import { arrivingIn, shaderCopy, upload } from '../measure/transfers';
+import { fill } from '../measure/verifier';
+import type { WebGpuLab } from '../measure/lab';
 
-export default async function (bench: Workbench, size: number) {
+export default async function (bench: WebGpuLab, size: number) {
   const source = bench.buffer(size);
   const destination = bench.buffer(size);
   const arrival = arrivingIn(bench, destination, await fill(bench, source));

@@ -1,9 +1,9 @@
-import { eachInTurn, measure, subjectsOf } from '../stopwatches';
-import { arrivingIn, shaderCopy } from '../transfers';
-import { arrayOf, freshPattern } from '../verifier';
-import type { Workbench } from '../workbench';
+import { eachInTurn, measure, subjectsOf } from '../measure/timing';
+import { arrivingIn, shaderCopy } from '../measure/transfers';
+import { arrayOf, freshPattern } from '../measure/verifier';
+import type { WebGpuLab } from '../measure/lab';
 
-export default async function (bench: Workbench, size: number) {
+export default async function (bench: WebGpuLab, size: number) {
   const pattern = freshPattern();
   const array = arrayOf(size, pattern);
   const input = bench.buffer(size);

@@ -1,18 +1,18 @@
 import { churned, MULTIPLIER } from '../../../labs/kernels/tasks';
-import { mapped } from '../../../labs/runtime/pattern';
-import { WORD } from '../../../labs/runtime/rules';
+import { WORD } from '../../../labs/runtime/memory';
+import { mapPattern } from '../../../labs/runtime/pattern';
 import code from '../shaders/churn.wgsl?raw';
-import { eachInTurn, hasTimestamps, measure, onGpu, type Timed } from '../stopwatches';
-import { arrivingIn } from '../transfers';
-import { fill } from '../verifier';
-import { GROUP, type Workbench } from '../workbench';
+import { eachInTurn, hasTimestamps, measure, onGpu, type Timed } from '../measure/timing';
+import { arrivingIn } from '../measure/transfers';
+import { fill } from '../measure/verifier';
+import { GROUP, type WebGpuLab } from '../measure/lab';
 
 const SHADER_MICROSECONDS = 8000;
 const MOST_STEPS = 2 ** 20;
 /** The page's clock is too coarse for one call, so that many are timed at once. */
 const CALLS = 16;
 
-export default async function (bench: Workbench) {
+export default async function (bench: WebGpuLab) {
   const groups = bench.adapter.software ? 8 : 4096;
   const input = bench.buffer(groups * GROUP * WORD);
   const output = bench.buffer(groups * GROUP * WORD);
@@ -26,7 +26,7 @@ export default async function (bench: Workbench) {
   let steps = 16;
   while (steps < MOST_STEPS && (await onGpu(bench, shaderOf(steps))(1)) < SHADER_MICROSECONDS / 2) steps *= 2;
   const shader = shaderOf(steps);
-  const arrival = arrivingIn(bench, output, mapped(pattern, ...churned(steps)));
+  const arrival = arrivingIn(bench, output, mapPattern(pattern, ...churned(steps)));
   const stopwatch = (name: string, title: string, timed: Timed, times?: number) =>
     measure(bench, { name, title, labels: {}, unit: 'us' }, { timed, times, ...arrival });
 

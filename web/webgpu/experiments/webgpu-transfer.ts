@@ -1,9 +1,9 @@
 import { sweepSizes } from '../../../labs/measure/sweep';
-import { measure } from '../stopwatches';
-import { readback, upload } from '../transfers';
-import type { Workbench } from '../workbench';
+import { measure } from '../measure/timing';
+import { readback, upload } from '../measure/transfers';
+import type { WebGpuLab } from '../measure/lab';
 
-export default async function (bench: Workbench, largest: number) {
+export default async function (bench: WebGpuLab, largest: number) {
   for (const size of sweepSizes(largest).slice(1)) {
     const buffer = bench.buffer(size);
     const rate = (name: string, title: string) => ({ name, title, labels: { size }, unit: 'GB/s' });

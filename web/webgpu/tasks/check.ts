@@ -1,9 +1,9 @@
 import { formatNumber, MiB } from '../../../labs/basics/units';
-import { POISON, skipped, type Pattern } from '../../../labs/runtime/pattern';
-import { WORD } from '../../../labs/runtime/rules';
+import { WORD } from '../../../labs/runtime/memory';
+import { advancePattern, POISON, type Pattern } from '../../../labs/runtime/pattern';
 import { failure } from '../../../labs/team/checks';
-import { eachInTurn, measure, subjectsOf } from '../stopwatches';
-import { arrayOf, checkArray, fill, freshPattern, groupsFor } from '../verifier';
+import { eachInTurn, measure, subjectsOf } from '../measure/timing';
+import { arrayOf, checkArray, fill, freshPattern, groupsFor } from '../measure/verifier';
 import { awkwardLength, pipelineWith, Wrong, type Task } from './task';
 
 function flipped(words: Uint32Array, index: number): void {
@@ -14,7 +14,8 @@ const TRANSFERS: Record<string, (words: Uint32Array, pattern: Pattern) => unknow
   'arrived whole': () => undefined,
   'never happened': (words) => words.fill(POISON),
   'delivered zeros': (words) => words.fill(0),
-  'was shifted by a word': (words, pattern) => words.set(arrayOf(words.byteLength, skipped(pattern, 1))),
+  'was shifted by a word': (words, pattern) =>
+    words.set(arrayOf(words.byteLength, advancePattern(pattern, 1))),
   'delivered an earlier pattern': (words) => words.set(arrayOf(words.byteLength, freshPattern())),
   'flipped one bit in its first word': (words) => flipped(words, 0),
   'flipped one bit in its last word': (words) => flipped(words, words.length - 1),

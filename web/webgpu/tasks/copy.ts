@@ -1,10 +1,10 @@
 import { formatNumber, MiB } from '../../../labs/basics/units';
+import { WORD } from '../../../labs/runtime/memory';
 import { POISON } from '../../../labs/runtime/pattern';
-import { WORD } from '../../../labs/runtime/rules';
-import { eachInTurn, measure, onGpu, subjectsOf } from '../stopwatches';
-import { arrivingIn } from '../transfers';
-import { fill, groupsFor, poison } from '../verifier';
-import { GROUP } from '../workbench';
+import { eachInTurn, measure, onGpu, subjectsOf } from '../measure/timing';
+import { arrivingIn } from '../measure/transfers';
+import { fill, groupsFor, poison } from '../measure/verifier';
+import { GROUP } from '../measure/lab';
 import { awkwardLength, pipelineWith, randomWords, Wrong, type Task } from './task';
 
 export const copy: Task = {

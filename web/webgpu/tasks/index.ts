@@ -24,7 +24,7 @@ export interface Marking {
   wrong?: string;
 }
 
-export async function trial(
+export async function markShader(
   gpu: GPU | undefined,
   name: ShaderTask,
   draft: string,

@@ -1,11 +1,11 @@
 import { range, unique } from '../../../labs/basics/lists';
 import { formatNumber, MiB } from '../../../labs/basics/units';
-import { WORD } from '../../../labs/runtime/rules';
+import { WORD } from '../../../labs/runtime/memory';
 import harness from '../shaders/stride.wgsl?raw';
-import { measure, onGpu, subjectsOf } from '../stopwatches';
-import { arrivingIn } from '../transfers';
-import { fill } from '../verifier';
-import { GROUP } from '../workbench';
+import { measure, onGpu, subjectsOf } from '../measure/timing';
+import { arrivingIn } from '../measure/transfers';
+import { fill } from '../measure/verifier';
+import { GROUP } from '../measure/lab';
 import { Wrong, type Task } from './task';
 
 /** A warp's threads, and also the words in a 128-byte line of memory. */

@@ -1,9 +1,9 @@
 import { formatNumber, MiB } from '../../../labs/basics/units';
-import { sumOf } from '../../../labs/runtime/pattern';
-import { WORD } from '../../../labs/runtime/rules';
-import { measure, subjectsOf } from '../stopwatches';
-import { addUp, sumOnCpu, sumOnGpu } from '../sums';
-import { fill } from '../verifier';
+import { WORD } from '../../../labs/runtime/memory';
+import { sumOfPattern } from '../../../labs/runtime/pattern';
+import { measure, subjectsOf } from '../measure/timing';
+import { addUp, sumOnCpu, sumOnGpu } from '../measure/sums';
+import { fill } from '../measure/verifier';
 import { awkwardLength, pipelineWith, randomWords, Wrong, type Task } from './task';
 
 export const sum: Task = {
@@ -17,7 +17,7 @@ export const sum: Task = {
 
     const size = bench.fit(64 * MiB);
     const data = bench.buffer(size);
-    const wanted = sumOf(await fill(bench, data), size / WORD);
+    const wanted = sumOfPattern(await fill(bench, data), size / WORD);
     const time = subjectsOf(size, 'us', 'before');
     await measure(
       bench,

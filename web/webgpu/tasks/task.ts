@@ -1,4 +1,4 @@
-import type { Workbench } from '../workbench';
+import type { WebGpuLab } from '../measure/lab';
 
 /** The learner's shader does not do what was asked. The message says how. */
 export class Wrong extends Error {}
@@ -7,7 +7,7 @@ export interface Task {
   /** Follows the learner's code, where that is not a whole shader. */
   harness?: string;
   /** Tries the shader on fresh random input, and throws `Wrong` if it fails. Then measures before and after. */
-  attempt(bench: Workbench, code: string, starter: string): Promise<void>;
+  attempt(bench: WebGpuLab, code: string, starter: string): Promise<void>;
 }
 
 /** An odd number, so that no shader can count on its threads dividing the work evenly. */
@@ -16,7 +16,7 @@ export const awkwardLength = () => 50_001 + 2 * Math.floor(Math.random() * 5000)
 export const randomWords = (length: number) => Uint32Array.from({ length }, () => Math.random() * 2 ** 32);
 
 /** Every binding is declared here, so that a draft which ignores one still runs. */
-export function pipelineWith(bench: Workbench, code: string, ...types: GPUBufferBindingType[]) {
+export function pipelineWith(bench: WebGpuLab, code: string, ...types: GPUBufferBindingType[]) {
   const { device } = bench;
   const entries = types.map((type, binding) => ({
     binding,

@@ -1,10 +1,10 @@
 // Two ways to add up a buffer. Sums wrap round at 32 bits, so they are exact in any order.
-import { hex } from '../../labs/result/wrong-data';
-import { WORD } from '../../labs/runtime/rules';
-import { failure } from '../../labs/team/checks';
-import { eachInTurn, type Trial } from './stopwatches';
+import { hex } from '../../../labs/result/wrong-data';
+import { WORD } from '../../../labs/runtime/memory';
+import { failure } from '../../../labs/team/checks';
+import { eachInTurn, type Trial } from './timing';
 import { groupsFor } from './verifier';
-import type { Workbench } from './workbench';
+import type { WebGpuLab } from './lab';
 
 export function addUp(array: Uint32Array): number {
   let total = 0;
@@ -12,7 +12,7 @@ export function addUp(array: Uint32Array): number {
   return total >>> 0;
 }
 
-function summing(bench: Workbench, wanted: number, work: () => Promise<number>): Trial {
+function summing(bench: WebGpuLab, wanted: number, work: () => Promise<number>): Trial {
   let found = NaN;
   return {
     timed: eachInTurn(bench, async () => (found = await work())),
@@ -22,13 +22,13 @@ function summing(bench: Workbench, wanted: number, work: () => Promise<number>):
   };
 }
 
-export function sumOnCpu(bench: Workbench, data: GPUBuffer, wanted: number): Trial {
+export function sumOnCpu(bench: WebGpuLab, data: GPUBuffer, wanted: number): Trial {
   const array = new Uint32Array(data.size / WORD);
   return summing(bench, wanted, async () => addUp(await bench.read(data, array)));
 }
 
 export function sumOnGpu(
-  bench: Workbench,
+  bench: WebGpuLab,
   data: GPUBuffer,
   wanted: number,
   pipeline: GPUComputePipeline,

@@ -1,7 +1,8 @@
 // The lab's rule, for WebGPU: a pattern that differs in every word, poison first, and a check where the data lands.
-import { clamp } from '../../labs/basics/lists';
-import { examine } from '../../labs/measure/mismatch';
-import type { WrongData } from '../../labs/result/result';
+import { clamp } from '../../../labs/basics/lists';
+import { examine } from '../../../labs/measure/mismatch';
+import type { WrongData } from '../../../labs/result/result';
+import { WORD } from '../../../labs/runtime/memory';
 import {
   comparePattern,
   NO_MISMATCH,
@@ -9,21 +10,20 @@ import {
   POISON,
   writePattern,
   type Pattern,
-} from '../../labs/runtime/pattern';
-import { WORD } from '../../labs/runtime/rules';
-import code from './shaders/pattern.wgsl?raw';
-import { GROUP, type Workbench } from './workbench';
+} from '../../../labs/runtime/pattern';
+import code from '../shaders/pattern.wgsl?raw';
+import { GROUP, type WebGpuLab } from './lab';
 
 const EXAMPLES = 4;
 
 export const freshPattern = () => patternOf(Math.floor(Math.random() * 2 ** 32));
 
 /** For a shader that loops over its data. */
-export const groupsFor = ({ adapter }: Workbench, bytes: number) =>
+export const groupsFor = ({ adapter }: WebGpuLab, bytes: number) =>
   clamp(Math.ceil(bytes / (64 * GROUP)), 1, adapter.software ? 8 : 1024);
 
 async function overBuffer(
-  bench: Workbench,
+  bench: WebGpuLab,
   entry: 'fill' | 'check',
   buffer: GPUBuffer,
   { first, step }: Pattern,
@@ -35,16 +35,16 @@ async function overBuffer(
   return job;
 }
 
-export async function fill(bench: Workbench, buffer: GPUBuffer, pattern = freshPattern()): Promise<Pattern> {
+export async function fill(bench: WebGpuLab, buffer: GPUBuffer, pattern = freshPattern()): Promise<Pattern> {
   await overBuffer(bench, 'fill', buffer, pattern);
   return pattern;
 }
 
-export const poison = (bench: Workbench, buffer: GPUBuffer) =>
+export const poison = (bench: WebGpuLab, buffer: GPUBuffer) =>
   fill(bench, buffer, { first: POISON, step: 0 });
 
 export async function check(
-  bench: Workbench,
+  bench: WebGpuLab,
   buffer: GPUBuffer,
   pattern: Pattern,
 ): Promise<WrongData | undefined> {

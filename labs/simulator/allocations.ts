@@ -2,15 +2,16 @@
 import { at } from '../basics/lists';
 import { formatBytes } from '../basics/units';
 import { gpuId, nodeId, type Topology } from '../machine/topology';
+import { checkAllocation, noSuchNode } from '../runtime/argument-checks';
 import { cudaError } from '../runtime/cuda-error';
 import { Handles } from '../runtime/handles';
-import { checkAllocation, noSuchNode, WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
 import type { Memory, MemoryKind } from '../runtime/runtime';
 import { ASSUMED } from './constants';
 import { Contents, View } from './contents';
-import type { Processor } from './devices';
+import type { Device } from './devices';
 
-export class Memories {
+export class Allocations {
   private readonly allocations = new Handles<{ contents: Contents; place: string }>(
     'memory',
     'INVALID_VALUE',
@@ -20,7 +21,7 @@ export class Memories {
   constructor(private readonly topology: Topology) {}
 
   /** Managed memory is counted as the host's. `Pages` knows where it is at any moment. */
-  allocate(kind: MemoryKind, bytes: number, through?: Processor, node?: number): Memory {
+  allocate(kind: MemoryKind, bytes: number, through?: Device, node?: number): Memory {
     const { device, gpu = 0 } = through ?? {};
     checkAllocation(bytes);
     const { topology } = this;

@@ -1,18 +1,18 @@
 // The ways in which bytes reach, leave and cross a WebGPU device.
-import { POISON, type Pattern } from '../../labs/runtime/pattern';
-import { WORD } from '../../labs/runtime/rules';
-import copyCode from './shaders/copy.wgsl?raw';
-import { eachInTurn, type Trial } from './stopwatches';
+import { WORD } from '../../../labs/runtime/memory';
+import { POISON, type Pattern } from '../../../labs/runtime/pattern';
+import copyCode from '../shaders/copy.wgsl?raw';
+import { eachInTurn, type Trial } from './timing';
 import { arrayOf, check, checkArray, fill, freshPattern, poison } from './verifier';
-import { GROUP, type Workbench } from './workbench';
+import { GROUP, type WebGpuLab } from './lab';
 
 /** The poison and the check for any work that should leave this pattern in this buffer. */
-export const arrivingIn = (bench: Workbench, destination: GPUBuffer, pattern: Pattern) => ({
+export const arrivingIn = (bench: WebGpuLab, destination: GPUBuffer, pattern: Pattern) => ({
   poison: () => poison(bench, destination),
   check: () => check(bench, destination, pattern),
 });
 
-export async function shaderCopy(bench: Workbench, destination: GPUBuffer, source: GPUBuffer) {
+export async function shaderCopy(bench: WebGpuLab, destination: GPUBuffer, source: GPUBuffer) {
   return bench.launch(
     await bench.pipeline(copyCode),
     [source, destination],
@@ -21,7 +21,7 @@ export async function shaderCopy(bench: Workbench, destination: GPUBuffer, sourc
 }
 
 /** From a JavaScript array, since a mappable buffer may already be on the GPU, and a copy from it cross no link. */
-export function upload(bench: Workbench, destination: GPUBuffer): Trial {
+export function upload(bench: WebGpuLab, destination: GPUBuffer): Trial {
   const pattern = freshPattern();
   const array = arrayOf(destination.size, pattern);
   const timed = eachInTurn(bench, () => {
@@ -31,7 +31,7 @@ export function upload(bench: Workbench, destination: GPUBuffer): Trial {
   return { timed, ...arrivingIn(bench, destination, pattern) };
 }
 
-export async function readback(bench: Workbench, source: GPUBuffer): Promise<Trial> {
+export async function readback(bench: WebGpuLab, source: GPUBuffer): Promise<Trial> {
   const pattern = await fill(bench, source);
   const array = new Uint32Array(source.size / WORD);
   return {

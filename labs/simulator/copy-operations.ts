@@ -12,12 +12,16 @@ import {
   NVLINK_COPY,
   STAGING,
 } from './constants';
-import type { Hardware } from './hardware';
-import type { Migration } from './pages';
+import type { MachineState } from './machine-state';
+import type { Migration } from './managed-pages';
 import type { Flow, Operation } from './scheduler';
 
 /** The host memory that the driver stages a copy through, if it must: between GPUs with no peer access. */
-function stopover({ devices, fabric }: Hardware, destination: Memory, source: Memory): string | undefined {
+function stopover(
+  { devices, fabric }: MachineState,
+  destination: Memory,
+  source: Memory,
+): string | undefined {
   if (destination.kind !== 'device' || source.kind !== 'device') return undefined;
   const from = devices.get(source.device ?? 0);
   const to = devices.get(destination.device ?? 0);
@@ -26,7 +30,7 @@ function stopover({ devices, fabric }: Hardware, destination: Memory, source: Me
     : fabric.topology.hostOf(from.gpu);
 }
 
-function stagedLinks({ fabric, machine }: Hardware, from: string, via: string, to: string): Flow['uses'] {
+function stagedLinks({ fabric, machine }: MachineState, from: string, via: string, to: string): Flow['uses'] {
   // Where the legs take turns, each link stands idle for half of the time.
   const turns = machine.peers?.stagingOverlap === false ? 2 : 1;
   const weights = [turns / DRIVER_STAGING.share, turns * DRIVER_STAGING.returnTraffic] as const;
@@ -37,7 +41,12 @@ function stagedLinks({ fabric, machine }: Hardware, from: string, via: string, t
   ];
 }
 
-export function copyWork(hardware: Hardware, destination: Memory, source: Memory, gpu: number): Operation {
+export function copyOperation(
+  hardware: MachineState,
+  destination: Memory,
+  source: Memory,
+  gpu: number,
+): Operation {
   const { fabric, memories, faults } = hardware;
   const here = gpuId(gpu);
   const from = hardware.placeOf(source, gpu);
@@ -70,15 +79,15 @@ export function copyWork(hardware: Hardware, destination: Memory, source: Memory
 }
 
 /** A copy that one of `threads` CPU threads feeds through pinned chunks, and cannot outrun. */
-export function pageableWork(
-  hardware: Hardware,
+export function pageableCopyOperation(
+  hardware: MachineState,
   destination: Memory,
   source: Memory,
   gpu: number,
   threads: number,
 ): Operation {
   const { fabric, memories, machine } = hardware;
-  const copy = copyWork(hardware, destination, source, gpu);
+  const copy = copyOperation(hardware, destination, source, gpu);
   const upload = source.kind === 'pageable';
   const host = memories.placeOf(upload ? source : destination);
   const node = at(machine.nodes, fabric.topology.part(host).index);
@@ -95,7 +104,12 @@ export function pageableWork(
   return { ...copy, engine: undefined, flows };
 }
 
-export function memsetWork(hardware: Hardware, destination: Memory, word: number, gpu: number): Operation {
+export function memsetOperation(
+  hardware: MachineState,
+  destination: Memory,
+  word: number,
+  gpu: number,
+): Operation {
   const written = hardware.memories.view(destination);
   const uses = hardware.fabric.memory(hardware.placeOf(destination, gpu), 1 / MEMCPY_EFFICIENCY);
   return {
@@ -106,8 +120,8 @@ export function memsetWork(hardware: Hardware, destination: Memory, word: number
 }
 
 /** Managed pages on the move. Unless page faults drive it, it goes as fast as a pinned copy. */
-export function migrationWork(
-  hardware: Hardware,
+export function migrationOperation(
+  hardware: MachineState,
   { moves, evicts }: Migration,
   byFaults: boolean,
 ): Operation {

@@ -1,7 +1,7 @@
 // A canvas on which one shader draws many small squares, over whatever the page has behind it.
 import { openDevice } from './adapter';
 
-export class Stage {
+export class SquareRenderer {
   private readonly buffers: GPUBuffer[] = [];
   private bindings?: GPUBindGroup;
 
@@ -11,7 +11,7 @@ export class Stage {
     private readonly pipeline: GPURenderPipeline,
   ) {}
 
-  static async open(canvas: HTMLCanvasElement, code: string): Promise<Stage> {
+  static async open(canvas: HTMLCanvasElement, code: string): Promise<SquareRenderer> {
     const { device } = await openDevice(navigator.gpu);
     const context = canvas.getContext('webgpu') as GPUCanvasContext;
     const format = navigator.gpu.getPreferredCanvasFormat();
@@ -24,7 +24,7 @@ export class Stage {
       fragment: { module, targets: [{ format, blend: { color: over, alpha: over } }] },
       primitive: { topology: 'triangle-strip' },
     });
-    return new Stage(device, context, pipeline);
+    return new SquareRenderer(device, context, pipeline);
   }
 
   /** Each array is bound in turn. Resolves when the picture is made, so that a slow GPU is never flooded. */

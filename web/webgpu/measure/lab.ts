@@ -1,10 +1,10 @@
 // A WebGPU device with the few operations that the experiments are written in.
-import { Hung } from '../../labs/basics/errors';
-import { MiB } from '../../labs/basics/units';
-import type { Emit } from '../../labs/result/events';
-import type { Adapter, Notebook } from '../../labs/result/result';
-import { WORD } from '../../labs/runtime/rules';
-import { LOST, type Opened } from './adapter';
+import { Hung } from '../../../labs/basics/errors';
+import { MiB } from '../../../labs/basics/units';
+import type { Emit } from '../../../labs/result/events';
+import type { Adapter, Notebook } from '../../../labs/result/result';
+import { WORD } from '../../../labs/runtime/memory';
+import { DEVICE_LOST, type OpenedDevice } from '../device/adapter';
 
 export const GROUP = 256;
 const SOFTWARE_SIZE = MiB;
@@ -13,7 +13,7 @@ const DEADLINE_MS = 10_000;
 /** Encodes one launch. */
 export type Launch = (pass: GPUComputePassEncoder) => void;
 
-export class Workbench {
+export class WebGpuLab {
   readonly device: GPUDevice;
   readonly adapter: Adapter;
   readonly notebook: Notebook = { steps: [] };
@@ -23,12 +23,12 @@ export class Workbench {
   private readonly landings = new Map<number, GPUBuffer>();
 
   constructor(
-    { device, adapter }: Opened,
+    { device, adapter }: OpenedDevice,
     readonly emit: Emit,
   ) {
     this.device = device;
     this.adapter = adapter;
-    void device.lost.then(() => this.stop(new Error(LOST)));
+    void device.lost.then(() => this.stop(new Error(DEVICE_LOST)));
     device.addEventListener('uncapturederror', ({ error }) =>
       this.stop(new Error(`WebGPU refused: ${error.message}`)),
     );

@@ -3,16 +3,16 @@
 import type { Memory } from '../runtime/runtime';
 
 /** By stream: how many of its tasks are known to be done. */
-export type Clock = readonly number[];
+export type VectorClock = readonly number[];
 
 export class RaceError extends Error {}
 
-export interface Touch {
+export interface MemoryAccess {
   memory: Memory;
   writes: boolean;
 }
 
-interface Past extends Touch {
+interface Past extends MemoryAccess {
   stream: number;
   tick: number;
   what: string;
@@ -23,15 +23,15 @@ const CPU = 0;
 const overlap = (a: Memory, b: Memory) => a.offset < b.offset + b.bytes && b.offset < a.offset + a.bytes;
 const covers = (a: Memory, b: Memory) => a.offset <= b.offset && a.offset + a.bytes >= b.offset + b.bytes;
 
-export class Ordering {
+export class RaceDetector {
   private readonly clocks: number[][] = [];
   private readonly history = new Map<number, Past[]>();
 
   private readonly lastKernels = new Map<number, number>();
-  private readonly flags = new Map<number, Map<number, Clock>>();
+  private readonly flags = new Map<number, Map<number, VectorClock>>();
 
   /** Work that the CPU queues now comes after all that the CPU has waited for. */
-  enqueue(stream: number, what: string, touches: Touch[]): void {
+  enqueue(stream: number, what: string, touches: MemoryAccess[]): void {
     const clock = this.clock(stream);
     this.learn(stream, this.clock(CPU));
     for (const touch of touches) this.check(stream, what, touch);
@@ -57,7 +57,10 @@ export class Ordering {
 
   /** A flag orders work as an event does: whoever waits for it comes after all that came before it was raised. */
   raised(stream: number, { id, offset }: Memory): void {
-    this.flags.set(id, (this.flags.get(id) ?? new Map<number, Clock>()).set(offset, this.snapshot(stream)));
+    this.flags.set(
+      id,
+      (this.flags.get(id) ?? new Map<number, VectorClock>()).set(offset, this.snapshot(stream)),
+    );
   }
 
   watched(stream: number, { id, offset, bytes }: Memory): void {
@@ -66,15 +69,15 @@ export class Ordering {
     }
   }
 
-  touchOnCpu(touch: Touch): void {
+  touchOnCpu(touch: MemoryAccess): void {
     this.check(CPU, 'The CPU', touch);
   }
 
-  snapshot(stream: number): Clock {
+  snapshot(stream: number): VectorClock {
     return this.clock(stream).slice();
   }
 
-  learn(stream: number, other: Clock): void {
+  learn(stream: number, other: VectorClock): void {
     const clock = this.clock(stream);
     for (let owner = 0; owner < other.length; owner++)
       clock[owner] = Math.max(clock[owner] ?? 0, other[owner] ?? 0);
@@ -84,7 +87,7 @@ export class Ordering {
     this.learn(CPU, this.clock(stream));
   }
 
-  private check(stream: number, what: string, { memory, writes }: Touch): void {
+  private check(stream: number, what: string, { memory, writes }: MemoryAccess): void {
     const race = this.history
       .get(memory.id)
       ?.find((past) => (writes || past.writes) && overlap(memory, past.memory) && !this.knows(stream, past));

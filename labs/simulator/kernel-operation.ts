@@ -13,11 +13,11 @@ import {
   type Signature,
   type Words,
 } from '../runtime/kernel';
-import { WORD } from '../runtime/rules';
+import { WORD } from '../runtime/memory';
 import { GPU, REMOTE_UPDATE, SLICE_REACH, WORKED_OUT } from './constants';
 import type { View } from './contents';
-import type { Processor } from './devices';
-import type { Hardware } from './hardware';
+import type { Device } from './devices';
+import type { MachineState } from './machine-state';
 import type { Flow, Operation } from './scheduler';
 
 interface Buffer {
@@ -30,7 +30,7 @@ interface Buffer {
   writes?: TransferFault[];
 }
 
-function flowsOf(hardware: Hardware, buffers: Buffer[], cost: Cost, { gpu, share }: Processor): Flow[] {
+function flowsOf(hardware: MachineState, buffers: Buffer[], cost: Cost, { gpu, share }: Device): Flow[] {
   const { fabric, faults } = hardware;
   const here = gpuId(gpu);
   const { efficiency = 1, dependentLoads, arithmetic } = cost;
@@ -60,7 +60,7 @@ function flowsOf(hardware: Hardware, buffers: Buffer[], cost: Cost, { gpu, share
     const card = hardware.card(gpu);
     const slowness =
       peakGflops(card) / peakGflops(card, arithmetic.double) / arithmetic.efficiency +
-      (arithmetic.upkeep ?? 0);
+      (arithmetic.overhead ?? 0);
     const uses = [{ resource: cores, weight: 1 }];
     flows.push({
       bytes: hardware.noisy(arithmetic.operations * slowness),
@@ -91,7 +91,7 @@ function workOut(kernel: Kernel, cost: Cost, buffers: Buffer[], reference: () =>
 }
 
 /** The kernel works on what the faults let it see, and then they have their way with what it wrote. */
-function throughFaults({ faults }: Hardware, buffers: Buffer[], run: (seen: Buffer[]) => void): void {
+function throughFaults({ faults }: MachineState, buffers: Buffer[], run: (seen: Buffer[]) => void): void {
   // Stale output is what the kernel would have written from its earlier inputs.
   const stale = buffers.flatMap(({ writes = [] }) => writes.filter(({ effect }) => effect === 'stale'));
   const seen = buffers.map((buffer) => {
@@ -115,11 +115,11 @@ function throughFaults({ faults }: Hardware, buffers: Buffer[], run: (seen: Buff
   });
 }
 
-export function kernelWork<S extends Signature>(
-  hardware: Hardware,
+export function kernelOperation<S extends Signature>(
+  hardware: MachineState,
   kernel: Kernel<S>,
   args: Arguments<S>,
-  processor: Processor,
+  processor: Device,
 ): Operation {
   const { fabric, faults, memories } = hardware;
   const here = gpuId(processor.gpu);

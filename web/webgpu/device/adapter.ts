@@ -1,7 +1,7 @@
-import { Unsupported } from '../../labs/basics/errors';
-import type { Adapter } from '../../labs/result/result';
+import { Unsupported } from '../../../labs/basics/errors';
+import type { Adapter } from '../../../labs/result/result';
 
-export interface Opened {
+export interface OpenedDevice {
   device: GPUDevice;
   adapter: Adapter;
 }
@@ -29,7 +29,7 @@ function describe({ info }: GPUAdapter): Adapter {
 export const findAdapter = async (gpu: GPU | undefined) => describe(await requestAdapter(gpu));
 
 /** A device of its own for each piece of work, so that losing one costs nothing more. */
-export async function openDevice(gpu: GPU | undefined): Promise<Opened> {
+export async function openDevice(gpu: GPU | undefined): Promise<OpenedDevice> {
   const adapter = await requestAdapter(gpu);
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
   const device = await adapter.requestDevice({
@@ -39,4 +39,4 @@ export async function openDevice(gpu: GPU | undefined): Promise<Opened> {
   return { device, adapter: describe(adapter) };
 }
 
-export const LOST = 'The browser took its GPU away. Try again, or carry on without this step.';
+export const DEVICE_LOST = 'The browser took its GPU away. Try again, or carry on without this step.';

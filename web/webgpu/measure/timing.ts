@@ -1,8 +1,8 @@
-import { at, clamp } from '../../labs/basics/lists';
-import { gigabytesPerSecond } from '../../labs/basics/units';
-import { report, sampleSeries } from '../../labs/measure/sampling';
-import type { Subject, WrongData } from '../../labs/result/result';
-import type { Launch, Workbench } from './workbench';
+import { at, clamp } from '../../../labs/basics/lists';
+import { gigabytesPerSecond } from '../../../labs/basics/units';
+import { report, sampleSeries } from '../../../labs/measure/sampling';
+import type { Subject, WrongData } from '../../../labs/result/result';
+import type { Launch, WebGpuLab } from './lab';
 
 /** Browsers round their clocks to 100 µs or more, so a sample repeats its work until it lasts this long. */
 const SAMPLE_MICROSECONDS = 15_000;
@@ -14,7 +14,7 @@ export type Timed = (times: number) => Promise<number>;
 
 /** By the page's clock. Each turn is waited for. */
 export const eachInTurn =
-  (bench: Workbench, work: () => Promise<unknown>): Timed =>
+  (bench: WebGpuLab, work: () => Promise<unknown>): Timed =>
   async (times) => {
     const start = bench.now();
     for (let time = 0; time < times; time++) await work();
@@ -23,14 +23,14 @@ export const eachInTurn =
 
 /** By the page's clock, with one wait at the end. */
 export const allQueued =
-  (bench: Workbench, enqueue: (times: number) => void): Timed =>
+  (bench: WebGpuLab, enqueue: (times: number) => void): Timed =>
   (times) =>
     eachInTurn(bench, () => (enqueue(times), bench.finish()))(1);
 
-export const hasTimestamps = ({ device }: Workbench) => device.features.has('timestamp-query');
+export const hasTimestamps = ({ device }: WebGpuLab) => device.features.has('timestamp-query');
 
 /** By the GPU's own clock where the adapter offers that. */
-export function onGpu(bench: Workbench, launch: Launch): Timed {
+export function onGpu(bench: WebGpuLab, launch: Launch): Timed {
   if (!hasTimestamps(bench)) return allQueued(bench, (times) => bench.dispatch(launch, times));
   const querySet = bench.device.createQuerySet({ type: 'timestamp', count: 2 });
   const stamps = bench.device.createBuffer({
@@ -74,7 +74,7 @@ export const subjectsOf =
   });
 
 /** Warm up, poison, sample, verify. A subject in GB/s moves `labels.size` bytes each time. */
-export async function measure(bench: Workbench, subject: Subject, trial: Trial): Promise<void> {
+export async function measure(bench: WebGpuLab, subject: Subject, trial: Trial): Promise<void> {
   const { timed, poison, check } = trial;
   bench.step(subject.title);
   await timed(1);

@@ -6,17 +6,17 @@ import { CACHE_SPEEDUP, NOISE } from './constants';
 import { Devices } from './devices';
 import { Fabric } from './fabric';
 import { Faults } from './faults';
-import { Memories } from './memories';
-import { Pages } from './pages';
+import { Allocations } from './allocations';
+import { ManagedPages } from './managed-pages';
 import { seededRandom } from './random';
 
 /** The state of one simulated machine, which copies and kernels both work on. */
-export class Hardware {
+export class MachineState {
   readonly random: () => number;
   readonly fabric: Fabric;
   readonly devices: Devices;
-  readonly memories: Memories;
-  readonly pages: Pages;
+  readonly memories: Allocations;
+  readonly pages: ManagedPages;
   readonly faults: Faults;
 
   constructor(
@@ -27,8 +27,8 @@ export class Hardware {
     this.random = seededRandom(seed);
     this.fabric = new Fabric(machine);
     this.devices = new Devices(machine, phase);
-    this.memories = new Memories(this.fabric.topology);
-    this.pages = new Pages(this.fabric.topology, this.devices, this.memories);
+    this.memories = new Allocations(this.fabric.topology);
+    this.pages = new ManagedPages(this.fabric.topology, this.devices, this.memories);
     this.faults = new Faults(this.fabric.topology, this.random);
   }
 

@@ -6,7 +6,7 @@ import { cudaError } from '../runtime/cuda-error';
 import type { Advice, Memory, Residence } from '../runtime/runtime';
 import { MANAGED } from './constants';
 import type { Devices } from './devices';
-import type { Memories } from './memories';
+import type { Allocations } from './allocations';
 
 /** A GPU of the machine, by its index, or the host. */
 export const HOST = -1;
@@ -33,7 +33,7 @@ export interface Migration {
   evicts: boolean;
 }
 
-export class Pages {
+export class ManagedPages {
   private readonly allocations = new Map<number, Managed>();
   /** For each GPU, the blocks that it holds, oldest first, as an allocation's id × MOST_BLOCKS + the block. */
   private readonly held = new Map<number, Set<number>>();
@@ -41,7 +41,7 @@ export class Pages {
   constructor(
     private readonly topology: Topology,
     private readonly devices: Devices,
-    private readonly memories: Memories,
+    private readonly memories: Allocations,
   ) {}
 
   canPage(gpu: number): boolean {

@@ -1,0 +1,26 @@
+import { cudaError } from './cuda-error';
+import type { Memory, Stream } from './runtime';
+
+/** Which GPUs have enabled access to which. */
+export class PeerAccess {
+  private readonly enabled = new Map<number, Set<number>>();
+
+  of(device: number): Set<number> {
+    const peers = this.enabled.get(device) ?? new Set<number>();
+    this.enabled.set(device, peers);
+    return peers;
+  }
+
+  all(): [device: number, peer: number][] {
+    return [...this.enabled].flatMap(([device, peers]) =>
+      [...peers].map((peer): [number, number] => [device, peer]),
+    );
+  }
+
+  checkKernelAccess({ kind, device = 0 }: Memory, stream: Stream): void {
+    if (kind === 'pageable') throw cudaError('ILLEGAL_ADDRESS', 'A kernel cannot touch pageable memory');
+    if (kind === 'device' && device !== stream.device && !this.of(stream.device).has(device)) {
+      throw cudaError('ILLEGAL_ADDRESS', `GPU ${stream.device} has no access to GPU ${device}'s memory`);
+    }
+  }
+}
