@@ -11,11 +11,10 @@ export async function api<Reply>(
   signal?: AbortSignal,
 ): Promise<Reply> {
   const headers = body === undefined ? undefined : { 'Content-Type': 'application/json' };
-  const response = await fetch(`/api${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(
-    () => {
-      throw new Error(UNREACHABLE);
-    },
-  );
+  const request = { method, headers, body: JSON.stringify(body), signal };
+  const response = await fetch(`/api${path}`, request).catch(() => {
+    throw new Error(UNREACHABLE);
+  });
   const reply: unknown = await response.json();
   if (response.ok) return reply as Reply;
   const { code, message } = (reply as { error: { code: string; message: string } }).error;
@@ -26,12 +25,12 @@ export async function api<Reply>(
 export async function withConsent<Reply>(
   path: string,
   body: object,
-  agreed: (risk: string) => boolean,
+  askConsent: (risk: string) => boolean,
 ): Promise<Reply> {
   try {
     return await api<Reply>('POST', path, body);
   } catch (error) {
     if (!(error instanceof InputError && error.code === 'needs-consent')) throw error;
-    return api<Reply>('POST', path, { ...body, allowIommuPeers: agreed(error.message) });
+    return api<Reply>('POST', path, { ...body, allowIommuPeers: askConsent(error.message) });
   }
 }

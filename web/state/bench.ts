@@ -2,43 +2,46 @@ import type { RunStatus, RunSummary } from '../../labs/api';
 import type { Result } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import { api } from './api';
-import { startRun } from './browser-run';
-import { changed } from './changes';
-import type { Underway } from './live-run';
+import type { LiveRun } from './live-run';
+import { startRun } from './start-run';
+import { tracked } from './tracked';
 
 export const MOST_COMPARED = 6;
 
 /** Free runs: the one under way, the history, and the runs that are ticked for a closer look. */
 class Bench {
-  live?: Underway;
-  history: RunSummary[] = [];
-  /** In the order that they were ticked. The first is what the others are compared with. */
-  ticked = new Map<string, Result>();
+  @tracked live?: LiveRun;
+  @tracked history: RunSummary[] = [];
+  /** By id, in the order that they were ticked. The first is what the others are compared with. */
+  @tracked ticked: ReadonlyMap<string, Result> = new Map();
 
   async refresh(): Promise<void> {
-    this.history = (await api<{ runs: RunSummary[] }>('GET', '/runs')).runs;
-    changed();
+    const { runs } = await api<{ runs: RunSummary[] }>('GET', '/runs');
+    this.history = runs;
   }
 
   async run(request: RunRequest): Promise<void> {
-    const live = (this.live = await startRun(request));
-    changed();
+    const live = await startRun(request);
+    this.live = live;
     try {
       const result = await live.result;
       this.ticked = new Map([[live.id, result]]);
       await this.refresh();
     } finally {
       this.live = undefined;
-      changed();
     }
   }
 
   async toggle(id: string): Promise<void> {
-    if (!this.ticked.delete(id)) {
-      const { result } = await api<RunStatus>('GET', `/runs/${id}`);
-      if (result) this.ticked.set(id, result);
+    if (this.ticked.has(id)) {
+      this.ticked = new Map([...this.ticked].filter(([other]) => other !== id));
+      return;
     }
-    changed();
+    const { result } = await api<RunStatus>('GET', `/runs/${id}`);
+    // The map is replaced even if there is no result, so that the page clears the tick.
+    const ticked = new Map(this.ticked);
+    if (result) ticked.set(id, result);
+    this.ticked = ticked;
   }
 }
 

@@ -8,21 +8,22 @@ import { HERE } from '../../labs/result/describe';
 import type { Result } from '../../labs/result/result';
 import type { MachineInfo } from '../../labs/run/target';
 import { api } from './api';
-import { changed } from './changes';
+import { tracked } from './tracked';
 
 /** What every page knows: the course, and the machines. The shell loads it before it shows any page. */
 class LabState {
-  course: Course = { modules: [], experiments: [], glossary: [] };
-  list: MachineList = { machines: [], selected: '' };
+  @tracked course: Course = { modules: [], experiments: [], glossary: [] };
+  @tracked list: MachineList = { machines: [], selected: '' };
   /** Absent until a class has been joined. */
-  me?: Me;
+  @tracked me?: Me;
   /** Read out by screen readers. */
-  announcement = '';
+  @tracked announcement = '';
 
   get selected(): MachineInfo {
     return this.machine(this.list.selected) ?? at(this.list.machines, 0);
   }
 
+  /** What the pages call the computer that the server runs on. */
   get here(): string {
     return this.me?.role === 'solo' ? HERE.alone : HERE.inClass;
   }
@@ -56,13 +57,9 @@ class LabState {
     ranOn,
   }: Pick<Result, 'machine' | 'changes' | 'ranOn'>): Machine | undefined {
     const machine = ranOn?.machine ?? this.machine(id)?.machine;
-    return (
-      machine &&
-      withChanges(
-        machine,
-        changes?.filter((change) => machine.changes?.[change]),
-      )
-    );
+    if (!machine) return undefined;
+    const knownChanges = changes?.filter((change) => machine.changes?.[change]);
+    return withChanges(machine, knownChanges);
   }
 
   async load(): Promise<void> {
@@ -74,8 +71,9 @@ class LabState {
   }
 
   async refreshCourse(): Promise<void> {
-    [this.course, this.me] = await Promise.all([api<Course>('GET', '/course'), api<Me>('GET', '/me')]);
-    changed();
+    const [course, me] = await Promise.all([api<Course>('GET', '/course'), api<Me>('GET', '/me')]);
+    this.course = course;
+    this.me = me;
   }
 
   select(id: string): Promise<void> {
@@ -98,12 +96,10 @@ class LabState {
 
   announce(text: string): void {
     this.announcement = text;
-    changed();
   }
 
   private async machineRequest(method: string, path: string, body?: unknown): Promise<void> {
     this.list = await api<MachineList>(method, `/machines${path}`, body);
-    changed();
   }
 }
 

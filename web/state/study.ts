@@ -1,3 +1,4 @@
+import { signal } from '@lit-labs/signals';
 import type { LessonPage } from '../../labs/api';
 import { isDone } from '../../labs/lesson/done';
 import {
@@ -12,37 +13,43 @@ import { lastGoodResult, lookUp, type Response, type Work } from '../../labs/les
 import { outcomeOf, type Result } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import { api } from './api';
-import { startRun } from './browser-run';
-import { changed } from './changes';
 import { lab } from './lab';
-import { LiveRun, type Underway } from './live-run';
-import { newsConnection } from './news';
+import type { LiveRun } from './live-run';
+import { ServerRun } from './server-run';
+import { startRun } from './start-run';
+import { tracked } from './tracked';
 
-/** One learner's way through one lesson. The server's copy of the work is the true one. */
+const lastOpened = signal<Study | undefined>(undefined);
+
+/** One learner's progress through one lesson. The server's copy of the work is the true one. */
 export class Study {
-  /** The lesson on screen, for the values that stand in its prose. */
-  static current?: Study;
+  @tracked lesson: Lesson;
+  @tracked work: Work;
+  /** The runs under way, by the id of their step. */
+  @tracked live: ReadonlyMap<string, LiveRun> = new Map();
+  /** The id of the step whose run ended last. */
+  @tracked private lastRunId?: string;
+  private draftsSaved: Promise<unknown> = Promise.resolve();
 
-  readonly live = new Map<string, Underway>();
-  private lastRun?: string;
-  private saving: Promise<unknown> = Promise.resolve();
+  private constructor({ lesson, work }: LessonPage) {
+    this.lesson = lesson;
+    this.work = work;
+    this.followActiveRuns();
+  }
 
-  private constructor(
-    public lesson: Lesson,
-    public work: Work,
-  ) {}
+  /** The lesson that was opened last, for the values that stand in its prose. */
+  static get current(): Study | undefined {
+    return lastOpened.get();
+  }
 
-  static async open(id: string, signal: AbortSignal): Promise<Study> {
-    const { lesson, work } = await api<LessonPage>('GET', `/lessons/${id}`, undefined, signal);
-    const study = (Study.current = new Study(lesson, work));
-    study.adopt(work);
-    newsConnection.refreshLesson = (wanted = id) =>
-      wanted === id && location.pathname.includes(id) ? study.refresh() : undefined;
+  static async open(id: string, abort: AbortSignal): Promise<Study> {
+    const study = new Study(await api<LessonPage>('GET', `/lessons/${id}`, undefined, abort));
+    lastOpened.set(study);
     return study;
   }
 
   get stepsLeft(): number {
-    return this.lesson.blocks.filter(isRequiredStep).filter((action) => !isDone(action, this.work)).length;
+    return this.lesson.blocks.filter(isRequiredStep).filter((step) => !isDone(step, this.work)).length;
   }
 
   /** Everything up to the first step that is not done. What follows it depends on how that step comes out. */
@@ -54,7 +61,7 @@ export class Study {
 
   /** The run that the map shows. */
   get latestResult(): Result | undefined {
-    const ids = this.lastRun ? [this.lastRun] : blocksOf(this.lesson.blocks, 'run').map(({ id }) => id);
+    const ids = this.lastRunId ? [this.lastRunId] : blocksOf(this.lesson.blocks, 'run').map(({ id }) => id);
     return ids.map((id) => this.work.runs[id]?.latest).findLast((result) => result && !result.adapter);
   }
 
@@ -66,7 +73,8 @@ export class Study {
         ? Boolean(result.changes?.includes(test.change))
         : test.outcomes.includes(outcomeOf(result));
     }
-    return (lookUp(test.fact, this.work, lab.selected.machine) !== undefined) === test.known;
+    const known = lookUp(test.fact, this.work, lab.selected.machine) !== undefined;
+    return known === test.known;
   }
 
   guess(id: string, value: number | number[]): Promise<void> {
@@ -75,7 +83,7 @@ export class Study {
 
   async answer(id: string, response: Response): Promise<void> {
     // A draft is marked as the server has it.
-    await this.saving;
+    await this.draftsSaved;
     return this.send('POST', `${id}/answer`, { response });
   }
 
@@ -85,9 +93,10 @@ export class Study {
 
   /** Saves go one after another, so that an older draft cannot land last. */
   saveDraft(id: string, text: string): Promise<unknown> {
-    this.work.drafts[id] = text;
+    this.work = { ...this.work, drafts: { ...this.work.drafts, [id]: text } };
     const save = () => api('PUT', `/lessons/${this.lesson.id}/${id}/draft`, { text });
-    return (this.saving = this.saving.then(save, save));
+    this.draftsSaved = this.draftsSaved.then(save, save);
+    return this.draftsSaved;
   }
 
   restart(): Promise<void> {
@@ -98,42 +107,39 @@ export class Study {
     { id, experiment }: RunBlock,
     { machine, changes, params }: Pick<RunRequest, 'machine' | 'changes' | 'params'>,
   ): Promise<void> {
-    await this.follow(
-      id,
-      await startRun({ experiment, machine, changes, params, exercise: { lesson: this.lesson.id, id } }),
-    );
+    const exercise = { lesson: this.lesson.id, id };
+    const run = await startRun({ experiment, machine, changes, params, exercise });
+    await this.follow(id, run);
   }
 
-  private async follow(id: string, run: Underway): Promise<void> {
-    this.live.set(id, run);
-    changed();
-    try {
-      await run.result;
-      await this.refresh();
-      this.lastRun = id;
-    } finally {
-      if (this.live.get(id) === run) this.live.delete(id);
-      changed();
-    }
+  async refresh(): Promise<void> {
+    const { lesson, work } = await api<LessonPage>('GET', `/lessons/${this.lesson.id}`);
+    this.lesson = lesson;
+    this.work = work;
+    this.followActiveRuns();
   }
 
   private async send(method: string, path: string, body?: unknown): Promise<void> {
-    this.adopt(await api<Work>(method, `/lessons/${this.lesson.id}/${path}`, body));
+    this.work = await api<Work>(method, `/lessons/${this.lesson.id}/${path}`, body);
+    this.followActiveRuns();
   }
 
-  private async refresh(): Promise<void> {
-    const { lesson, work } = await api<LessonPage>('GET', `/lessons/${this.lesson.id}`);
-    this.lesson = lesson;
-    this.adopt(work);
-  }
-
-  /** Also follows runs that were started elsewhere: by an earlier page, or for the whole class. */
-  private adopt(work: Work): void {
-    this.work = work;
-    for (const [id, { active }] of Object.entries(work.runs)) {
-      // Nobody is waiting on such a run, so a failure only ends its progress line.
-      if (active && !this.live.has(id)) this.follow(id, new LiveRun(active)).catch(() => undefined);
+  private async follow(id: string, run: LiveRun): Promise<void> {
+    this.live = new Map(this.live).set(id, run);
+    try {
+      await run.result;
+      await this.refresh();
+      this.lastRunId = id;
+    } finally {
+      this.live = new Map([...this.live].filter(([, other]) => other !== run));
     }
-    changed();
+  }
+
+  /** Follows runs that were started elsewhere: by an earlier page, or for the whole class. */
+  private followActiveRuns(): void {
+    for (const [id, { active }] of Object.entries(this.work.runs)) {
+      // Nobody is waiting on such a run, so a failure only ends its progress line.
+      if (active && !this.live.has(id)) this.follow(id, new ServerRun(active)).catch(() => undefined);
+    }
   }
 }

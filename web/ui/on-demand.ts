@@ -1,6 +1,6 @@
 import { html, type TemplateResult } from 'lit';
 import { until } from 'lit/directives/until.js';
-import { problemNotice } from './element';
+import { problemNotice } from './problem-notice';
 
 /** Shows content that holds a large component, once `load` has brought the code that defines its tag. */
 export function onDemand(tag: string, load: () => Promise<unknown>, content: TemplateResult) {

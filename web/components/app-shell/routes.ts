@@ -11,7 +11,7 @@ export interface Page {
 const PAGES: Record<string, () => [title: string, content: TemplateResult, ...needs: Promise<unknown>[]]> = {
   '/': () => ['Course', html`<home-page></home-page>`, import('../home-page/home-page'), lab.refreshCourse()],
   '/machine': () => ['Machine', html`<machine-page></machine-page>`, import('../machine-page/machine-page')],
-  '/builder': () => ['Builder', html`<build-page></build-page>`, import('../machine-builder/build-page')],
+  '/builder': () => ['Builder', html`<build-page></build-page>`, import('../build-page/build-page')],
   '/checkup': () => ['Checkup', html`<checkup-page></checkup-page>`, import('../checkup-page/checkup-page')],
   '/bench': () => [
     'Bench',

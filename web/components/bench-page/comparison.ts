@@ -4,7 +4,7 @@ import { compareRuns, type ComparedRow } from '../../../labs/result/compare';
 import { valueText } from '../../../labs/result/describe';
 import type { Result } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
-import { sourceBadge } from '../../ui/markup';
+import { sourceBadge } from '../../ui/source-badge';
 import { describeParams } from '../param-controls/words';
 
 export const letterOf = (index: number) => String.fromCharCode(65 + index);

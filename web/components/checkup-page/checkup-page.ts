@@ -7,17 +7,19 @@ import { headline, reportSections } from '../../../labs/diagnosis/report';
 import type { Imported } from '../../../labs/import/imported';
 import type { Machine } from '../../../labs/machine/schema';
 import type { Source } from '../../../labs/result/result';
-import { checkupState, type Round } from '../../state/checkup';
+import { checkupState, type CheckupProgress } from '../../state/checkup';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../../ui/element';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
 import { download, fileButton, textOf } from '../../ui/files';
 import { standaloneSvg } from '../machine-map/export';
 import '../machine-map/machine-map';
-import { assumptions } from '../machine-page/details';
-import { onSubmit, sourceBadge, valueOf } from '../../ui/markup';
-import { changePicker } from '../param-controls/changes';
-import { tableView } from '../result-view/tables';
-import { runButton } from '../run-card/run-form';
+import { assumptions } from '../machine-map/assumptions';
+import { onSubmit, valueOf } from '../../ui/events';
+import { sourceBadge } from '../../ui/source-badge';
+import { changePicker } from '../change-picker/change-picker';
+import { tableView } from '../table-view/table-view';
+import { runButton } from '../run-form/run-form';
 import { findingView } from './findings';
 import { figureTable, gpuTable, jobTable, testTable } from './tables';
 import './checkup-page.css';
@@ -118,7 +120,7 @@ export class CheckupPage extends LabElement {
     return html`<machine-map .machine=${machine} .suspects=${marked}></machine-map> ${assumptions(machine)}`;
   }
 
-  private roundView(round: Round) {
+  private roundView(round: CheckupProgress) {
     const { machine, checkup } = round;
     const [first] = checkup?.results ?? [];
     const stopped = checkup?.results.some(({ status }) => status === 'cancelled');
@@ -199,7 +201,7 @@ export class CheckupPage extends LabElement {
   }
 
   override render() {
-    const { round, pasted } = checkupState;
+    const { progress: round, pasted } = checkupState;
     return html`<div class="page two-columns">
       <header>
         <h1>Checkup</h1>

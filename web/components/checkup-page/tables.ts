@@ -3,12 +3,12 @@ import type { Imported } from '../../../labs/import/imported';
 import { linkName } from '../../../labs/machine/pcie';
 import type { Cell, Table } from '../../../labs/result/result';
 import { figureCell } from '../../../labs/result/tables';
-import type { Round } from '../../state/checkup';
+import type { CheckupProgress } from '../../state/checkup';
 
 const TONES = { pass: 'right', fail: 'wrong', hang: 'wrong', skipped: 'quiet' } as const;
 const verdictCell = (verdict: JobRow['verdict']): Cell => ({ text: verdict, tone: TONES[verdict] });
 
-export const testTable = ({ tests }: Round): Table => ({
+export const testTable = ({ tests }: CheckupProgress): Table => ({
   title: 'Tests',
   head: ['Test', 'Verdict'],
   rows: tests.map(({ title, result }) => [

@@ -4,7 +4,7 @@ import { live } from 'lit/directives/live.js';
 import type { ClassSettings, Dashboard } from '../../../labs/api/class';
 import { sum } from '../../../labs/basics/statistics';
 import { lab } from '../../state/lab';
-import { valueOf } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 
 export type Send = (method: string, path: string, body?: object) => Promise<void>;
 

@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { api } from '../../state/api';
-import { LabElement, problemNotice } from '../../ui/element';
-import { onSubmit, valueOf } from '../../ui/markup';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
+import { onSubmit, valueOf } from '../../ui/events';
 import './join-page.css';
 
 @customElement('join-page')

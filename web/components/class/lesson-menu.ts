@@ -1,6 +1,6 @@
 import { html } from 'lit';
 import { lab } from '../../state/lab';
-import { valueOf } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 
 /** The lesson in the address, or else the first of the day. */
 export const firstLesson = () =>

@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import type { Projection } from '../../../labs/api/class';
-import { LabElement, problemNotice } from '../../ui/element';
-import { count } from '../../ui/markup';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
+import { count } from '../../ui/words';
 import { invitationView } from './invitation';
 import { firstLesson, lessonMenu } from './lesson-menu';
 import { Poller } from './poller';

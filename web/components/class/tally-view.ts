@@ -4,7 +4,8 @@ import type { StepTally, WrongAnswer } from '../../../labs/api/class';
 import { at, range } from '../../../labs/basics/lists';
 import { median } from '../../../labs/basics/statistics';
 import { formatQuantity } from '../../../labs/basics/units';
-import { compiled, count, prose } from '../../ui/markup';
+import { prose, trustedHtml } from '../../ui/markup';
+import { count } from '../../ui/words';
 import './class.css';
 
 const BINS = 24;
@@ -42,7 +43,7 @@ function spread(
 
 const wrongView = ({ answer, students, talkingPoint }: WrongAnswer, tried: number, revealed: boolean) =>
   html`<li>
-    <p><b>${count(students, 'student')}:</b> ${compiled(answer)}</p>
+    <p><b>${count(students, 'student')}:</b> ${trustedHtml(answer)}</p>
     <i class="bar" style="--share: ${students / tried}"></i>
     ${
       revealed
@@ -55,7 +56,7 @@ const wrongView = ({ answer, students, talkingPoint }: WrongAnswer, tried: numbe
   </li>`;
 
 export function tallyView(step: StepTally, revealed: boolean) {
-  if (step.kind === 'run') return html`<h3>${compiled(step.prompt)}</h3>`;
+  if (step.kind === 'run') return html`<h3>${trustedHtml(step.prompt)}</h3>`;
   if (step.kind === 'predict') return html`${prose(step.prompt)} ${spread(step, revealed)}`;
   const { tried, rightFirstTime, wrong } = step;
   return html`${prose(step.prompt)}

@@ -5,8 +5,10 @@ import type { Listing } from '../../../labs/api';
 import { unique } from '../../../labs/basics/lists';
 import type { Result, RunStep } from '../../../labs/result/result';
 import { api } from '../../state/api';
-import { LabElement, problemNotice } from '../../ui/element';
-import { compiled, valueOf } from '../../ui/markup';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
+import { trustedHtml } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 import './code-view.css';
 
 function callView({ text, times }: RunStep['calls'][number]) {
@@ -67,7 +69,7 @@ export class CodeView extends LabElement {
             ? [listing, ...listing.uses].map(
                 ({ path, html: source }) =>
                   html`<p class="small">${path}</p>
-                    ${compiled(source)}`,
+                    ${trustedHtml(source)}`,
               )
             : this.calls(),
         error: problemNotice,

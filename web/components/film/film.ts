@@ -4,7 +4,7 @@ import { messageOf } from '../../../labs/basics/errors';
 import { DEVICE_LOST } from '../../webgpu/device/adapter';
 import { SquareRenderer } from '../../webgpu/device/square-renderer';
 import { LabElement } from '../../ui/element';
-import { valueOf } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 import './film.css';
 
 export const FILM_SECONDS = 12;

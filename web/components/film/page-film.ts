@@ -6,7 +6,7 @@ import { formatNumber, formatQuantity, KiB } from '../../../labs/basics/units';
 import type { PageHistory } from '../../../labs/result/result';
 import shader from '../../webgpu/shaders/pages.wgsl?raw';
 import type { SquareRenderer } from '../../webgpu/device/square-renderer';
-import { valueOf } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 import { stretches, timed, type PageLocation } from '../page-history/shapes';
 import { Film } from './film';
 

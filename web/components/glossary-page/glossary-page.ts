@@ -3,7 +3,8 @@ import { customElement, state } from 'lit/decorators.js';
 import type { Term } from '../../../labs/api';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
-import { count, valueOf } from '../../ui/markup';
+import { count } from '../../ui/words';
+import { valueOf } from '../../ui/events';
 import './glossary-page.css';
 
 function entry({ id, term, definition, lesson }: Term) {

@@ -5,11 +5,12 @@ import { describeGpus } from '../../../labs/machine/describe';
 import { unmetNeed } from '../../../labs/machine/needs';
 import type { Machine } from '../../../labs/machine/schema';
 import { LOCAL, type Missing } from '../../../labs/run/target';
-import { browserGpu } from '../../state/browser-run';
+import { browserGpu } from '../../state/browser-gpu';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../../ui/element';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
 import '../machine-map/machine-map';
-import { count } from '../../ui/markup';
+import { count } from '../../ui/words';
 import './home-page.css';
 
 const finished = ({ steps, stepsDone }: LessonSummary) => steps > 0 && stepsDone === steps;

@@ -6,7 +6,8 @@ import { exercisesOf, isRequiredStep, type Html } from '../../../labs/lesson/les
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';
-import { LabElement, problemNotice } from '../../ui/element';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
 import '../machine-map/run-map';
 import { prose } from '../../ui/markup';
 import './lesson-side.css';

@@ -5,7 +5,7 @@ import { at, unique } from '../../../labs/basics/lists';
 import * as edits from '../../../labs/builder/edits';
 import { CARDS, formatPrice, DEFAULT_LINK, shopEntry } from '../../../labs/builder/shop';
 import { NVSWITCH, type Part, type Topology } from '../../../labs/machine/topology';
-import { valueOf } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 
 type Apply = (edit: edits.Edit) => void;
 type Option = [label: string, chosen: boolean, edit: edits.Edit];

@@ -7,7 +7,7 @@ import { valueText } from '../../../labs/result/describe';
 import { legsOf } from '../../../labs/result/flows';
 import type { Measurement, Result } from '../../../labs/result/result';
 import { LabElement } from '../../ui/element';
-import { sourceBadge } from '../../ui/markup';
+import { sourceBadge } from '../../ui/source-badge';
 import './machine-map';
 import type { LitRoute } from './machine-map';
 import { describeLink } from './words';

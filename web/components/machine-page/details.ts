@@ -1,5 +1,5 @@
 // What is known about each part of a machine. What could not be read is shown as unknown.
-import { html, nothing } from 'lit';
+import { html } from 'lit';
 import { at } from '../../../labs/basics/lists';
 import { formatBytes, formatRate } from '../../../labs/basics/units';
 import { linkCeiling, linkName } from '../../../labs/machine/pcie';
@@ -86,14 +86,4 @@ export function partRows(topology: Topology, { id, kind, index }: Part): Rows {
     case 'nvswitch':
       return { 'GPUs joined': machine.nvlinks.filter(({ ends }) => ends.includes(id)).length };
   }
-}
-
-export function assumptions({ assumed = [] }: Machine) {
-  if (assumed.length === 0) return nothing;
-  return html`<div class="notice">
-    <p><strong>Assumed, since the text did not say</strong></p>
-    <ul class="plain">
-      ${assumed.map((sentence) => html`<li>${sentence}</li>`)}
-    </ul>
-  </div>`;
 }

@@ -7,11 +7,13 @@ import { gpuId, Topology } from '../../../labs/machine/topology';
 import { LOCAL, type MachineInfo } from '../../../labs/run/target';
 import { lab } from '../../state/lab';
 import { download, fileButton, textOf } from '../../ui/files';
-import { LabElement, problemNotice } from '../../ui/element';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
 import '../gpu-matrix/gpu-matrix';
 import { standaloneSvg } from '../machine-map/export';
 import '../machine-map/machine-map';
-import { assumptions, detailList, partRows, systemRows } from './details';
+import { assumptions } from '../machine-map/assumptions';
+import { detailList, partRows, systemRows } from './details';
 import { routeView } from './route-view';
 import './machine-page.css';
 

@@ -3,7 +3,8 @@ import { customElement } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { Source } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../../ui/element';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
 import './machine-picker.css';
 
 const GROUPS: [Source, string][] = [

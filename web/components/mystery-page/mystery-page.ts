@@ -8,14 +8,16 @@ import type { Result } from '../../../labs/result/result';
 import type { RunRequest } from '../../../labs/run/request';
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
-import { LiveRun } from '../../state/live-run';
-import { LabElement, problemNotice } from '../../ui/element';
+import { ServerRun } from '../../state/server-run';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
 import '../machine-map/machine-map';
-import { count, onSubmit } from '../../ui/markup';
+import { count } from '../../ui/words';
+import { onSubmit } from '../../ui/events';
 import { describeParams } from '../param-controls/words';
 import { VERDICTS } from '../question-card/verdicts';
 import '../result-view/result-view';
-import { liveView } from '../run-card/run-form';
+import { liveView } from '../run-form/run-form';
 import '../run-setup/run-setup';
 import './mystery-page.css';
 
@@ -34,7 +36,7 @@ const PROBES = [
 export class MysteryPage extends LabElement {
   @property() seed = '';
   @state() private answered?: Mystery;
-  @state() private live?: LiveRun;
+  @state() private live?: ServerRun;
   @state() private results: Result[] = [];
   @state() private cause = '';
   @state() private suspect = '';
@@ -47,7 +49,7 @@ export class MysteryPage extends LabElement {
   private press(request: RunRequest): void {
     if (this.live) return void this.live.cancel().catch(this.complain);
     void this.act(async () => {
-      this.live = await LiveRun.start(request);
+      this.live = await ServerRun.start(request);
       this.results = [await this.live.result.finally(() => (this.live = undefined)), ...this.results];
     });
   }

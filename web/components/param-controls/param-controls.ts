@@ -5,7 +5,7 @@ import { at, range, unique } from '../../../labs/basics/lists';
 import { formatBytes, unitLabel } from '../../../labs/basics/units';
 import type { Control } from '../../../labs/definition/params';
 import { LabElement } from '../../ui/element';
-import { valueOf } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 import './param-controls.css';
 
 type Kind<K> = Extract<Control, { kind: K }>;

@@ -6,8 +6,10 @@ import type { PredictBlock } from '../../../labs/lesson/lesson';
 import type { Curve } from '../../../labs/result/result';
 import type { Study } from '../../state/study';
 import '../curve-chart/curve-chart';
-import { LabElement, problemNotice } from '../../ui/element';
-import { onSubmit, prose, valueOf } from '../../ui/markup';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
+import { onSubmit, valueOf } from '../../ui/events';
+import { prose } from '../../ui/markup';
 import './predict-card.css';
 
 type Point = Curve['points'][number];

@@ -3,8 +3,10 @@ import { customElement, property, state } from 'lit/decorators.js';
 import { convert, formatNumber, formatQuantity, parseQuantity, unitLabel } from '../../../labs/basics/units';
 import type { PredictBlock } from '../../../labs/lesson/lesson';
 import type { Study } from '../../state/study';
-import { LabElement, problemNotice } from '../../ui/element';
-import { onSubmit, prose, valueOf } from '../../ui/markup';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
+import { onSubmit, valueOf } from '../../ui/events';
+import { prose } from '../../ui/markup';
 import './predict-card.css';
 
 @customElement('predict-card')

@@ -4,7 +4,8 @@ import { formatQuantity, unitLabel, type Quantity } from '../../../labs/basics/u
 import type { Form } from '../../../labs/lesson/forms';
 import { lastGoodResult } from '../../../labs/lesson/work';
 import { lab } from '../../state/lab';
-import { compiled, valueOf } from '../../ui/markup';
+import { trustedHtml } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 import { onDemand } from '../../ui/on-demand';
 import type { FormState } from './form-state';
 import { link, matrix } from './map-forms';
@@ -24,7 +25,7 @@ function choice({ choices }: Of<'choice'>, { id, draft, attempts, closing, setDr
           ?disabled=${Boolean(closing)}
           @change=${() => setDraft(index)}
         />
-        <span class="prose">${compiled(label)}</span>
+        <span class="prose">${trustedHtml(label)}</span>
         ${right || wrong ? html`<span class="mark" role="img" aria-label=${right ? 'right' : 'wrong'}>${right ? '✓' : '✗'}</span>` : nothing}
       </label>`;
     })}

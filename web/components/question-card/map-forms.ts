@@ -8,7 +8,7 @@ import '../gpu-matrix/gpu-matrix';
 import type { Cell } from '../gpu-matrix/gpu-matrix';
 import '../machine-map/machine-map';
 import { describeLink } from '../machine-map/words';
-import { valueOf } from '../../ui/markup';
+import { valueOf } from '../../ui/events';
 import type { FormState } from './form-state';
 
 const machineOf = (id: string) => (lab.machine(id) ?? lab.selected).machine;

@@ -4,8 +4,10 @@ import { customElement, property } from 'lit/decorators.js';
 import type { LabReport, ReportEntry } from '../../../labs/api/class';
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
-import { LabElement, problemNotice } from '../../ui/element';
-import { count, prose } from '../../ui/markup';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
+import { count } from '../../ui/words';
+import { prose } from '../../ui/markup';
 import './report-page.css';
 
 const KINDS = { guess: 'Guess', run: 'Run', question: 'Question' };

@@ -9,7 +9,7 @@ import { lab } from '../../state/lab';
 import '../code-view/code-view';
 import '../curve-chart/curve-chart';
 import { LabElement } from '../../ui/element';
-import { sourceBadge } from '../../ui/markup';
+import { sourceBadge } from '../../ui/source-badge';
 import { onDemand } from '../../ui/on-demand';
 import '../page-history/page-history';
 import { drawnAt, verdictOn, type Guess } from '../result-chart/guess';
@@ -17,7 +17,8 @@ import '../result-chart/result-chart';
 import '../sensor-chart/sensor-chart';
 import '../stream-timeline/stream-timeline';
 import { STATUS_TEXT } from './status-text';
-import { numbers, tableView, wrongWords } from './tables';
+import { numbers, wrongWords } from './tables';
+import { tableView } from '../table-view/table-view';
 import './result-view.css';
 
 const PANELS = {

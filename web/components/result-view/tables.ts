@@ -1,37 +1,9 @@
-import { html, nothing } from 'lit';
+import { nothing } from 'lit';
 import { formatNumber, formatQuantity } from '../../../labs/basics/units';
 import { expectedText, spreadText, titleOf, valueText } from '../../../labs/result/describe';
-import type { Cell, Result, Table } from '../../../labs/result/result';
+import type { Result } from '../../../labs/result/result';
 import { hex } from '../../../labs/result/wrong-data';
-import './tables.css';
-
-const MARKS = { right: '✓ ', wrong: '✗ ', quiet: '' };
-
-const cellView = ({ text, tone, struck, heat = 0 }: Cell) =>
-  html`<td class=${tone ?? ''} style="--heat: ${heat}">
-    ${tone ? MARKS[tone] : ''}${text}
-    ${struck ? html`<s>${struck}</s><span class="visually-hidden">, not verified</span>` : nothing}
-  </td>`;
-
-export function tableView({ title, head, rows }: Table) {
-  return html`<figure class="table-view">
-    <figcaption class="small">${title}</figcaption>
-    <div class="scrolls" tabindex="0" role="group" aria-label=${title}>
-      <table class="figures">
-        <tr>
-          ${head.map((name) => html`<th scope="col">${name}</th>`)}
-        </tr>
-        ${rows.map(
-          ([first, ...rest]) =>
-            html`<tr>
-              <th scope="row">${first?.text}</th>
-              ${rest.map(cellView)}
-            </tr>`,
-        )}
-      </table>
-    </div>
-  </figure>`;
-}
+import { tableView } from '../table-view/table-view';
 
 export function wrongWords({ measurements }: Result) {
   const { title, mismatch } = measurements.find((row) => row.mismatch?.examples?.length) ?? {};

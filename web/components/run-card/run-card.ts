@@ -6,16 +6,24 @@ import { lastGoodResult } from '../../../labs/lesson/work';
 import type { Result } from '../../../labs/result/result';
 import { chooseMachine, type MachineChoice } from '../../../labs/run/choose-machine';
 import type { MachineInfo } from '../../../labs/run/target';
-import { browserGpu } from '../../state/browser-run';
+import { browserGpu } from '../../state/browser-gpu';
 import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';
-import { LabElement, problemNotice } from '../../ui/element';
-import { onSubmit } from '../../ui/markup';
-import { changePicker } from '../param-controls/changes';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
+import { onSubmit } from '../../ui/events';
+import { changePicker } from '../change-picker/change-picker';
 import '../param-controls/param-controls';
 import type { Guess } from '../result-chart/guess';
 import '../result-view/result-view';
-import { adapterNote, BROWSER_LABEL, liveView, runButton, runLabel, substitution } from './run-form';
+import {
+  adapterNote,
+  BROWSER_LABEL,
+  liveView,
+  runButton,
+  runLabel,
+  substitution,
+} from '../run-form/run-form';
 import './run-card.css';
 
 @customElement('run-card')

@@ -5,12 +5,12 @@ import { chooseMachine } from '../../../labs/run/choose-machine';
 import type { RunRequest } from '../../../labs/run/request';
 import { DEFAULT_MACHINE, type MachineInfo } from '../../../labs/run/target';
 import { lab } from '../../state/lab';
-import type { Underway } from '../../state/live-run';
+import type { LiveRun } from '../../state/live-run';
 import { LabElement } from '../../ui/element';
-import { onSubmit, valueOf } from '../../ui/markup';
-import { changePicker } from '../param-controls/changes';
+import { onSubmit, valueOf } from '../../ui/events';
+import { changePicker } from '../change-picker/change-picker';
 import '../param-controls/param-controls';
-import { adapterNote, BROWSER_LABEL, runButton, runLabel, substitution } from '../run-card/run-form';
+import { adapterNote, BROWSER_LABEL, runButton, runLabel, substitution } from '../run-form/run-form';
 import './run-setup.css';
 
 /** Any experiment with any parameters. Its button fires `press` with the request. */
@@ -21,7 +21,7 @@ export class RunSetup extends LabElement {
   @property({ attribute: false }) only?: string[];
   /** Where runs go, if not to the chosen machine. */
   @property({ attribute: false }) target?: MachineInfo;
-  @property({ attribute: false }) live?: Underway;
+  @property({ attribute: false }) live?: LiveRun;
   /** By experiment, so that a look at another loses nothing. */
   @state() private adjusted: Record<string, Record<string, unknown>> = {};
   @state() private changes: string[] = [];

@@ -4,13 +4,14 @@ import { messageOf } from '../../../labs/basics/errors';
 import { isDone } from '../../../labs/lesson/done';
 import type { Form } from '../../../labs/lesson/forms';
 import type { QuestionBlock } from '../../../labs/lesson/lesson';
-import { browserGpu } from '../../state/browser-run';
+import { browserGpu } from '../../state/browser-gpu';
 import type { Study } from '../../state/study';
 import { markShader, type Marking } from '../../webgpu/tasks';
-import { LabElement, problemNotice } from '../../ui/element';
-import { sourceBadge } from '../../ui/markup';
+import { LabElement } from '../../ui/element';
+import { problemNotice } from '../../ui/problem-notice';
+import { sourceBadge } from '../../ui/source-badge';
 import '../result-chart/result-chart';
-import { adapterNote } from '../run-card/run-form';
+import { adapterNote } from '../run-form/run-form';
 import { openEditor } from './editor';
 import './shader-form.css';
 

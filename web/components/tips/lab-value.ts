@@ -6,7 +6,8 @@ import { expectedText, spreadText } from '../../../labs/result/describe';
 import type { Measurement, Result, Source } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
 import { Study } from '../../state/study';
-import { count, sourceBadge } from '../../ui/markup';
+import { count } from '../../ui/words';
+import { sourceBadge } from '../../ui/source-badge';
 import { TipElement } from './tip-element';
 
 const TAGS: Record<Source, string> = { measured: 'live', recorded: 'rec', simulated: 'sim', imported: 'imp' };

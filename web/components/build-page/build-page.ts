@@ -2,7 +2,7 @@ import { html } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
-import './machine-builder';
+import '../machine-builder/machine-builder';
 
 /** The draft lasts as long as the tab. A machine that is put to use is kept by the server. */
 const KEY = 'lanelab-builder';

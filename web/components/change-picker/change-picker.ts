@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import type { Machine } from '../../../labs/machine/schema';
 
-import './changes.css';
+import './change-picker.css';
 
 /** A box for each change that a machine's description offers. */
 export function changePicker({ changes }: Machine, picked: string[], set: (changes: string[]) => void) {

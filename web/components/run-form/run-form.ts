@@ -1,9 +1,9 @@
 import { html, nothing } from 'lit';
 import { isSweep } from '../../../labs/result/describe';
 import { LOCAL, type MachineInfo } from '../../../labs/run/target';
-import { browserGpu } from '../../state/browser-run';
+import { browserGpu } from '../../state/browser-gpu';
 import { lab } from '../../state/lab';
-import type { Underway } from '../../state/live-run';
+import type { LiveRun } from '../../state/live-run';
 import '../result-chart/result-chart';
 import type { Guess } from '../result-chart/guess';
 import './run-form.css';
@@ -30,13 +30,13 @@ export const substitution = (why: string, { machine }: MachineInfo) =>
   `${why} So this will be simulated on ${machine.name}.`;
 
 /** One button that is Run, and Cancel while it runs, so that keyboard focus stays where it is. */
-export function runButton(live: Underway | undefined, label: string, primary: boolean) {
+export function runButton(live: LiveRun | undefined, label: string, primary: boolean) {
   return html`<button class="button ${primary && !live ? 'primary' : ''}" ?formnovalidate=${Boolean(live)}>
     ${live ? 'Cancel' : html`<span aria-hidden="true">▶</span> ${label}`}
   </button>`;
 }
 
-export function liveView({ activity, rows }: Underway, guess?: Guess) {
+export function liveView({ activity, rows }: LiveRun, guess?: Guess) {
   const latest = rows.filter(({ unit }) => unit && unit !== '%').slice(isSweep(rows) ? 0 : -MOST_LIVE_ROWS);
   return html`<p class="activity small">${activity}…</p>
     ${latest.length > 0 ? html`<result-chart .rows=${latest} .guess=${guess}></result-chart>` : nothing}`;
