@@ -164,6 +164,3 @@ export const BROWSER_EXPERIMENTS = [
 /** An experiment of either kind, as a lesson may name it. */
 export const anyExperiment = (id: string) =>
   BROWSER_EXPERIMENTS.find((experiment) => experiment.id === id) ?? findExperiment(id);
-
-export const SHADER_TASKS = ['copy', 'stride', 'check', 'sum'] as const;
-export type ShaderTask = (typeof SHADER_TASKS)[number];

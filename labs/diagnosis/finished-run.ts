@@ -5,7 +5,7 @@ import { formatQuantity, formatRate } from '../basics/units';
 import { allGpus } from '../machine/abilities';
 import { pairsOf } from '../machine/path-classes';
 import { nodeId, type Topology } from '../machine/topology';
-import { claimed, refusalOf } from '../measure/claims';
+import { peerAccessClaimed, refusalOf } from '../measure/claims';
 import { fullestSharedLink } from '../result/fullest-link';
 import type { Reading, Readings } from '../result/readings';
 import type { Curve, Finding, Result } from '../result/result';
@@ -59,9 +59,9 @@ function ofExperiment({ experiment, params, readings, facts, outcome, topology }
     return compare(direct, 'one-way', { road: 'staged' });
   }
   if (experiment === 'peer-access') {
-    const refused = pairsOf(gpus).filter(([a, b]) => !claimed(readings, a, b));
+    const refused = pairsOf(gpus).filter(([a, b]) => !peerAccessClaimed(readings, a, b));
     const reasons = unique(refused.map(([a, b]) => refusalOf(readings, a, b).text)).join('; ');
-    return claimFindings(gpus, (a, b) => claimed(readings, a, b), reasons);
+    return claimFindings(gpus, (a, b) => peerAccessClaimed(readings, a, b), reasons);
   }
   if (experiment === 'shared-uplink' && outcome === 'share-a-link') {
     const full = fullestSharedLink(readings, topology, gpus, String(params.direction));

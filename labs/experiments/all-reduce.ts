@@ -2,14 +2,15 @@ import { at } from '../basics/lists';
 import { GiB, gigabytesPerSecond, KiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { addWords, quadGrid } from '../kernels';
+import { addWords } from '../kernels/add';
+import { threadPerFourWords } from '../kernels/grids';
 import { MAX_SLICES } from '../machine/abilities';
-import { measureOne, stopwatch } from '../measure/sampling';
+import { measureAndVerify, stopwatch } from '../measure/sampling';
 import { ratio } from '../result/readings';
 import { WORD } from '../runtime/memory';
 import { addPatterns } from '../runtime/pattern';
-import { naiveAllReduce, ringAllReduce, type Add } from '../team/collectives';
-import { enlist, Team } from '../team/team';
+import { naiveAllReduce, ringAllReduce, type LaunchAdd } from '../team/collectives';
+import { createMembers, Team } from '../team/team';
 
 const ALGORITHMS = {
   naive: { title: 'Gather at one, and hand back', prepare: naiveAllReduce },
@@ -54,16 +55,20 @@ export default defineExperiment({
     lab.step('Set up');
     const sliced = gpus.length === 1;
     const members = sliced
-      ? enlist(lab, lab.slicesOf(at(gpus, 0)).slice(0, slices), 'Slice')
-      : enlist(lab, gpus, 'GPU');
+      ? createMembers(lab, lab.slicesOf(at(gpus, 0)).slice(0, slices), 'Slice')
+      : createMembers(lab, gpus, 'GPU');
 
     for (const name of algorithms) {
       const title = `${ALGORITHMS[name].title}, on ${members.length} ${sliced ? 'slices' : 'GPUs'}`;
       lab.step(title);
       const team = new Team(lab, members);
       const buffer = team.allocateEach('buffer', size);
-      const add: Add = (member, sum, addend) =>
-        team.launch(member, addWords, quadGrid(sum.bytes / WORD), { sum, addend, words: sum.bytes / WORD });
+      const add: LaunchAdd = (member, sum, addend) =>
+        team.launch(member, addWords, threadPerFourWords(sum.bytes / WORD), {
+          sum,
+          addend,
+          words: sum.bytes / WORD,
+        });
       const allReduce = ALGORITHMS[name].prepare(team, buffer, add);
 
       let total = { first: 0, step: 0 };
@@ -74,10 +79,10 @@ export default defineExperiment({
       }
       async function once() {
         allReduce();
-        await team.finish();
+        await team.synchronize();
       }
-      async function takeOne() {
-        await trace.quietly(refill);
+      async function takeSample() {
+        await trace.whilePaused(refill);
         return gigabytesPerSecond(size, await stopwatch(lab, once));
       }
       async function check() {
@@ -87,10 +92,10 @@ export default defineExperiment({
         return verdicts.find(Boolean);
       }
 
-      await measureOne(
+      await measureAndVerify(
         lab,
         { name, title, labels: { devices: members.length }, unit: 'GB/s', usesHost: sliced },
-        takeOne,
+        takeSample,
         check,
       );
       await recorder.timeline(
@@ -98,7 +103,7 @@ export default defineExperiment({
         members.map(({ stream }) => stream),
         once,
       );
-      team.disband();
+      team.release();
     }
   },
 

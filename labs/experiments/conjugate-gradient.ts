@@ -1,7 +1,8 @@
 import { at, range } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { asFloats, fillRandom, item } from '../kernels/numbers';
+import { asFloats, floatAt } from '../kernels/floats';
+import { fillRandom } from '../kernels/numbers';
 import {
   applyStencil,
   checkResidual,
@@ -10,16 +11,15 @@ import {
   takeStep,
   turnDirection,
 } from '../kernels/solver';
-import { shares } from '../measure/shares';
+import { splitEvenly } from '../measure/split';
 import { subrange, WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { barrierByEvents, createFlagBarrier } from '../team/barriers';
-import { checkEach, failure } from '../team/checks';
-import type { Each } from '../team/collectives';
+import { checkOnEveryMember, failedCheck } from '../team/checks';
 import { Halos, type Side } from '../team/halos';
-import type { Member, Team } from '../team/team';
+import type { Member, MemberBuffers, Team } from '../team/team';
 
 /** Each iteration cuts the error to about a quarter. */
 const ITERATIONS = 8;
@@ -28,7 +28,7 @@ const DOTS = 2 * ITERATIONS + 1;
 
 async function solving(team: Team, width: number, height: number, checker: 'cpu' | 'gpu'): Promise<Problem> {
   const { lab, members, size: devices } = team;
-  const owned = shares(height, devices);
+  const owned = splitEvenly(height, devices);
   const cellsOf = ({ index }: Member) => at(owned, index).count * width;
   const gridOf = (member: Member) => lab.gridFor(member.device, cellsOf(member));
   const vector = (name: string) => team.allocateEach(name, (member) => cellsOf(member) * WORD);
@@ -41,15 +41,15 @@ async function solving(team: Team, width: number, height: number, checker: 'cpu'
   const halos = new Halos(team, width * WORD);
   const direct =
     devices > 1 &&
-    team.connect([
+    team.enablePeerAccess([
       ...halos.neighbours(),
       ...members.map((member): [Member, Member] => [team.leader, member]),
     ]);
   const flags = direct ? await createFlagBarrier(team) : undefined;
   const meet = flags?.meet ?? (() => barrierByEvents(team));
-  const haloMoves = direct ? [] : halos.moves(p, (bytes) => team.staging(bytes));
+  const haloMoves = direct ? [] : halos.copiesToRefresh(p, (bytes) => team.allocateStaging(bytes));
   const halo = (member: Member, side: Side) =>
-    direct ? halos.inPlace(p, member, side) : halos.copies[side](member);
+    direct ? halos.inPlace(p, member, side) : halos.rows[side](member);
 
   // Every dot product has a slot of its own, with a word for each device. The words are pooled on the host.
   const dots = team.allocateEach('dots', DOTS * devices * WORD);
@@ -107,7 +107,7 @@ async function solving(team: Team, width: number, height: number, checker: 'cpu'
   }
 
   async function checkOnCpu() {
-    async function gather(each: Each) {
+    async function gather(each: MemberBuffers) {
       const whole = new Float32Array(width * height);
       for (const m of members)
         whole.set(asFloats(await lab.verifier.read(each(m), m.stream)), at(owned, m.index).start * width);
@@ -117,16 +117,16 @@ async function solving(team: Team, width: number, height: number, checker: 'cpu'
     const wanted = await gather(b);
     const edge = new Float32Array(width);
     const solved = range(wanted.length).every(
-      (cell) => Math.abs(item(wanted, cell) - stencil(solution, edge, edge, width, cell)) <= TOLERANCE,
+      (cell) => Math.abs(floatAt(wanted, cell) - stencil(solution, edge, edge, width, cell)) <= TOLERANCE,
     );
-    return solved ? undefined : failure('The CPU finds that the answer does not solve the equations.');
+    return solved ? undefined : failedCheck('The CPU finds that the answer does not solve the equations.');
   }
 
   async function checkOnGpu() {
-    team.exchange(halos.moves(x, (bytes) => team.allocate('edge', bytes, team.leader, 'pinned')));
-    await team.finish();
-    return checkEach(team, 'holds an answer that does not solve the equations.', (m, report) => {
-      const edges = { above: halos.copies.above(m), below: halos.copies.below(m) };
+    team.exchange(halos.copiesToRefresh(x, (bytes) => team.allocate('edge', bytes, team.leader, 'pinned')));
+    await team.synchronize();
+    return checkOnEveryMember(team, 'holds an answer that does not solve the equations.', (m, report) => {
+      const edges = { above: halos.rows.above(m), below: halos.rows.below(m) };
       team.launch(m, checkResidual, gridOf(m), {
         x: x(m),
         b: b(m),
@@ -149,7 +149,7 @@ async function solving(team: Team, width: number, height: number, checker: 'cpu'
     });
   }
   return {
-    reset: () => members.forEach((member) => team.fill(member, dots(member))),
+    reset: () => members.forEach((member) => team.memset(member, dots(member))),
     run() {
       for (const m of members) {
         team.launch(m, startSolver, gridOf(m), {

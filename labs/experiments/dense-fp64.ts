@@ -2,13 +2,13 @@ import { at, range } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { checkEntries, entryIsWrong, fillMatrix, MATRIX, SLAB, TILE, updateTiles } from '../kernels/dense';
-import { shares } from '../measure/shares';
+import { splitEvenly } from '../measure/split';
 import { subrangeOfItems } from '../runtime/memory';
 import { POISON } from '../runtime/pattern';
 import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
-import { checkEach, failure } from '../team/checks';
+import { checkOnEveryMember, failedCheck } from '../team/checks';
 import { broadcast } from '../team/collectives';
 import type { Member, Team } from '../team/team';
 
@@ -24,7 +24,7 @@ function updating(
   checker: 'cpu' | 'gpu',
 ): Problem {
   const { lab, members } = team;
-  const owned = shares(allRows, team.size, TILE);
+  const owned = splitEvenly(allRows, team.size, TILE);
   const blockOf = ({ index }: Member) => ({
     rows: at(owned, index).count,
     columns,
@@ -60,7 +60,7 @@ function updating(
       firstRow: 0,
       strideA: rows,
     };
-    for (const piece of team.inLaunches(member, rows, TILE, updateTiles.cost(whole))) {
+    for (const piece of team.splitIntoLaunches(member, rows, TILE, updateTiles.cost(whole))) {
       const args = {
         ...whole,
         c: subrangeOfItems(whole.c, piece, columns * DOUBLE),
@@ -75,13 +75,13 @@ function updating(
     for (const member of members) {
       const found = new Float64Array((await lab.verifier.read(c(member), member.stream)).buffer);
       const wrong = range(2 * columns).some((sample) => entryIsWrong(found, blockOf(member), sample));
-      if (wrong) return failure(`${member.name} worked out entries that differ from the CPU's.`);
+      if (wrong) return failedCheck(`${member.name} worked out entries that differ from the CPU's.`);
     }
     return undefined;
   }
 
   const checkOnGpu = () =>
-    checkEach(team, 'worked out entries that a plain loop does not confirm.', (member, report) =>
+    checkOnEveryMember(team, 'worked out entries that a plain loop does not confirm.', (member, report) =>
       team.launch(
         member,
         checkEntries,
@@ -96,7 +96,7 @@ function updating(
         const { rows, firstRow } = blockOf(member);
         fill(member, a(member), MATRIX.a, depth, 0, firstRow);
         fill(member, c(member), MATRIX.c, rows, firstRow);
-        team.fill(member, b(member), POISON);
+        team.memset(member, b(member), POISON);
       }
     },
     run() {

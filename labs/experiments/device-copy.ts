@@ -39,11 +39,11 @@ export default defineExperiment({
 
     for (const method of methods) {
       const title = method === 'kernel' ? 'Inside the GPU, by a kernel' : 'Inside the GPU, by cudaMemcpy';
-      const mover = method === 'kernel' ? method : undefined;
+      const copyBy = method === 'kernel' ? method : undefined;
       const labels = { gpu, method, size };
       lab.step(title);
       await measureTransfers(lab, [
-        { name: 'local-copy', title, labels, destination, source, stream, mover },
+        { name: 'local-copy', title, labels, destination, source, stream, copyBy },
       ]);
     }
   },

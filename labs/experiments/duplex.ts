@@ -1,7 +1,7 @@
 import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { hostTransfer, measureTransfers, renamed } from '../measure/transfers';
+import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 import { percent, ratio } from '../result/readings';
 
 export default defineExperiment({
@@ -39,11 +39,11 @@ export default defineExperiment({
 
     for (const transfer of transfers) {
       lab.step(`${transfer.title} alone`);
-      await measureTransfers(lab, [renamed(transfer, 'alone')]);
+      await measureTransfers(lab, [labelled(transfer, 'alone')]);
     }
 
     lab.step('Both at once, on two streams');
-    const together = transfers.map((transfer) => renamed(transfer, 'together'));
+    const together = transfers.map((transfer) => labelled(transfer, 'together'));
     const total = { name: 'total', title: 'Sum of both directions', labels: { gpu, size } };
     await measureTransfers(lab, together, { total });
   },

@@ -2,7 +2,7 @@ import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { chasePointers } from '../measure/pointer-chase';
-import { hostTransfer, measureTransfers, renamed } from '../measure/transfers';
+import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 
 /** So that the whole run takes about a second. The medians are still of several verified samples. */
 const BUDGET_MICROSECONDS = 12_000;
@@ -35,16 +35,16 @@ export default defineExperiment({
       ...copy,
       name: `kernel-${copy.name}`,
       title: `${copy.title}, by a kernel`,
-      mover: 'kernel' as const,
+      copyBy: 'kernel' as const,
     }));
     const local = { ...down, name: 'local-copy', title: 'Inside the GPU', destination: up.destination };
 
-    for (const transfer of [renamed(up, 'alone'), renamed(down, 'alone'), ...byKernel, local]) {
+    for (const transfer of [labelled(up, 'alone'), labelled(down, 'alone'), ...byKernel, local]) {
       lab.step(transfer.title);
       await measureTransfers(lab, [transfer], { budget: BUDGET_MICROSECONDS });
     }
     lab.step('Both ways at once');
-    await measureTransfers(lab, [renamed(up, 'together'), renamed(down, 'together')], {
+    await measureTransfers(lab, [labelled(up, 'together'), labelled(down, 'together')], {
       budget: BUDGET_MICROSECONDS,
     });
     await chasePointers(lab, gpu, lab.topology.nodeOf(gpu));

@@ -2,10 +2,10 @@ import { range, unique } from '../basics/lists';
 import { KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { addWords, quadGrid, raiseWords } from '../kernels';
-import { allGpus } from '../machine/abilities';
-import { measureOne, stopwatch } from '../measure/sampling';
-import { allocateManaged } from '../measure/verified-buffer';
+import { addWords, raiseWords } from '../kernels/add';
+import { threadPerFourWords } from '../kernels/grids';
+import { allocateManaged } from '../measure/managed-memory';
+import { measureAndVerify, stopwatch } from '../measure/sampling';
 import { percent } from '../result/readings';
 import { subrange, WORD } from '../runtime/memory';
 import { addPatterns, advancePattern, mapPattern } from '../runtime/pattern';
@@ -79,11 +79,16 @@ export default defineExperiment({
         for (let pass = 0; pass < passes; pass++) {
           runtime.launchKernel(
             raiseWords,
-            quadGrid(FRAME / WORD),
+            threadPerFourWords(FRAME / WORD),
             { data: frame, words: FRAME / WORD, amount: 1 },
             stream,
           );
-          runtime.launchKernel(addWords, quadGrid(words), { sum: corner, addend: table, words }, stream);
+          runtime.launchKernel(
+            addWords,
+            threadPerFourWords(words),
+            { sum: corner, addend: table, words },
+            stream,
+          );
         }
         await runtime.streamSynchronize(stream);
       }
@@ -98,12 +103,12 @@ export default defineExperiment({
         unit: 'fps',
         usesHost: true,
       };
-      await measureOne(lab, subject, async () => 1e6 / (await stopwatch(lab, oneFrame)), check);
+      await measureAndVerify(lab, subject, async () => 1e6 / (await stopwatch(lab, oneFrame)), check);
     }
 
     const company = machine.gpus.length === 1 ? '' : alone ? ', other GPUs hidden' : ', all GPUs visible';
     for (const kind of unique<Kind>(alone ? [memory] : ['device', memory])) {
-      await lab.variant(MEMORIES[kind] + company, () => measureWith(kind, MEMORIES[kind] + company));
+      await lab.optionalStep(MEMORIES[kind] + company, () => measureWith(kind, MEMORIES[kind] + company));
     }
   },
 

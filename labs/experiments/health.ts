@@ -2,9 +2,9 @@ import { at } from '../basics/lists';
 import { formatQuantity, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { churned } from '../kernels/tasks';
+import { churnAsOneStep } from '../kernels/churn';
 import { peakGflops } from '../machine/abilities';
-import { measureOne, report, stopwatch } from '../measure/sampling';
+import { measureAndVerify, report, stopwatch } from '../measure/sampling';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
 import { slowestGpuSensors } from '../result/sensors';
@@ -12,7 +12,7 @@ import { subrange, WORD } from '../runtime/memory';
 import { mapPattern } from '../runtime/pattern';
 import type { Memory } from '../runtime/runtime';
 import { queueChurn } from '../team/churn';
-import { enlist, Team } from '../team/team';
+import { createMembers, Team } from '../team/team';
 
 const TASKS = 4 * MiB;
 /** At the rated clock. Long enough for a resting GPU to reach it. */
@@ -49,7 +49,7 @@ export default defineExperiment({
       report(lab, { name: 'others', title: 'Other programs', labels, unit: '', unmodelled: true }, [others]);
 
     lab.step('Compute');
-    const team = new Team(lab, enlist(lab, [gpu], 'GPU'));
+    const team = new Team(lab, createMembers(lab, [gpu], 'GPU'));
     const { leader } = team;
     // Larger than the cache, where the card has room for that.
     const size = Math.min(128 * MiB, Math.floor(card.memory / 16 / MiB) * MiB || MiB);
@@ -63,21 +63,21 @@ export default defineExperiment({
     const compute = (steps: number) =>
       stopwatch(lab, () => {
         queueChurn(team, leader, output, input, steps);
-        return team.finish();
+        return team.synchronize();
       });
     // A short trial comes first, since on a crippled GPU the full work would make too long a launch.
     const rated = (250 * peakGflops(card) * WORK_MICROSECONDS) / words;
     const trial = Math.ceil(rated / 64);
     await compute(1);
     const steps = Math.ceil(Math.min(rated, (trial * LONGEST_MICROSECONDS) / (await compute(trial))));
-    const wanted = mapPattern(pattern, ...churned(steps));
+    const wanted = mapPattern(pattern, ...churnAsOneStep(steps));
     await verifier.poison(output, leader.stream);
-    async function takeOne() {
+    async function takeSample() {
       const time = await compute(steps);
       lab.recorder.readSensors([gpu]);
       return (2 * words * steps) / time / 1000;
     }
-    await measureOne(
+    await measureAndVerify(
       lab,
       {
         name: 'arithmetic',
@@ -86,7 +86,7 @@ export default defineExperiment({
         unit: 'GFLOPS',
         unmodelled: true,
       },
-      takeOne,
+      takeSample,
       () => verifier.check(output, wanted, leader.stream),
     );
 

@@ -91,7 +91,7 @@ export default defineExperiment({
     const kindOf = (method: Method) => (method === 'pinned' || method === 'kernel' ? 'pinned' : 'pageable');
     const kinds = [...new Set(methods.map(kindOf))];
     const onHost = kinds.map((kind) => lab.allocate(kind, kind, size, gpu));
-    const movers: Partial<Record<Method, Transfer['mover']>> = { kernel: 'kernel' };
+    const movers: Partial<Record<Method, Transfer['copyBy']>> = { kernel: 'kernel' };
     if (methods.includes('staged')) {
       const staging = lab.allocate('staging', 'pinned', 2 * threads * STAGING_CHUNK, gpu);
       movers.staged = { staging, streams: range(threads).map(() => runtime.streamCreate(gpu)) };
@@ -113,7 +113,7 @@ export default defineExperiment({
             source,
             destination,
             stream,
-            mover: movers[method],
+            copyBy: movers[method],
           };
           await measureTransfers(lab, [transfer], { budget: sweep ? SWEEP_BUDGET_MICROSECONDS : undefined });
         }

@@ -3,8 +3,9 @@ import { range } from '../basics/lists';
 import { gigabytesPerSecond, MiB } from '../basics/units';
 import { managedMode } from '../machine/abilities';
 import type { Lab } from '../measure/lab';
-import { measureOne, stopwatch } from '../measure/sampling';
-import { allocateManaged, needPaging, VerifiedBuffer } from '../measure/verified-buffer';
+import { allocateManaged, requireConcurrentManagedAccess } from '../measure/managed-memory';
+import { measureAndVerify, stopwatch } from '../measure/sampling';
+import { VerifiedBuffer } from '../measure/verified-buffer';
 import { subrange } from '../runtime/memory';
 import type { Stream } from '../runtime/runtime';
 
@@ -22,10 +23,10 @@ export async function firstTouch(lab: Lab, stream: Stream, size: number) {
   const piece = new VerifiedBuffer(lab, allocateManaged(lab, 'managed', size, stream.device), stream);
   const rateOf = async (work: () => Promise<void>) => gigabytesPerSecond(size, await stopwatch(lab, work));
   const variant = (name: string, title: string, before: () => Promise<void>, timed: () => Promise<void>) =>
-    lab.variant(title, async () => {
-      if (name === 'prefetched') needPaging(lab, stream.device);
+    lab.optionalStep(title, async () => {
+      if (name === 'prefetched') requireConcurrentManagedAccess(lab, stream.device);
       const subject = { name, title, labels: {}, unit: 'GB/s', usesHost: name !== 'second-touch' };
-      await measureOne(
+      await measureAndVerify(
         lab,
         subject,
         () => before().then(() => rateOf(timed)),
@@ -56,8 +57,8 @@ export async function firstTouch(lab: Lab, stream: Stream, size: number) {
 export async function takeTurns(lab: Lab, stream: Stream, size: number, writes: boolean) {
   const { runtime } = lab;
   for (const [cure, title] of Object.entries(CURES)) {
-    await lab.variant(title, async () => {
-      if (cure !== 'none' && cure !== 'gpu-only') needPaging(lab, stream.device);
+    await lab.optionalStep(title, async () => {
+      if (cure !== 'none' && cure !== 'gpu-only') requireConcurrentManagedAccess(lab, stream.device);
       const piece = new VerifiedBuffer(lab, allocateManaged(lab, 'managed', size, stream.device), stream);
       if (cure === 'read-mostly') runtime.memAdvise(piece.data, 'read-mostly', stream.device);
       if (cure === 'stay-on-host') {
@@ -75,7 +76,7 @@ export async function takeTurns(lab: Lab, stream: Stream, size: number, writes: 
           round().then(round),
         );
       const subject = { name: 'round', title, labels: { cure }, unit: 'us', usesHost: cure !== 'gpu-only' };
-      await measureOne(
+      await measureAndVerify(
         lab,
         subject,
         () => stopwatch(lab, round),
@@ -89,7 +90,7 @@ export async function takeTurns(lab: Lab, stream: Stream, size: number, writes: 
 /** It goes past the lab's allowance on purpose. Real GPUs refuse that much managed memory, so it is only ever simulated. */
 export async function oversubscribe(lab: Lab, stream: Stream, percent: number) {
   const { runtime } = lab;
-  needPaging(lab, stream.device);
+  requireConcurrentManagedAccess(lab, stream.device);
   for (const [name, share] of [
     ['oversubscribed', percent],
     ['fitting', 75],
@@ -110,8 +111,13 @@ export async function oversubscribe(lab: Lab, stream: Stream, percent: number) {
       return undefined;
     }
     await lab.recorder.followPages(`${title}, the first two sweeps`, data, () => sweep().then(sweep));
-    const takeOne = async () => gigabytesPerSecond(data.bytes, await stopwatch(lab, sweep));
-    await measureOne(lab, { name, title, labels: {}, unit: 'GB/s', usesHost: share > 100 }, takeOne, check);
+    const takeSample = async () => gigabytesPerSecond(data.bytes, await stopwatch(lab, sweep));
+    await measureAndVerify(
+      lab,
+      { name, title, labels: {}, unit: 'GB/s', usesHost: share > 100 },
+      takeSample,
+      check,
+    );
     runtime.free(data);
   }
 }

@@ -1,26 +1,27 @@
 import { at, clamp, range } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { threadEach } from '../kernels';
+import { asFloats } from '../kernels/floats';
+import { threadPerItem } from '../kernels/grids';
 import {
-  BODIES_A_BLOCK,
+  BODIES_PER_BLOCK,
   BODY_BYTES,
   checkPulls,
   moveBodies,
-  OPERATIONS_A_PAIR,
+  OPERATIONS_PER_PAIR,
   pullBodies,
   pullIsWrong,
   PULLS_CHECKED,
   TILE,
 } from '../kernels/nbody';
-import { asFloats, fillRandom } from '../kernels/numbers';
-import { shares } from '../measure/shares';
+import { fillRandom } from '../kernels/numbers';
+import { splitEvenly } from '../measure/split';
 import { subrangeOfItems } from '../runtime/memory';
 import { POISON } from '../runtime/pattern';
 import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
-import { checkEach, checkReplicas, failure } from '../team/checks';
+import { checkOnEveryMember, checkReplicas, failedCheck } from '../team/checks';
 import { allGather } from '../team/collectives';
 import type { Member, Team } from '../team/team';
 
@@ -32,7 +33,7 @@ const STEPS = 2;
 
 function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
   const { lab, members } = team;
-  const owned = shares(bodies, team.size);
+  const owned = splitEvenly(bodies, team.size);
   const ownBytes = ({ index }: Member) => at(owned, index).count * BODY_BYTES;
   const even = team.allocateEach('even', bodies * BODY_BYTES);
   const odd = team.allocateEach('odd', bodies * BODY_BYTES);
@@ -46,9 +47,14 @@ function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
   function move(member: Member, all: Memory, next: Memory) {
     const share = at(owned, member.index);
     const whole = { all, bodies, first: share.start, count: share.count, parts: 1, pulls: pulls(member) };
-    team.fill(member, whole.pulls);
-    for (const piece of team.inLaunches(member, share.count, BODIES_A_BLOCK, pullBodies.cost(whole))) {
-      const groups = Math.ceil(piece.count / BODIES_A_BLOCK);
+    team.memset(member, whole.pulls);
+    for (const piece of team.splitIntoLaunches(
+      member,
+      share.count,
+      BODIES_PER_BLOCK,
+      pullBodies.cost(whole),
+    )) {
+      const groups = Math.ceil(piece.count / BODIES_PER_BLOCK);
       // A power of two, so that the parts get equal numbers of tiles.
       const wanted = (BLOCKS_A_MULTIPROCESSOR * lab.multiprocessors(member.device)) / groups;
       const parts = 2 ** Math.ceil(Math.log2(clamp(wanted, 1, Math.ceil(bodies / TILE))));
@@ -71,7 +77,7 @@ function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
       count: share.count,
       time: TIME_STEP,
     };
-    team.launch(member, moveBodies, threadEach(share.count), args);
+    team.launch(member, moveBodies, threadPerItem(share.count), args);
   }
 
   async function checkOnCpu() {
@@ -82,13 +88,13 @@ function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
       const wrong = range(count).some(
         (place) => place % 4 === 0 && pullIsWrong(all, start + place, found, place),
       );
-      if (wrong) return failure(`${member.name} worked out forces that differ from the CPU's.`);
+      if (wrong) return failedCheck(`${member.name} worked out forces that differ from the CPU's.`);
     }
     return undefined;
   }
 
   const checkOnGpu = () =>
-    checkEach(team, 'worked out forces that a plain loop does not confirm.', (member, report) => {
+    checkOnEveryMember(team, 'worked out forces that a plain loop does not confirm.', (member, report) => {
       const { start: first, count } = at(owned, member.index);
       team.launch(
         member,
@@ -103,8 +109,8 @@ function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
       for (const member of members) {
         const args = { data: even(member), words: 4 * bodies, first: 0, low: 0, high: 1 };
         team.launch(member, fillRandom, lab.gridFor(member.device, args.words), args);
-        team.fill(member, odd(member), POISON);
-        team.fill(member, velocities(member));
+        team.memset(member, odd(member), POISON);
+        team.memset(member, velocities(member));
       }
     },
     run() {
@@ -148,6 +154,6 @@ export default defineExperiment({
 
   conclude: (readings, params, topology) =>
     concludeScaling(readings, params, topology, (time) => ({
-      gflops: (STEPS * OPERATIONS_A_PAIR * params.bodies ** 2) / time / 1000,
+      gflops: (STEPS * OPERATIONS_PER_PAIR * params.bodies ** 2) / time / 1000,
     })),
 });

@@ -3,14 +3,14 @@ import { sum } from '../basics/statistics';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { churned } from '../kernels/tasks';
-import { measureOne, stopwatch } from '../measure/sampling';
-import { shares } from '../measure/shares';
+import { churnAsOneStep } from '../kernels/churn';
+import { measureAndVerify, stopwatch } from '../measure/sampling';
+import { splitEvenly } from '../measure/split';
 import { ratio } from '../result/readings';
 import { subrangeOfItems, WORD } from '../runtime/memory';
 import { mapPattern } from '../runtime/pattern';
 import { queueChurn } from '../team/churn';
-import { enlist, Team, type Member } from '../team/team';
+import { createMembers, Team, type Member } from '../team/team';
 
 const STAGES = ['Upload', 'Compute', 'Download'];
 
@@ -46,26 +46,29 @@ export default defineExperiment({
     // One GPU's three streams, as the three members of a team.
     const team = new Team(
       lab,
-      enlist(lab, [gpu, gpu, gpu], 'GPU').map((member) => ({ ...member, name: at(STAGES, member.index) })),
+      createMembers(lab, [gpu, gpu, gpu], 'GPU').map((member) => ({
+        ...member,
+        name: at(STAGES, member.index),
+      })),
     );
     const [up, compute, down] = team.members as [Member, Member, Member];
     const source = team.allocate('source', size, up, 'pinned');
     const result = team.allocate('result', size, up, 'pinned');
     const input = team.allocate('input', size, up);
     const output = team.allocate('output', size, up);
-    const wanted = mapPattern(await verifier.fill(source, up.stream), ...churned(work));
+    const wanted = mapPattern(await verifier.fill(source, up.stream), ...churnAsOneStep(work));
 
     function pipeline(pieces: number) {
-      for (const piece of shares(size / WORD, pieces, 64)) {
+      for (const piece of splitEvenly(size / WORD, pieces, 64)) {
         team.copy(up, subrangeOfItems(input, piece), subrangeOfItems(source, piece));
-        team.publish(up);
-        team.waitFor(compute, up);
+        team.recordReady(up);
+        team.waitUntilReady(compute, up);
         queueChurn(team, compute, subrangeOfItems(output, piece), subrangeOfItems(input, piece), work);
-        team.publish(compute);
-        team.waitFor(down, compute);
+        team.recordReady(compute);
+        team.waitUntilReady(down, compute);
         team.copy(down, subrangeOfItems(result, piece), subrangeOfItems(output, piece));
       }
-      return team.finish();
+      return team.synchronize();
     }
 
     for (const [name, title, pieces] of [
@@ -74,13 +77,15 @@ export default defineExperiment({
     ] as const) {
       lab.step(title);
       const subject = { name, title, labels: { gpu }, unit: 'us', usesHost: true };
-      async function takeOne() {
+      async function takeSample() {
         for (const buffer of [input, output])
-          await lab.trace.quietly(() => verifier.poison(buffer, up.stream));
+          await lab.trace.whilePaused(() => verifier.poison(buffer, up.stream));
         return stopwatch(lab, () => pipeline(pieces));
       }
       await verifier.poison(result, up.stream);
-      const time = await measureOne(lab, subject, takeOne, () => verifier.check(result, wanted, down.stream));
+      const time = await measureAndVerify(lab, subject, takeSample, () =>
+        verifier.check(result, wanted, down.stream),
+      );
       await recorder.timeline(title, [up.stream], () => pipeline(pieces), time);
     }
   },

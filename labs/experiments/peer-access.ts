@@ -2,7 +2,7 @@ import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { pairsOf } from '../machine/path-classes';
 import { findUnevenPeers } from '../machine/uneven-peers';
-import { askDriver, claimed, refusalOf } from '../measure/claims';
+import { peerAccessClaimed, queryPeerAccess, refusalOf } from '../measure/claims';
 import { pairTable } from '../result/tables';
 
 export default defineExperiment({
@@ -27,13 +27,13 @@ export default defineExperiment({
 
   measure(lab, { gpus }) {
     lab.step('Ask the driver');
-    for (const [a, b] of pairsOf(gpus)) askDriver(lab, a, b);
+    for (const [a, b] of pairsOf(gpus)) queryPeerAccess(lab, a, b);
   },
 
   conclude(readings, { gpus }) {
     const pairs = pairsOf(gpus);
-    const refused = pairs.filter(([a, b]) => !claimed(readings, a, b));
-    const uneven = findUnevenPeers(gpus, (a, b) => claimed(readings, a, b));
+    const refused = pairs.filter(([a, b]) => !peerAccessClaimed(readings, a, b));
+    const uneven = findUnevenPeers(gpus, (a, b) => peerAccessClaimed(readings, a, b));
     const table = pairTable('Can the GPU of the row reach the memory of the column?', gpus, (from, to) =>
       readings.find('claim', { from, to })?.value
         ? { text: 'yes', tone: 'right' }

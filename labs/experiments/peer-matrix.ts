@@ -3,7 +3,7 @@ import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { pairsOf } from '../machine/path-classes';
-import { arePeers, bothWays, PeerBench } from '../measure/peers';
+import { arePeers, bothWays, PeerBuffers } from '../measure/peers';
 import { measureTransfers } from '../measure/transfers';
 import { ratio, type Readings } from '../result/readings';
 import { figureCell, pairTable } from '../result/tables';
@@ -72,7 +72,7 @@ export default defineExperiment({
   },
 
   async measure(lab, { gpus, measures, size }) {
-    const bench = new PeerBench(lab, size);
+    const bench = new PeerBuffers(lab, size);
     const budget = gpus.length > 2 ? 0 : undefined;
 
     async function measurePair(a: number, b: number, road: Road) {
@@ -105,13 +105,13 @@ export default defineExperiment({
       if (measures.includes('latency')) {
         const timeEach = gpus.length > 2 ? SMALL.copies / 4 : SMALL.copies;
         for (const copy of copies('latency', SMALL.bytes))
-          await measureTransfers(lab, [copy], { budget, timeEach });
+          await measureTransfers(lab, [copy], { budget, timePerCopy: timeEach });
       }
     }
 
     for (const [a, b] of pairsOf(gpus)) {
       await measurePair(a, b, 'staged');
-      if (arePeers(lab, a, b)) await bench.withAccess(a, b, () => measurePair(a, b, 'direct'));
+      if (arePeers(lab, a, b)) await bench.withPeerAccess(a, b, () => measurePair(a, b, 'direct'));
     }
   },
 

@@ -3,8 +3,8 @@ import { KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { pairsOf } from '../machine/path-classes';
-import { askDriver, claimed } from '../measure/claims';
-import { bothWays, PeerBench, type PeerTransferOptions } from '../measure/peers';
+import { peerAccessClaimed, queryPeerAccess } from '../measure/claims';
+import { bothWays, PeerBuffers, type PeerTransferOptions } from '../measure/peers';
 import { measureTransfers } from '../measure/transfers';
 import type { Readings } from '../result/readings';
 import type { Cell, Measurement, Table } from '../result/result';
@@ -14,8 +14,8 @@ import { figureCell } from '../result/tables';
 const PATHS: Record<string, PeerTransferOptions & { title: string }> = {
   'engine-write': { title: 'copy engine writes' },
   'engine-read': { title: 'copy engine reads', operation: 'read' },
-  'kernel-write': { title: 'kernel writes', mover: 'kernel' },
-  'kernel-read': { title: 'kernel reads', mover: 'kernel', operation: 'read' },
+  'kernel-write': { title: 'kernel writes', copyBy: 'kernel' },
+  'kernel-read': { title: 'kernel reads', copyBy: 'kernel', operation: 'read' },
 };
 
 const isWrong = ({ value }: Measurement) => value === null;
@@ -36,7 +36,7 @@ function verdicts(readings: Readings, pairs: [number, number][]): Table {
   const rows = pairs.flatMap((pair) => {
     const direct = rowsOf(readings, 'direct', pair);
     const staged = rowsOf(readings, 'staged', pair);
-    const claim = claimed(readings, ...pair) ? 'yes' : 'no';
+    const claim = peerAccessClaimed(readings, ...pair) ? 'yes' : 'no';
     if (pairs.length > 1) return [verdict(`GPUs ${pair.join(' and ')}`, claim, [...direct, ...staged])];
     return [
       ...direct.map((row) => verdict(row.title, claim, [row])),
@@ -77,7 +77,7 @@ export default defineExperiment({
   },
 
   async measure(lab, { gpus, size }) {
-    const bench = new PeerBench(lab, size);
+    const bench = new PeerBuffers(lab, size);
     for (const [a, b] of pairsOf(gpus)) {
       async function tryPath(name: string, path: string, way: PeerTransferOptions & { title: string }) {
         for (const [from, to] of bothWays(a, b)) {
@@ -89,10 +89,10 @@ export default defineExperiment({
       // The control: if this fails too, the trouble is not with peer access.
       lab.step(`GPUs ${a} and ${b}, through the host`);
       await tryPath('staged', 'staged', { title: 'through the host' });
-      if (!askDriver(lab, a, b)) continue;
+      if (!queryPeerAccess(lab, a, b)) continue;
 
       lab.step(`GPUs ${a} and ${b}, directly`);
-      await bench.withAccess(a, b, async () => {
+      await bench.withPeerAccess(a, b, async () => {
         for (const [path, way] of Object.entries(PATHS)) await tryPath('direct', path, way);
       });
     }
@@ -103,7 +103,7 @@ export default defineExperiment({
     const direct = readings.tried('direct');
     const staged = readings.tried('staged');
     const [directRate] = rowsOf(readings, 'direct', at(pairs, 0));
-    const peerPairs = pairs.filter((pair) => claimed(readings, ...pair)).length;
+    const peerPairs = pairs.filter((pair) => peerAccessClaimed(readings, ...pair)).length;
     return {
       facts: {
         peerPairs,

@@ -3,9 +3,10 @@ import { gigabytesPerSecond, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { gpuId } from '../machine/topology';
-import { measureOne, stopwatch } from '../measure/sampling';
-import { along } from '../measure/transfers';
-import { allocateManaged, VerifiedBuffer } from '../measure/verified-buffer';
+import { allocateManaged } from '../measure/managed-memory';
+import { measureAndVerify, stopwatch } from '../measure/sampling';
+import { routeWithCeiling } from '../measure/transfers';
+import { VerifiedBuffer } from '../measure/verified-buffer';
 import { ratio } from '../result/readings';
 
 const PLACES = {
@@ -76,27 +77,27 @@ export default defineExperiment({
         const route =
           place === 'managed'
             ? { usesHost: false }
-            : along(lab, place === 'device' ? here : topology.hostOf(gpu), here);
-        const job = { stream, enqueue: () => piece.raise(used) };
+            : routeWithCeiling(lab, place === 'device' ? here : topology.hostOf(gpu), here);
+        const job = { stream, enqueue: () => piece.launchRaiseWords(used) };
         // A page fault may need the CPU's help, so managed memory stays out of gates.
-        const takeOne = async () =>
+        const takeSample = async () =>
           gigabytesPerSecond(
             size,
             at(await (place === 'managed' ? timer.ungated([job]) : timer.gated([job])), 0),
           );
         bringIn();
         await timer.ungated([job]);
-        await measureOne(
+        await measureAndVerify(
           lab,
           { name: 'kernel', title: PLACES[place], labels, unit: 'GB/s', ...route },
-          takeOne,
+          takeSample,
           () => bringBack().then(() => piece.check()),
         );
       }
       if (measures.includes('job')) {
         const job = () => {
           bringIn();
-          range(passes).forEach(() => piece.raise(used));
+          range(passes).forEach(() => piece.launchRaiseWords(used));
           return bringBack();
         };
         const subject = {
@@ -106,7 +107,7 @@ export default defineExperiment({
           unit: 'us',
           usesHost: true,
         };
-        await measureOne(
+        await measureAndVerify(
           lab,
           subject,
           () => stopwatch(lab, job),
@@ -116,7 +117,7 @@ export default defineExperiment({
     }
 
     for (const place of Object.keys(PLACES) as Place[])
-      await lab.variant(PLACES[place], () => measureIn(place));
+      await lab.optionalStep(PLACES[place], () => measureIn(place));
   },
 
   conclude(readings, { passes }) {

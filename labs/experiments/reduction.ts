@@ -2,13 +2,13 @@ import { at } from '../basics/lists';
 import { GiB, gigabytesPerSecond, KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { sumWords } from '../kernels/tasks';
-import { shares } from '../measure/shares';
+import { sumWords } from '../kernels/sum';
+import { splitEvenly } from '../measure/split';
 import { subrange, WORD } from '../runtime/memory';
 import { advancePattern, POISON, sumOfPattern, writePattern, type Pattern } from '../runtime/pattern';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { measureScaling, scalingParams, type Problem } from '../scaling/measure';
-import { failure } from '../team/checks';
+import { failedCheck } from '../team/checks';
 import type { Team } from '../team/team';
 
 const addUp = (words: Uint32Array) => words.reduce((sum, word) => (sum + word) >>> 0, 0);
@@ -22,7 +22,7 @@ function sumWordByWord(pattern: Pattern, count: number): number {
 /** Each device adds up its own share, and sends one word to the host. No GPU ever talks to another. */
 async function summing(team: Team, words: number, cpuSum: typeof sumOfPattern): Promise<Problem> {
   const { lab, members } = team;
-  const parts = shares(words, team.size);
+  const parts = splitEvenly(words, team.size);
   const data = team.allocateEach('data', ({ index }) => at(parts, index).count * WORD);
   const total = team.allocateEach('total', WORD);
   const gathered = team.allocate('gathered', team.size * WORD, team.leader, 'pinned');
@@ -37,7 +37,7 @@ async function summing(team: Team, words: number, cpuSum: typeof sumOfPattern): 
   return {
     reset() {
       lab.runtime.host.fill(gathered, POISON);
-      for (const member of members) team.fill(member, total(member));
+      for (const member of members) team.memset(member, total(member));
     },
     run() {
       for (const member of members) {
@@ -52,7 +52,7 @@ async function summing(team: Team, words: number, cpuSum: typeof sumOfPattern): 
       const wanted = cpuSum(pattern, words);
       return found === wanted
         ? undefined
-        : failure(`The devices' sum is ${found}, and the CPU's is ${wanted}.`);
+        : failedCheck(`The devices' sum is ${found}, and the CPU's is ${wanted}.`);
     },
   };
 }

@@ -2,7 +2,7 @@ import { sum } from '../basics/statistics';
 import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { hostTransfer, measureTransfers, renamed } from '../measure/transfers';
+import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 import { fullestSharedLink } from '../result/fullest-link';
 import { percent } from '../result/readings';
 
@@ -41,11 +41,11 @@ export default defineExperiment({
 
     for (const transfer of transfers) {
       lab.step(`${transfer.title} alone`);
-      await measureTransfers(lab, [renamed(transfer, 'alone')]);
+      await measureTransfers(lab, [labelled(transfer, 'alone')]);
     }
 
     lab.step('All at once');
-    const together = transfers.map((transfer) => renamed(transfer, 'together'));
+    const together = transfers.map((transfer) => labelled(transfer, 'together'));
     const total = { name: 'total', title: 'Sum of all', labels: { size } };
     await measureTransfers(lab, together, { total });
   },

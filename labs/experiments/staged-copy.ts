@@ -3,9 +3,9 @@ import { GiB, gigabytesPerSecond, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { gpuId } from '../machine/topology';
-import { measureOne, stopwatch } from '../measure/sampling';
-import { shares } from '../measure/shares';
-import { along } from '../measure/transfers';
+import { measureAndVerify, stopwatch } from '../measure/sampling';
+import { splitEvenly } from '../measure/split';
+import { routeWithCeiling } from '../measure/transfers';
 import { ratio } from '../result/readings';
 import { subrangeOfItems, WORD } from '../runtime/memory';
 
@@ -48,7 +48,7 @@ export default defineExperiment({
     const destination = lab.allocate('destination', 'device', size, to);
 
     async function send(pieces: number) {
-      shares(size / WORD, pieces, 64).forEach((piece, index) => {
+      splitEvenly(size / WORD, pieces, 64).forEach((piece, index) => {
         const label = pieces > 1 ? `${index + 1}` : 'all of it';
         recorder.copy(
           down,
@@ -82,12 +82,14 @@ export default defineExperiment({
         title,
         labels: { from, to },
         unit: 'GB/s',
-        ...along(lab, gpuId(from), gpuId(to), topology.hostOf(from)),
+        ...routeWithCeiling(lab, gpuId(from), gpuId(to), topology.hostOf(from)),
       };
-      const takeOne = async () => gigabytesPerSecond(size, await stopwatch(lab, () => send(pieces)));
-      const rate = await measureOne(lab, subject, takeOne, () => verifier.check(destination, pattern, up));
+      const takeSample = async () => gigabytesPerSecond(size, await stopwatch(lab, () => send(pieces)));
+      const rate = await measureAndVerify(lab, subject, takeSample, () =>
+        verifier.check(destination, pattern, up),
+      );
       // The check ends with a download on `up`. Straight after that, its events would queue behind `down`'s copies.
-      await lab.trace.quietly(() => send(pieces));
+      await lab.trace.whilePaused(() => send(pieces));
       await recorder.timeline(title, [down, up], () => send(pieces), size / rate / 1000);
     }
   },

@@ -2,9 +2,9 @@ import { at, range } from '../basics/lists';
 import { KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { threadEach } from '../kernels';
-import { churned, foldWords } from '../kernels/tasks';
-import { shares } from '../measure/shares';
+import { threadPerItem } from '../kernels/grids';
+import { churnAsOneStep, foldWords } from '../kernels/churn';
+import { splitEvenly } from '../measure/split';
 import { subrangeOfItems, WORD } from '../runtime/memory';
 import { addPatterns, advancePattern, mapPattern, POISON } from '../runtime/pattern';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
@@ -35,7 +35,7 @@ export default defineExperiment({
     const rows = reduceOn === 'gpu' ? params.shrink : 1;
 
     async function large(team: Team, growth: number): Promise<Problem> {
-      const answers = shares(Math.floor((growth * params.size) / WORD / rows), team.size);
+      const answers = splitEvenly(Math.floor((growth * params.size) / WORD / rows), team.size);
       const onHost = team.allocate(
         'onHost',
         (at(answers, -1).start + at(answers, -1).count) * WORD,
@@ -48,7 +48,7 @@ export default defineExperiment({
         const results = team.allocate(`results${member.index}`, input.bytes, member);
         const answer = rows > 1 ? team.allocate(`sums${member.index}`, share.count * WORD, member) : results;
         const pattern = lab.verifier.newPattern();
-        const done = mapPattern(pattern, ...churned(work));
+        const done = mapPattern(pattern, ...churnAsOneStep(work));
         const wanted = range(rows)
           .map((row) => advancePattern(done, row * share.count))
           .reduce(addPatterns);
@@ -57,13 +57,13 @@ export default defineExperiment({
       for (const { member, input, pattern } of farms) await lab.verifier.fill(input, member.stream, pattern);
       await lab.verifier.poison(onHost, team.leader.stream);
       return {
-        reset: () => farms.forEach(({ member, answer }) => team.fill(member, answer, POISON)),
+        reset: () => farms.forEach(({ member, answer }) => team.memset(member, answer, POISON)),
         run() {
           for (const { member, input, results } of farms) queueChurn(team, member, results, input, work);
           for (const { member, results, answer, home } of farms) {
             const words = answer.bytes / WORD;
             if (rows > 1)
-              team.launch(member, foldWords, threadEach(words), {
+              team.launch(member, foldWords, threadPerItem(words), {
                 output: answer,
                 input: results,
                 words,

@@ -1,7 +1,8 @@
 import { range } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { ONE_THREAD, pauseThenWrite } from '../kernels';
+import { ONE_THREAD } from '../kernels/grids';
+import { pauseThenWrite } from '../kernels/pause';
 import { report, sampleUntilStable } from '../measure/sampling';
 import { difference, ratio } from '../result/readings';
 import type { Span } from '../result/result';
@@ -89,13 +90,13 @@ export default defineExperiment({
       }
     }
 
-    async function stopwatch(name: string, title: string, takeOne: () => Promise<number[]>, warm = true) {
+    async function stopwatch(name: string, title: string, takeSample: () => Promise<number[]>, warm = true) {
       lab.step(title);
       const subject = { name, title, labels: { gpu }, unit: 'us', unmodelled: name !== 'gated' };
       await verifier.poison(answer, stream);
-      const first = await takeOne();
+      const first = await takeSample();
       const [samples = first] = warm
-        ? await sampleUntilStable(lab, [subject], () => limberUp().then(takeOne))
+        ? await sampleUntilStable(lab, [subject], () => limberUp().then(takeSample))
         : [];
       report(lab, subject, samples, await verifier.check(answer, pattern, stream));
     }

@@ -3,15 +3,16 @@ import { sum } from '../basics/statistics';
 import { KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { addFloats, asFloats, fillRandom, item } from '../kernels/numbers';
+import { asFloats, floatAt } from '../kernels/floats';
+import { addFloats, fillRandom } from '../kernels/numbers';
 import { descend, HIDDEN, learn, LETTERS } from '../kernels/training';
-import { shares } from '../measure/shares';
+import { splitEvenly } from '../measure/split';
 import { subrange, WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { barrierByEvents } from '../team/barriers';
-import { checkReplicas, failure } from '../team/checks';
+import { checkReplicas, failedCheck } from '../team/checks';
 import { ringAllReduce } from '../team/collectives';
 import type { Member, Team } from '../team/team';
 
@@ -46,7 +47,7 @@ function training(team: Team, { rows, batch, steps }: typeof SMALL) {
   );
 
   function backPropagate(member: Member, step: number) {
-    const { start: first, count: examples } = at(shares(batch, team.size), member.index);
+    const { start: first, count: examples } = at(splitEvenly(batch, team.size), member.index);
     const model = { weights: weights(member), gradient: gradient(member), rows };
     const whole = {
       ...model,
@@ -56,7 +57,7 @@ function training(team: Team, { rows, batch, steps }: typeof SMALL) {
       examples,
       loss: subrange(losses(member), step * WORD, WORD),
     };
-    for (const { start, count } of team.inLaunches(member, examples, 1024, learn.cost(whole))) {
+    for (const { start, count } of team.splitIntoLaunches(member, examples, 1024, learn.cost(whole))) {
       const blocks = Math.min(Math.ceil(count / 8), 4 * lab.multiprocessors(member.device));
       team.launch(
         member,
@@ -79,7 +80,7 @@ function training(team: Team, { rows, batch, steps }: typeof SMALL) {
           low: -0.3,
           high: 0.3,
         });
-        for (const each of [gradient, losses]) team.fill(member, each(member));
+        for (const each of [gradient, losses]) team.memset(member, each(member));
       }
     },
     run() {
@@ -103,7 +104,7 @@ function training(team: Team, { rows, batch, steps }: typeof SMALL) {
     readWeights: () => read(weights(team.leader), team.leader),
     async readLoss(step: number) {
       const parts = [];
-      for (const member of members) parts.push(item(await read(losses(member), member), step));
+      for (const member of members) parts.push(floatAt(await read(losses(member), member), step));
       return sum(parts) / batch;
     },
   };
@@ -137,13 +138,13 @@ export default defineExperiment({
         const last = await job.readLoss(SMALL.steps - 1);
         const weights = await job.readWeights();
         if (!(last < first))
-          return failure(
+          return failedCheck(
             `The loss went from ${first.toFixed(2)} to ${last.toFixed(2)}, and should have fallen.`,
           );
         const same = (byOneDevice ??= weights).every(
-          (weight, index) => Math.abs(weight - item(weights, index)) < 1e-4,
+          (weight, index) => Math.abs(weight - floatAt(weights, index)) < 1e-4,
         );
-        return same ? undefined : failure('The model differs from the one that a single device learns.');
+        return same ? undefined : failedCheck('The model differs from the one that a single device learns.');
       }
       return { ...job, check: async () => (await job.check()) ?? checkOnCpu() };
     }

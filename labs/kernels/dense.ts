@@ -1,5 +1,6 @@
 import { defineKernel, type Words } from '../runtime/kernel';
-import { reportWhere, scramble, store } from './numbers';
+import { reportWhere, writeFloats } from './floats';
+import { scramble } from './numbers';
 
 export const TILE = 64;
 export const SLAB = 16;
@@ -45,7 +46,7 @@ export const fillMatrix = defineKernel({
   reference({ data, rows, columns, matrix, firstRow, firstColumn }) {
     const made = (_: number, index: number) =>
       entry(matrix, firstRow + Math.floor(index / columns), firstColumn + (index % columns));
-    store(data, new Float64Array(rows * columns).map(made));
+    writeFloats(data, new Float64Array(rows * columns).map(made));
   },
 });
 
@@ -73,12 +74,12 @@ export const updateTiles = defineKernel({
     for (let row = 0; row < rows; row++) {
       for (let k = 0; k < depth; k++) {
         const factor = left[k * strideA + firstRow + row] ?? NaN;
-        for (let column = 0, place = row * columns; column < columns; column++, place++) {
-          result[place] = (result[place] ?? NaN) - factor * (right[k * columns + column] ?? NaN);
+        for (let column = 0, index = row * columns; column < columns; column++, index++) {
+          result[index] = (result[index] ?? NaN) - factor * (right[k * columns + column] ?? NaN);
         }
       }
     }
-    store(c, result);
+    writeFloats(c, result);
   },
 });
 

@@ -1,10 +1,10 @@
 import { defineKernel } from '../runtime/kernel';
-import { floats, item, reportWhere, store, update } from './numbers';
+import { floatAt, readFloats, reportWhere, updateFloats, writeFloats } from './floats';
 
 export const BODY_BYTES = 16;
 export const TILE = 256;
-export const BODIES_A_BLOCK = 4 * TILE;
-export const OPERATIONS_A_PAIR = 20;
+export const BODIES_PER_BLOCK = 4 * TILE;
+export const OPERATIONS_PER_PAIR = 20;
 
 /** The pull of all bodies on one of them. */
 export function pullOn(all: Float32Array, body: number): [number, number, number] {
@@ -13,11 +13,11 @@ export function pullOn(all: Float32Array, body: number): [number, number, number
   let y = 0;
   let z = 0;
   for (let other = 0; other < all.length; other += 4) {
-    const dx = item(all, other) - ownX;
-    const dy = item(all, other + 1) - ownY;
-    const dz = item(all, other + 2) - ownZ;
+    const dx = floatAt(all, other) - ownX;
+    const dy = floatAt(all, other + 1) - ownY;
+    const dz = floatAt(all, other + 2) - ownZ;
     const squared = dx * dx + dy * dy + dz * dz + 0.01;
-    const strength = item(all, other + 3) / (squared * Math.sqrt(squared));
+    const strength = floatAt(all, other + 3) / (squared * Math.sqrt(squared));
     x += dx * strength;
     y += dy * strength;
     z += dz * strength;
@@ -25,9 +25,9 @@ export function pullOn(all: Float32Array, body: number): [number, number, number
   return [x, y, z];
 }
 
-export function pullIsWrong(all: Float32Array, body: number, pulls: Float32Array, place: number): boolean {
+export function pullIsWrong(all: Float32Array, body: number, pulls: Float32Array, index: number): boolean {
   const error = pullOn(all, body).reduce(
-    (sum, wanted, axis) => sum + Math.abs(wanted - item(pulls, 4 * place + axis)),
+    (sum, wanted, axis) => sum + Math.abs(wanted - floatAt(pulls, 4 * index + axis)),
     0,
   );
   return !(error <= (1e-4 * all.length) / 4);
@@ -39,13 +39,13 @@ export const pullBodies = defineKernel({
   signature: { all: 'read', bodies: 'u32', first: 'u32', count: 'u32', parts: 'u32', pulls: 'update' },
   numeric: 'compute',
   cost: ({ bodies, count }) => ({
-    arithmetic: { operations: OPERATIONS_A_PAIR * bodies * count, efficiency: 0.61 },
+    arithmetic: { operations: OPERATIONS_PER_PAIR * bodies * count, efficiency: 0.61 },
   }),
   reference({ all, first, count, pulls }) {
-    const positions = floats(all);
+    const positions = readFloats(all);
     const pull = new Float32Array(4 * count);
     for (let body = 0; body < count; body++) pull.set(pullOn(positions, first + body), 4 * body);
-    update(pulls, (sum, index) => sum + item(pull, index));
+    updateFloats(pulls, (sum, index) => sum + floatAt(pull, index));
   },
 });
 
@@ -56,12 +56,12 @@ export const moveBodies = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: 0.7 }),
   reference({ moved, own, velocities, pulls, time }) {
-    const positions = floats(own);
-    const pull = floats(pulls);
-    update(velocities, (velocity, index) => velocity + item(pull, index) * time);
-    store(
+    const positions = readFloats(own);
+    const pull = readFloats(pulls);
+    updateFloats(velocities, (velocity, index) => velocity + floatAt(pull, index) * time);
+    writeFloats(
       moved,
-      floats(velocities).map((velocity, index) => item(positions, index) + velocity * time),
+      readFloats(velocities).map((velocity, index) => floatAt(positions, index) + velocity * time),
     );
   },
 });
@@ -75,11 +75,11 @@ export const checkPulls = defineKernel({
   numeric: 'check',
   cost: ({ bodies }) => ({ microseconds: bodies / 50 }),
   reference({ all, first, count, pulls, report }) {
-    const positions = floats(all);
-    const found = floats(pulls);
+    const positions = readFloats(all);
+    const found = readFloats(pulls);
     reportWhere(report, PULLS_CHECKED, (sample) => {
-      const place = Math.floor((sample * (count - 1)) / (PULLS_CHECKED - 1));
-      return pullIsWrong(positions, first + place, found, place);
+      const index = Math.floor((sample * (count - 1)) / (PULLS_CHECKED - 1));
+      return pullIsWrong(positions, first + index, found, index);
     });
   },
 });

@@ -1,5 +1,5 @@
 import { defineKernel, type Words } from '../runtime/kernel';
-import { floats, item, reportWhere, store, update } from './numbers';
+import { floatAt, readFloats, reportWhere, updateFloats, writeFloats } from './floats';
 
 const EFFICIENCY = 0.5;
 
@@ -12,16 +12,16 @@ export function stencil(
   cell: number,
 ): number {
   const column = cell % width;
-  const up = cell < width ? item(above, column) : item(own, cell - width);
-  const down = cell + width >= own.length ? item(below, column) : item(own, cell + width);
-  const sides = (column > 0 ? item(own, cell - 1) : 0) + (column + 1 < width ? item(own, cell + 1) : 0);
-  return 8 * item(own, cell) - up - down - sides;
+  const up = cell < width ? floatAt(above, column) : floatAt(own, cell - width);
+  const down = cell + width >= own.length ? floatAt(below, column) : floatAt(own, cell + width);
+  const sides = (column > 0 ? floatAt(own, cell - 1) : 0) + (column + 1 < width ? floatAt(own, cell + 1) : 0);
+  return 8 * floatAt(own, cell) - up - down - sides;
 }
 
-const whole = (parts: Words) => floats(parts).reduce((sum, part) => sum + part, 0);
+const sumOfParts = (parts: Words) => readFloats(parts).reduce((sum, part) => sum + part, 0);
 
 function addDot(total: Words, a: Float32Array, b = a): void {
-  update(total, (sum) => a.reduce((dot, value, cell) => dot + value * item(b, cell), sum));
+  updateFloats(total, (sum) => a.reduce((dot, value, cell) => dot + value * floatAt(b, cell), sum));
 }
 
 export const startSolver = defineKernel({
@@ -33,7 +33,7 @@ export const startSolver = defineKernel({
   reference({ x, r, p, b, rr }) {
     x.fill(0);
     for (const vector of [r, p]) vector.copyFrom(b);
-    addDot(rr, floats(b));
+    addDot(rr, readFloats(b));
   },
 });
 
@@ -52,11 +52,11 @@ export const applyStencil = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: EFFICIENCY }),
   reference({ ap, p, above, below, width, pap }) {
-    const own = floats(p);
-    const up = floats(above);
-    const down = floats(below);
+    const own = readFloats(p);
+    const up = readFloats(above);
+    const down = readFloats(below);
     const product = own.map((_, cell) => stencil(own, up, down, width, cell));
-    store(ap, product);
+    writeFloats(ap, product);
     addDot(pap, own, product);
   },
 });
@@ -78,12 +78,12 @@ export const takeStep = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: EFFICIENCY }),
   reference({ x, r, p, ap, rr, pap, rrNext }) {
-    const alpha = whole(rr) / whole(pap);
-    const direction = floats(p);
-    const product = floats(ap);
-    update(x, (value, cell) => value + alpha * item(direction, cell));
-    update(r, (value, cell) => value - alpha * item(product, cell));
-    addDot(rrNext, floats(r));
+    const alpha = sumOfParts(rr) / sumOfParts(pap);
+    const direction = readFloats(p);
+    const product = readFloats(ap);
+    updateFloats(x, (value, cell) => value + alpha * floatAt(direction, cell));
+    updateFloats(r, (value, cell) => value - alpha * floatAt(product, cell));
+    addDot(rrNext, readFloats(r));
   },
 });
 
@@ -94,9 +94,9 @@ export const turnDirection = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: EFFICIENCY }),
   reference({ p, r, rr, rrNext }) {
-    const beta = whole(rrNext) / whole(rr);
-    const residual = floats(r);
-    update(p, (value, cell) => item(residual, cell) + beta * value);
+    const beta = sumOfParts(rrNext) / sumOfParts(rr);
+    const residual = readFloats(r);
+    updateFloats(p, (value, cell) => floatAt(residual, cell) + beta * value);
   },
 });
 
@@ -116,14 +116,14 @@ export const checkResidual = defineKernel({
   numeric: 'check',
   cost: () => ({ efficiency: EFFICIENCY }),
   reference({ x, b, above, below, width, cells, tolerance, report }) {
-    const own = floats(x);
-    const wanted = floats(b);
-    const up = floats(above);
-    const down = floats(below);
+    const own = readFloats(x);
+    const wanted = readFloats(b);
+    const up = readFloats(above);
+    const down = readFloats(below);
     reportWhere(
       report,
       cells,
-      (cell) => !(Math.abs(item(wanted, cell) - stencil(own, up, down, width, cell)) <= tolerance),
+      (cell) => !(Math.abs(floatAt(wanted, cell) - stencil(own, up, down, width, cell)) <= tolerance),
     );
   },
 });

@@ -1,6 +1,7 @@
 import { range } from '../basics/lists';
 import { defineKernel } from '../runtime/kernel';
-import { floats, item, scramble, store, update } from './numbers';
+import { floatAt, readFloats, updateFloats, writeFloats } from './floats';
+import { scramble } from './numbers';
 
 export const HIDDEN = 128;
 export const LETTERS = 32;
@@ -9,12 +10,12 @@ const CONTEXT = 3;
 /** Adds one example's part of the gradient, and gives its loss. */
 function learnFrom(weights: Float32Array, gradient: Float32Array, picked: number[], next: number): number {
   const hidden = new Float32Array(HIDDEN).map((_, unit) =>
-    Math.tanh(picked.reduce((sum, row) => sum + item(weights, row + unit), 0)),
+    Math.tanh(picked.reduce((sum, row) => sum + floatAt(weights, row + unit), 0)),
   );
   const odds = new Float32Array(LETTERS).map((_, letter) => {
     let score = 0;
     for (let unit = 0; unit < HIDDEN; unit++)
-      score += item(weights, letter * HIDDEN + unit) * item(hidden, unit);
+      score += floatAt(weights, letter * HIDDEN + unit) * floatAt(hidden, unit);
     return Math.exp(score);
   });
   const total = odds.reduce((sum, value) => sum + value);
@@ -22,13 +23,13 @@ function learnFrom(weights: Float32Array, gradient: Float32Array, picked: number
   hidden.forEach((activation, unit) => {
     let blame = 0;
     for (let letter = 0, place = unit; letter < LETTERS; letter++, place += HIDDEN) {
-      gradient[place] = item(gradient, place) + item(errors, letter) * activation;
-      blame += item(errors, letter) * item(weights, place);
+      gradient[place] = floatAt(gradient, place) + floatAt(errors, letter) * activation;
+      blame += floatAt(errors, letter) * floatAt(weights, place);
     }
     for (const row of picked)
-      gradient[row + unit] = item(gradient, row + unit) + blame * (1 - activation ** 2);
+      gradient[row + unit] = floatAt(gradient, row + unit) + blame * (1 - activation ** 2);
   });
-  return -Math.log(item(odds, next) / total);
+  return -Math.log(floatAt(odds, next) / total);
 }
 
 export const learn = defineKernel({
@@ -47,21 +48,21 @@ export const learn = defineKernel({
   numeric: 'compute',
   cost: ({ examples }) => ({ arithmetic: { operations: 6 * HIDDEN * LETTERS * examples, efficiency: 0.1 } }),
   reference({ weights, gradient, rows, text, length, first, examples, loss }) {
-    const model = floats(weights);
-    const change = floats(gradient);
+    const model = readFloats(weights);
+    const change = readFloats(gradient);
     const letters = Float32Array.from(text.read());
     let surprise = 0;
     for (let example = 0; example < examples; example++) {
       const place = CONTEXT + (scramble(first + example, 7) % (length - CONTEXT));
       let key = 1;
       const picked = range(CONTEXT).map((back) => {
-        key = key * LETTERS + item(letters, place - 1 - back);
+        key = key * LETTERS + floatAt(letters, place - 1 - back);
         return (LETTERS + (scramble(key, 8) % rows)) * HIDDEN;
       });
-      surprise += learnFrom(model, change, picked, item(letters, place));
+      surprise += learnFrom(model, change, picked, floatAt(letters, place));
     }
-    store(gradient, change);
-    update(loss, (sum) => sum + surprise);
+    writeFloats(gradient, change);
+    updateFloats(loss, (sum) => sum + surprise);
   },
 });
 
@@ -72,8 +73,8 @@ export const descend = defineKernel({
   numeric: 'compute',
   cost: () => ({ efficiency: 0.7 }),
   reference({ weights, gradient, rate }) {
-    const change = floats(gradient);
-    update(weights, (weight, index) => weight - rate * item(change, index));
+    const change = readFloats(gradient);
+    updateFloats(weights, (weight, index) => weight - rate * floatAt(change, index));
     gradient.fill(0);
   },
 });

@@ -1,6 +1,6 @@
 // A form is all that the page is told of a question, beside its prompt. It must not give the answer away.
 import type { Quantity } from '../basics/units';
-import type { ShaderTask } from '../browser/experiments';
+import type { ShaderTask } from '../browser/shader-tasks';
 import type { FactRef, Html } from './prose';
 
 /** To reach `goal` with these parameters of `training`, on a machine that costs at most `budget`. */

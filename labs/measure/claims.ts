@@ -7,7 +7,7 @@ import { bothWays } from './peers';
 import { report } from './sampling';
 
 /** Asks about both directions, reports the answers, and tells whether both are yes. */
-export function askDriver(lab: Lab, a: number, b: number): boolean {
+export function queryPeerAccess(lab: Lab, a: number, b: number): boolean {
   const answers = bothWays(a, b).map(([from, to]) => {
     const can = lab.runtime.deviceCanAccessPeer(from, to);
     const labels = { from, to, ...(can ? {} : { refusal: lab.runtime.peerRefusal(from, to) }) };
@@ -21,7 +21,7 @@ export function askDriver(lab: Lab, a: number, b: number): boolean {
   return answers.every(Boolean);
 }
 
-export const claimed = (readings: Readings, a: number, b: number) =>
+export const peerAccessClaimed = (readings: Readings, a: number, b: number) =>
   bothWays(a, b).every(([from, to]) => readings.find('claim', { from, to })?.value === 1);
 
 export function refusalOf(readings: Readings, from: number, to: number): { name: Refusal; text: string } {

@@ -17,11 +17,11 @@ const ADVICE = {
 };
 
 export type Method = Exclude<keyof Runtime, 'host'>;
-type Spellings = {
+type CallFormatters = {
   [Name in Method]?: (result: ReturnType<Runtime[Name]>, ...args: Parameters<Runtime[Name]>) => string;
 };
 
-export function cudaCalls(names: ReadonlyMap<number, string>): Spellings {
+export function cudaCalls(names: ReadonlyMap<number, string>): CallFormatters {
   const name = ({ id, kind, offset }: Memory) =>
     (names.get(id) ?? `${kind}${id}`) + (offset ? ` + ${offset}` : '');
   const size = ({ bytes }: Memory) => formatBytes(bytes).replace('\u00a0', ' ');
@@ -29,7 +29,7 @@ export function cudaCalls(names: ReadonlyMap<number, string>): Spellings {
   const stream = ({ id }: Stream) => `stream${id}`;
   const event = ({ id }: GpuEvent) => `event${id}`;
   const side = ({ kind }: Memory) => (kind === 'device' ? 'Device' : 'Host');
-  const place = (location: Location) => (location === 'cpu' ? 'cudaCpuDeviceId' : location);
+  const location = (location: Location) => (location === 'cpu' ? 'cudaCpuDeviceId' : location);
   return {
     malloc: (made, device) =>
       `cudaMalloc(&${name(made)}, ${size(made)});  // on ${device < FIRST_SLICE ? `GPU ${device}` : `slice ${device - FIRST_SLICE}`}`,
@@ -47,9 +47,9 @@ export function cudaCalls(names: ReadonlyMap<number, string>): Spellings {
     memcpyPeerAsync: (_, to, from, on) =>
       `cudaMemcpyPeerAsync(${name(to)}, ${to.device}, ${name(from)}, ${from.device}, ${size(to)}, ${stream(on)});`,
     memPrefetchAsync: (_, memory, to, on) =>
-      `cudaMemPrefetchAsync(${name(memory)}, ${size(memory)}, ${place(to)}, ${stream(on)});`,
+      `cudaMemPrefetchAsync(${name(memory)}, ${size(memory)}, ${location(to)}, ${stream(on)});`,
     memAdvise: (_, memory, advice, about) =>
-      `cudaMemAdvise(${name(memory)}, ${size(memory)}, cudaMemAdviseSet${ADVICE[advice]}, ${place(about)});`,
+      `cudaMemAdvise(${name(memory)}, ${size(memory)}, cudaMemAdviseSet${ADVICE[advice]}, ${location(about)});`,
     linkState: (link, device) =>
       `nvmlDeviceGetCurrPcieLinkGeneration(gpu${device}, &generation);  // ${link?.generation ?? 'not supported'}`,
     mallocHost: (made) => `cudaMallocHost(&${name(made)}, ${size(made)});${onNode(made)}`,

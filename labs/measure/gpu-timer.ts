@@ -1,5 +1,6 @@
 import { at } from '../basics/lists';
-import { gate, ONE_THREAD } from '../kernels';
+import { gate } from '../kernels/gate';
+import { ONE_THREAD } from '../kernels/grids';
 import { subrange, WORD } from '../runtime/memory';
 import type { GpuEvent, Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';

@@ -52,7 +52,7 @@ export class Lab {
   }
 
   /** A step that the machine may be unable to do. If so, the reason is noted and the run goes on. */
-  async variant(title: string, work: () => Promise<void>): Promise<void> {
+  async optionalStep(title: string, work: () => Promise<void>): Promise<void> {
     this.step(title);
     try {
       await work();

@@ -22,7 +22,7 @@ function looksOf(examples: NonNullable<WrongData['examples']>, { step }: Pattern
 }
 
 /** `words` are those from the first wrong one on. */
-export function examine({ firstWrong }: Mismatch, words: Uint32Array, pattern: Pattern) {
+export function describeMismatch({ firstWrong }: Mismatch, words: Uint32Array, pattern: Pattern) {
   const examples = [...words]
     .map((found, offset) => ({
       index: firstWrong + offset,

@@ -3,7 +3,7 @@ import { CUDA_ERRORS, CudaError } from '../runtime/cuda-error';
 import { subrange } from '../runtime/memory';
 import type { Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
-import type { Naming, Transfer } from './transfers';
+import type { MeasurementName, Transfer } from './transfers';
 
 export const arePeers = ({ runtime }: Lab, a: number, b: number) =>
   runtime.deviceCanAccessPeer(a, b) && runtime.deviceCanAccessPeer(b, a);
@@ -37,13 +37,13 @@ export const bothWays = (a: number, b: number) =>
 export interface PeerTransferOptions {
   /** Whose stream does the work: the sender writes, or the receiver reads. */
   operation?: 'write' | 'read';
-  mover?: 'kernel';
+  copyBy?: 'kernel';
   bytes?: number;
 }
 
 /** A stream and two buffers on each GPU, shared by all the pairs that it is in. */
-export class PeerBench {
-  private readonly ends = new Map<number, { stream: Stream; outgoing: Memory; incoming: Memory }>();
+export class PeerBuffers {
+  private readonly buffers = new Map<number, { stream: Stream; outgoing: Memory; incoming: Memory }>();
   private direct = false;
 
   constructor(
@@ -52,7 +52,7 @@ export class PeerBench {
   ) {}
 
   /** A GPU can have eight peers at once, so access lasts only as long as one pair's work. */
-  async withAccess(a: number, b: number, work: () => Promise<void>): Promise<void> {
+  async withPeerAccess(a: number, b: number, work: () => Promise<void>): Promise<void> {
     if (!enablePeerAccess(this.lab, a, b)) {
       return this.lab.skip(
         `GPUs ${a} and ${b}, directly`,
@@ -68,29 +68,29 @@ export class PeerBench {
   transfer(
     from: number,
     to: number,
-    naming: Naming,
-    { operation = 'write', mover, bytes = this.size }: PeerTransferOptions = {},
+    naming: MeasurementName,
+    { operation = 'write', copyBy, bytes = this.size }: PeerTransferOptions = {},
   ): Transfer {
-    const sender = this.end(from);
-    const receiver = this.end(to);
+    const sender = this.buffersOn(from);
+    const receiver = this.buffersOn(to);
     return {
       ...naming,
       labels: { from, to, ...naming.labels },
       source: subrange(sender.outgoing, 0, bytes),
       destination: subrange(receiver.incoming, 0, bytes),
       stream: (operation === 'write' ? sender : receiver).stream,
-      mover,
+      copyBy,
       via: this.direct ? undefined : this.lab.topology.hostOf(from),
     };
   }
 
-  private end(gpu: number) {
-    const end = this.ends.get(gpu) ?? {
+  private buffersOn(gpu: number) {
+    const end = this.buffers.get(gpu) ?? {
       stream: this.lab.runtime.streamCreate(gpu),
       outgoing: this.lab.allocate(`outgoing${gpu}`, 'device', this.size, gpu),
       incoming: this.lab.allocate(`incoming${gpu}`, 'device', this.size, gpu),
     };
-    this.ends.set(gpu, end);
+    this.buffers.set(gpu, end);
     return end;
   }
 }

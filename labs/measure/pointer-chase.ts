@@ -1,5 +1,6 @@
 import { at, range } from '../basics/lists';
-import { followChain, ONE_THREAD } from '../kernels';
+import { followChain } from '../kernels/chain';
+import { ONE_THREAD } from '../kernels/grids';
 import { gpuId, nodeId } from '../machine/topology';
 import { WORD } from '../runtime/memory';
 import type { Lab } from './lab';
@@ -31,12 +32,12 @@ export async function chasePointers(lab: Lab, gpu: number, node: number): Promis
 
   const enqueue = () =>
     runtime.launchKernel(followChain, ONE_THREAD, { chain, steps: CHAIN.steps, end }, stream);
-  const takeOne = async () => [(1000 * at(await timer.gated([{ stream, enqueue }]), 0)) / CHAIN.steps];
-  await lab.trace.quietly(() => timer.ungated([{ stream, enqueue }]));
-  await takeOne();
+  const takeSample = async () => [(1000 * at(await timer.gated([{ stream, enqueue }]), 0)) / CHAIN.steps];
+  await lab.trace.whilePaused(() => timer.ungated([{ stream, enqueue }]));
+  await takeSample();
 
   const route = { from: nodeId(node), to: gpuId(gpu) };
   const subject = { name: 'load', title, labels: { gpu }, unit: 'ns', route };
-  const series = await sampleUntilStable(lab, [subject], takeOne);
-  report(lab, subject, at(series, 0), await verifier.expect(end, Uint32Array.of(last), stream));
+  const series = await sampleUntilStable(lab, [subject], takeSample);
+  report(lab, subject, at(series, 0), await verifier.checkAgainst(end, Uint32Array.of(last), stream));
 }

@@ -7,10 +7,10 @@ import type { Lab } from './lab';
 /** A traced pass that takes this many times the usual time says so. */
 const SLOWED = 1.25;
 
-type Naming = Omit<Span, 'start' | 'end'>;
+type SpanInfo = Omit<Span, 'start' | 'end'>;
 
 export class Recorder {
-  private pending?: (Naming & { start: GpuEvent; end: GpuEvent })[];
+  private pending?: (SpanInfo & { start: GpuEvent; end: GpuEvent })[];
   private history?: { memory: Memory; steps: PageHistory['steps'] };
 
   private firstReading?: number;
@@ -18,11 +18,11 @@ export class Recorder {
   constructor(private readonly lab: Lab) {}
 
   /** Queues work, and while a timeline is being taken puts an event on each side of it. */
-  span(stream: Stream, naming: Naming, enqueue: () => void): void {
+  span(stream: Stream, info: SpanInfo, enqueue: () => void): void {
     if (!this.pending) return enqueue();
-    const start = this.mark(stream);
+    const start = this.recordEvent(stream);
     enqueue();
-    this.pending.push({ ...naming, start, end: this.mark(stream) });
+    this.pending.push({ ...info, start, end: this.recordEvent(stream) });
   }
 
   /** Queues a copy, which a timeline shows with its route and size. */
@@ -53,9 +53,9 @@ export class Recorder {
     const { runtime, trace, notebook } = this.lab;
     const pending: NonNullable<Recorder['pending']> = (this.pending = []);
     const origins = new Map<number, { event: GpuEvent; time: number }>();
-    await trace.quietly(async () => {
+    await trace.whilePaused(async () => {
       for (const stream of streams) {
-        const event = this.mark(stream);
+        const event = this.recordEvent(stream);
         await runtime.streamSynchronize(stream);
         origins.set(stream.device, { event, time: runtime.host.now() });
       }
@@ -67,7 +67,7 @@ export class Recorder {
       const origin = origins.get(event.device) ?? { event, time: 0 };
       return origin.time + runtime.eventElapsedTime(origin.event, event);
     };
-    const spans = await trace.quietly(() =>
+    const spans = await trace.whilePaused(() =>
       pending.map((span) => ({ ...span, start: timeOf(span.start), end: timeOf(span.end) })),
     );
     const first = Math.min(...spans.map(({ start }) => start));
@@ -109,7 +109,7 @@ export class Recorder {
     (notebook.sensors ??= []).push(...gpus.map((gpu) => ({ gpu, time, ...runtime.sensors(gpu) })));
   }
 
-  private mark(stream: Stream): GpuEvent {
+  private recordEvent(stream: Stream): GpuEvent {
     const event = this.lab.runtime.eventCreate(stream.device);
     this.lab.runtime.eventRecord(event, stream);
     return event;

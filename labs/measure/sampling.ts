@@ -18,7 +18,7 @@ export interface Sampler {
 export async function sampleSeries(
   sampler: Sampler,
   subjects: Subject[],
-  takeOne: () => Promise<number[]>,
+  takeSample: () => Promise<number[]>,
   budget = BUDGET_MICROSECONDS,
 ): Promise<number[][]> {
   const series = subjects.map((): number[] => []);
@@ -29,7 +29,7 @@ export async function sampleSeries(
     (count >= SAMPLES.fewestToJudge && series.every((samples) => uncertainty(samples) < STABLE_WITHIN));
 
   for (let count = 0; !enough(count); count++) {
-    (await takeOne()).forEach((value, index) => {
+    (await takeSample()).forEach((value, index) => {
       at(series, index).push(value);
       sampler.emit({ type: 'sample', subject: at(subjects, index), value });
     });
@@ -41,13 +41,13 @@ export async function sampleSeries(
 export async function sampleUntilStable(
   { runtime, trace, emit }: Lab,
   subjects: Subject[],
-  takeOne: () => Promise<number[]>,
+  takeSample: () => Promise<number[]>,
   budget?: number,
 ): Promise<number[][]> {
   const series = await sampleSeries(
     { now: () => runtime.host.now(), emit },
     subjects,
-    () => trace.quietly(takeOne),
+    () => trace.whilePaused(takeSample),
     budget,
   );
   trace.note(`That was the warm-up. The same calls then ran ${at(series, 0).length} more times, as samples`);
@@ -62,14 +62,14 @@ export async function stopwatch(lab: Lab, work: () => Promise<unknown>): Promise
 }
 
 /** Samples one subject after a warm-up, and reports it with the verdict of `check`. */
-export async function measureOne(
+export async function measureAndVerify(
   lab: Lab,
   subject: Subject,
-  takeOne: () => Promise<number>,
+  takeSample: () => Promise<number>,
   check: () => Promise<WrongData | undefined>,
 ): Promise<number> {
-  await takeOne();
-  const series = await sampleUntilStable(lab, [subject], async () => [await takeOne()]);
+  await takeSample();
+  const series = await sampleUntilStable(lab, [subject], async () => [await takeSample()]);
   report(lab, subject, at(series, 0), await check());
   return median(at(series, 0));
 }

@@ -10,7 +10,7 @@ export class Trace {
   readonly steps: RunStep[] = [];
   private readonly names = new Map<number, string>();
   private nextName?: string;
-  private mutings = 0;
+  private pauses = 0;
 
   begin(title: string): void {
     this.steps.push({ title, calls: [], kernelModules: [] });
@@ -22,32 +22,32 @@ export class Trace {
   }
 
   note(comment: string): void {
-    if (this.mutings === 0) this.add(() => `// ${comment}`);
+    if (this.pauses === 0) this.add(() => `// ${comment}`);
   }
 
   /** Runs work that leaves no trace, and pays almost nothing for it: timed work belongs in here. */
-  async quietly<T>(work: () => Promise<T> | T): Promise<T> {
-    this.mutings++;
+  async whilePaused<T>(work: () => Promise<T> | T): Promise<T> {
+    this.pauses++;
     try {
       return await work();
     } finally {
-      this.mutings--;
+      this.pauses--;
     }
   }
 
   watch(runtime: Runtime): Runtime {
-    const watched = Object.entries(cudaCalls(this.names)).map(([name, spelling]) => {
+    const watched = Object.entries(cudaCalls(this.names)).map(([name, formatter]) => {
       const call = (runtime[name as Method] as (...args: unknown[]) => unknown).bind(runtime);
-      const spell = spelling as (...args: unknown[]) => string;
+      const format = formatter as (...args: unknown[]) => string;
       const traced = (...args: unknown[]) => {
         const result = call(...args);
         if (this.nextName && name.startsWith('malloc')) {
           this.names.set((result as Memory).id, this.nextName);
           this.nextName = undefined;
         }
-        if (this.mutings > 0) return result;
-        if (name === 'launchKernel') this.used((args[0] as Kernel).module);
-        this.add(() => spell(result, ...args));
+        if (this.pauses > 0) return result;
+        if (name === 'launchKernel') this.noteKernelModule((args[0] as Kernel).module);
+        this.add(() => format(result, ...args));
         return result;
       };
       return [name, traced] as const;
@@ -55,15 +55,15 @@ export class Trace {
     return Object.assign(Object.create(runtime) as Runtime, Object.fromEntries(watched));
   }
 
-  private used(module: string): void {
+  private noteKernelModule(module: string): void {
     const modules = this.steps.at(-1)?.kernelModules;
     if (!modules?.includes(module)) modules?.push(module);
   }
 
-  private add(spell: () => string): void {
+  private add(format: () => string): void {
     const calls = this.steps.at(-1)?.calls;
     if (!calls || calls.length > MAX_CALLS_PER_STEP) return;
-    const text = spell();
+    const text = format();
     const last = calls.at(-1);
     if (last?.text === text) last.times++;
     else

@@ -2,13 +2,14 @@
 import { at, clamp, range } from '../basics/lists';
 import { sum } from '../basics/statistics';
 import { gigabytesPerSecond } from '../basics/units';
-import { copyWords, quadGrid } from '../kernels';
+import { copyWords } from '../kernels/copy';
+import { threadPerFourWords } from '../kernels/grids';
 import type { Labels, Subject } from '../result/result';
 import { subrange, WORD } from '../runtime/memory';
 import type { Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 import { report, sampleUntilStable } from './sampling';
-import { launches } from './shares';
+import { splitIntoLaunches } from './split';
 
 /** A sample holds enough copies to last this long, so that the timer's own cost disappears in it. */
 const SAMPLE_MICROSECONDS = 2000;
@@ -16,18 +17,18 @@ const MOST_COPIES_PER_SAMPLE = 48;
 /** Work this long gains nothing from a gate, and might be too many launches to queue behind one. */
 const GATE_BELOW_MICROSECONDS = 20_000;
 
-export interface Naming {
+export interface MeasurementName {
   name: string;
   title: string;
   labels: Labels;
 }
 
-export interface Transfer extends Naming {
+export interface Transfer extends MeasurementName {
   destination: Memory;
   source: Memory;
   stream: Stream;
   /** The copy engine, unless given. */
-  mover?: 'kernel' | { staging: Memory; streams: Stream[] };
+  copyBy?: 'kernel' | { staging: Memory; streams: Stream[] };
   /** The host memory that a copy between GPUs passes through, when they have no peer access. */
   via?: string;
 }
@@ -49,12 +50,12 @@ export function hostTransfer(lab: Lab, { direction, gpu, size, title }: HostTran
 }
 
 /** The same transfer, marked as running by itself or beside others. */
-export function renamed(transfer: Transfer, company: 'alone' | 'together'): Transfer {
+export function labelled(transfer: Transfer, company: 'alone' | 'together'): Transfer {
   return { ...transfer, title: `${transfer.title}, ${company}`, labels: { ...transfer.labels, company } };
 }
 
 /** A route, with its ceiling. One that stops at the host has that of its narrower leg. */
-export function along({ topology }: Lab, from: string, to: string, via?: string) {
+export function routeWithCeiling({ topology }: Lab, from: string, to: string, via?: string) {
   const legs = via ? [topology.route(from, via), topology.route(via, to)] : [topology.route(from, to)];
   const ceiling = Math.min(...legs.map((leg) => leg.ceiling ?? NaN));
   return { route: via ? { from, to, via } : { from, to }, ceiling: ceiling || undefined };
@@ -66,7 +67,7 @@ function subjectOf(lab: Lab, { name, title, labels, source, destination, via }: 
     title,
     labels,
     unit: 'GB/s',
-    ...along(lab, lab.partHolding(source), lab.partHolding(destination), via),
+    ...routeWithCeiling(lab, lab.partHolding(source), lab.partHolding(destination), via),
   };
 }
 
@@ -75,21 +76,21 @@ function copyByKernel(lab: Lab, transfer: Transfer): void {
   const inside = lab.partHolding(destination) === lab.partHolding(source);
   const slowest =
     subjectOf(lab, transfer).ceiling ?? (inside ? (lab.card(stream.device).memoryBandwidth ?? 20) / 2 : 1);
-  for (const { start, count } of launches(source.bytes, 1 / (1000 * slowest))) {
+  for (const { start, count } of splitIntoLaunches(source.bytes, 1 / (1000 * slowest))) {
     const args = {
       destination: subrange(destination, start, count),
       source: subrange(source, start, count),
       words: count / WORD,
     };
-    lab.runtime.launchKernel(copyWords, quadGrid(args.words), args, stream);
+    lab.runtime.launchKernel(copyWords, threadPerFourWords(args.words), args, stream);
   }
 }
 
 function enqueue(lab: Lab, transfer: Transfer): void {
-  const { destination, source, stream, mover } = transfer;
+  const { destination, source, stream, copyBy } = transfer;
   const betweenGpus =
     source.kind === 'device' && destination.kind === 'device' && source.device !== destination.device;
-  if (mover === 'kernel') copyByKernel(lab, transfer);
+  if (copyBy === 'kernel') copyByKernel(lab, transfer);
   else if (betweenGpus) lab.runtime.memcpyPeerAsync(destination, source, stream);
   else lab.runtime.memcpyAsync(destination, source, stream);
 }
@@ -97,11 +98,11 @@ function enqueue(lab: Lab, transfer: Transfer): void {
 /** The CPU does part of a pageable copy, so only the CPU's clock sees all of it. */
 async function timeOnHost(lab: Lab, transfer: Transfer, copies: number): Promise<number> {
   const { runtime } = lab;
-  const { destination, source, stream, mover } = transfer;
+  const { destination, source, stream, copyBy } = transfer;
   const start = runtime.host.now();
   for (let copy = 0; copy < copies; copy++) {
-    if (typeof mover === 'object')
-      await runtime.memcpyStaged(destination, source, mover.staging, mover.streams);
+    if (typeof copyBy === 'object')
+      await runtime.memcpyStaged(destination, source, copyBy.staging, copyBy.streams);
     else enqueue(lab, transfer);
   }
   await runtime.streamSynchronize(stream);
@@ -123,32 +124,32 @@ async function time(lab: Lab, transfers: Transfer[], copies: number, gated: bool
 
 export interface TransferOptions {
   /** Also reports all bytes over the longest time, under this name. */
-  total?: Naming;
+  total?: MeasurementName;
   /** Leaves out the transfers' own rates. */
   totalOnly?: boolean;
   /** Microseconds to spend on samples, where the usual is too long. */
   budget?: number;
   /** Reports the time of each of this many queued copies, in place of a rate. */
-  timeEach?: number;
+  timePerCopy?: number;
 }
 
 /** Measures and reports the rate of each transfer while all run at once, each on its own stream. */
 export async function measureTransfers(lab: Lab, transfers: Transfer[], options: TransferOptions = {}) {
   const { verifier, trace } = lab;
-  const { total, totalOnly, budget, timeEach } = options;
+  const { total, totalOnly, budget, timePerCopy: timeEach } = options;
   const fill = async () => {
     const patterns = [];
     for (const { source, stream } of transfers) patterns.push(await verifier.fill(source, stream));
     return patterns;
   };
-  const probe = async () => Math.max(...(await trace.quietly(() => time(lab, transfers, 1, false))));
+  const probe = async () => Math.max(...(await trace.whilePaused(() => time(lab, transfers, 1, false))));
 
   // The first copy loads code and touches pages. It only tells how many copies a sample needs.
   let patterns = await fill();
   let once = await probe();
   // The rest carry other words where that is cheap, so that a cache which serves stale ones cannot pass.
-  if (transfers.every(({ source }) => source.kind === 'device')) patterns = await trace.quietly(fill);
-  if (!timeEach && (once < GATE_BELOW_MICROSECONDS || transfers.some(({ mover }) => mover === 'kernel')))
+  if (transfers.every(({ source }) => source.kind === 'device')) patterns = await trace.whilePaused(fill);
+  if (!timeEach && (once < GATE_BELOW_MICROSECONDS || transfers.some(({ copyBy }) => copyBy === 'kernel')))
     once = await probe();
   const copies = timeEach ?? clamp(Math.round(SAMPLE_MICROSECONDS / once), 1, MOST_COPIES_PER_SAMPLE);
 
@@ -156,7 +157,7 @@ export async function measureTransfers(lab: Lab, transfers: Transfer[], options:
   const figure = (bytes: number, microseconds: number) =>
     timeEach ? microseconds / copies : gigabytesPerSecond(bytes, microseconds);
   const shown = <T>(each: T[], ofAll: T) => (total ? [...(totalOnly ? [] : each), ofAll] : each);
-  const takeOne = async () => {
+  const takeSample = async () => {
     const times = await time(lab, transfers, copies, once < GATE_BELOW_MICROSECONDS);
     return shown(
       times.map((microseconds, index) => figure(at(sizes, index), microseconds)),
@@ -164,14 +165,14 @@ export async function measureTransfers(lab: Lab, transfers: Transfer[], options:
     );
   };
   for (const { destination, stream } of transfers) await verifier.poison(destination, stream);
-  await takeOne();
+  await takeSample();
 
   const own = transfers.map((transfer) => ({
     ...subjectOf(lab, transfer),
     ...(timeEach && { unit: 'us', ceiling: undefined }),
   }));
   const subjects = shown<Subject>(own, { ...at(own, 0), route: undefined, ceiling: undefined, ...total });
-  const series = await sampleUntilStable(lab, subjects, takeOne, budget);
+  const series = await sampleUntilStable(lab, subjects, takeSample, budget);
 
   const wrong = [];
   for (const [index, { destination, stream }] of transfers.entries()) {

@@ -1,29 +1,15 @@
-import { Unsupported } from '../basics/errors';
-import { checkPattern, quadGrid, raiseWords } from '../kernels';
-import { managedMode } from '../machine/abilities';
+import { raiseWords } from '../kernels/add';
+import { threadPerFourWords } from '../kernels/grids';
+import { checkPattern } from '../kernels/verify';
 import type { WrongData } from '../result/result';
 import { subrange, WORD } from '../runtime/memory';
 import { mapPattern, SEED_STEP, type Pattern } from '../runtime/pattern';
 import type { Location, Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
-import { launches } from './shares';
+import { splitIntoLaunches } from './split';
 
 /** GB/s. Page faults are no quicker than this, whatever the link. */
 const FAULTING_RATE = 6;
-
-/** Judged by the GPU's attributes, never by its name. */
-export function needPaging(lab: Lab, device: number): void {
-  if (managedMode(lab.machine, lab.gpuOf(device)) === 'paging') return;
-  throw new Unsupported(
-    'This needs concurrent managed access, which Windows, WSL2 and GPUs before Pascal lack.',
-  );
-}
-
-export function allocateManaged(lab: Lab, name: string, bytes: number, device: number): Memory {
-  if (managedMode(lab.machine, lab.gpuOf(device)) === 'none')
-    throw new Unsupported('This GPU has no managed memory.');
-  return lab.allocate(name, 'managed', bytes, device);
-}
 
 /** A buffer of any kind that the CPU and a GPU work on in turn, and what it should hold by now. */
 export class VerifiedBuffer {
@@ -41,13 +27,13 @@ export class VerifiedBuffer {
   }
 
   /** Queues a kernel that adds to every word: of the buffer itself, or of a copy that will come back to it. */
-  raise(data = this.data): void {
+  launchRaiseWords(data = this.data): void {
     const { lab, stream } = this;
     const link = lab.topology.hostRoute(lab.gpuOf(stream.device)).ceiling ?? 1;
     const rate = data.kind === 'device' ? 20 : data.kind === 'managed' ? Math.min(link, FAULTING_RATE) : link;
-    for (const { start, count } of launches(data.bytes, 1 / (1000 * rate))) {
+    for (const { start, count } of splitIntoLaunches(data.bytes, 1 / (1000 * rate))) {
       const args = { data: subrange(data, start, count), words: count / WORD, amount: SEED_STEP };
-      lab.runtime.launchKernel(raiseWords, quadGrid(args.words), args, stream);
+      lab.runtime.launchKernel(raiseWords, threadPerFourWords(args.words), args, stream);
     }
     this.pattern = mapPattern(this.pattern, 1, SEED_STEP);
   }
@@ -55,7 +41,7 @@ export class VerifiedBuffer {
   /** The GPU reads and writes all of it. */
   updateOnGpu(label = 'GPU kernel'): Promise<void> {
     return this.lab.recorder.pageStep(label, () => {
-      this.raise();
+      this.launchRaiseWords();
       return this.lab.runtime.streamSynchronize(this.stream);
     });
   }
@@ -65,7 +51,7 @@ export class VerifiedBuffer {
     const { lab, stream, data, pattern } = this;
     const words = data.bytes / WORD;
     return lab.recorder.pageStep('GPU kernel', async () => {
-      const found = await lab.verifier.judge(stream, words, (report) =>
+      const found = await lab.verifier.runCheckKernel(stream, words, (report) =>
         lab.runtime.launchKernel(
           checkPattern,
           lab.gridFor(stream.device, words),

@@ -1,17 +1,17 @@
 import { at } from '../basics/lists';
-import { checkPattern, fillPattern } from '../kernels';
+import { checkPattern, fillPattern } from '../kernels/verify';
 import type { WrongData } from '../result/result';
 import { subrange, WORD } from '../runtime/memory';
 import { NO_MISMATCH, patternOf, POISON, type Mismatch, type Pattern } from '../runtime/pattern';
 import type { Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
-import { examine } from './mismatch';
+import { describeMismatch } from './mismatch';
 
 const WORDS_SHOWN = 4;
 
 /** Fills and checks buffers, always on the processor that owns them. Each call leaves its stream idle. */
 export class Verifier {
-  private readonly desks = new Map<number, { report: Memory; onHost: Memory; stream: Stream }>();
+  private readonly resources = new Map<number, { report: Memory; onHost: Memory; stream: Stream }>();
   private lastSeed = 0;
 
   constructor(private readonly lab: Lab) {}
@@ -21,10 +21,10 @@ export class Verifier {
   }
 
   /** Fills a source with a pattern, by default one of its own, and gives that. */
-  async fill(data: Memory, given: Stream, pattern = this.newPattern()): Promise<Pattern> {
+  async fill(data: Memory, preferred: Stream, pattern = this.newPattern()): Promise<Pattern> {
     const { runtime, trace } = this.lab;
     if (data.kind === 'device') {
-      const stream = this.streamFor(data, given);
+      const stream = this.streamFor(data, preferred);
       const args = { data, words: data.bytes / WORD, ...pattern };
       runtime.launchKernel(fillPattern, this.lab.gridFor(stream.device, data.bytes / WORD), args, stream);
       await runtime.streamSynchronize(stream);
@@ -35,24 +35,24 @@ export class Verifier {
     return pattern;
   }
 
-  async poison(data: Memory, given: Stream): Promise<void> {
+  async poison(data: Memory, preferred: Stream): Promise<void> {
     const { runtime, trace } = this.lab;
     trace.note('Spoil the destination, so that only the timed work can make it right');
     if (data.kind !== 'device') return runtime.host.fill(data, POISON);
-    const stream = this.streamFor(data, given);
+    const stream = this.streamFor(data, preferred);
     runtime.memsetAsync(data, POISON, stream);
     await runtime.streamSynchronize(stream);
   }
 
   /** Gives nothing if every word is right. */
-  async check(data: Memory, pattern: Pattern, given: Stream): Promise<WrongData | undefined> {
+  async check(data: Memory, pattern: Pattern, preferred: Stream): Promise<WrongData | undefined> {
     const { runtime, trace } = this.lab;
     const onGpu = data.kind === 'device';
     const words = data.bytes / WORD;
-    const stream = this.streamFor(data, given);
+    const stream = this.streamFor(data, preferred);
     trace.note(`The ${onGpu ? 'GPU' : 'CPU'} checks every word that arrived`);
     const found = onGpu
-      ? await this.judge(stream, words, (report) =>
+      ? await this.runCheckKernel(stream, words, (report) =>
           runtime.launchKernel(
             checkPattern,
             this.lab.gridFor(stream.device, data.bytes / WORD),
@@ -65,11 +65,11 @@ export class Verifier {
     const firstWrong = Math.min(found.firstWrong, words - 1);
     const shown = subrange(data, firstWrong * WORD, Math.min(WORDS_SHOWN, words - firstWrong) * WORD);
     const wrong = { wrongWords: Math.min(found.wrongWords, words), firstWrong, words };
-    return { ...wrong, ...examine(wrong, await this.read(shown, stream), pattern) };
+    return { ...wrong, ...describeMismatch(wrong, await this.read(shown, stream), pattern) };
   }
 
   /** Compares a small buffer on a GPU with words that the CPU has worked out. */
-  async expect(data: Memory, wanted: Uint32Array, stream: Stream): Promise<WrongData | undefined> {
+  async checkAgainst(data: Memory, wanted: Uint32Array, stream: Stream): Promise<WrongData | undefined> {
     this.lab.trace.note('The CPU compares the answer with its own');
     const wrong = [...(await this.read(data, stream))].flatMap((word, index) =>
       word === wanted[index] ? [] : index,
@@ -80,10 +80,10 @@ export class Verifier {
   }
 
   /** Brings a small buffer to the CPU. */
-  async read(data: Memory, given: Stream): Promise<Uint32Array> {
+  async read(data: Memory, preferred: Stream): Promise<Uint32Array> {
     const { runtime } = this.lab;
     if (data.kind !== 'device') return runtime.host.read(data);
-    const stream = this.streamFor(data, given);
+    const stream = this.streamFor(data, preferred);
     const onHost = runtime.mallocPageable(data.bytes);
     runtime.host.fill(onHost, POISON);
     runtime.memcpyAsync(onHost, data, stream);
@@ -94,9 +94,9 @@ export class Verifier {
   }
 
   /** Gives a checking kernel a clean report to write in, and reads it. `count` things are being checked. */
-  async judge(stream: Stream, count: number, launch: (report: Memory) => void): Promise<Mismatch> {
+  async runCheckKernel(stream: Stream, count: number, launch: (report: Memory) => void): Promise<Mismatch> {
     const { runtime } = this.lab;
-    const { report, onHost } = this.desk(stream.device);
+    const { report, onHost } = this.resourcesOn(stream.device);
     // A report that never comes back must not read as a clean one.
     runtime.host.write(onHost, Uint32Array.of(count, 0));
     runtime.memsetAsync(subrange(report, 0, WORD), NO_MISMATCH.wrongWords, stream);
@@ -111,17 +111,17 @@ export class Verifier {
   }
 
   /** Another GPU's stream would do the work over the very link that is on trial. */
-  private streamFor({ kind, device = 0 }: Memory, given: Stream): Stream {
-    return kind !== 'device' || device === given.device ? given : this.desk(device).stream;
+  private streamFor({ kind, device = 0 }: Memory, preferred: Stream): Stream {
+    return kind !== 'device' || device === preferred.device ? preferred : this.resourcesOn(device).stream;
   }
 
-  private desk(device: number) {
-    const desk = this.desks.get(device) ?? {
+  private resourcesOn(device: number) {
+    const desk = this.resources.get(device) ?? {
       report: this.lab.allocate('report', 'device', 2 * WORD, device),
       onHost: this.lab.allocate('reportOnHost', 'pinned', 2 * WORD, device),
       stream: this.lab.runtime.streamCreate(device),
     };
-    this.desks.set(device, desk);
+    this.resources.set(device, desk);
     return desk;
   }
 }

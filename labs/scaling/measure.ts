@@ -8,15 +8,15 @@ import type { Machine } from '../machine/schema';
 import type { Lab } from '../measure/lab';
 import { report, sampleUntilStable, stopwatch } from '../measure/sampling';
 import type { Span } from '../result/result';
-import type { Verdict } from '../team/checks';
-import { enlist, Team } from '../team/team';
+import type { CheckResult } from '../team/checks';
+import { createMembers, Team } from '../team/team';
 
 export interface Problem {
   /** Puts the inputs back and spoils the outputs. It is not timed. */
   reset(): Promise<void> | void;
   /** Queues all of the work. */
   run(): void;
-  check(): Promise<Verdict> | Verdict;
+  check(): Promise<CheckResult> | CheckResult;
 }
 
 export interface Workload {
@@ -60,13 +60,13 @@ async function measureTeam(team: Team, workload: Workload, title: string, growth
   const { lab, members } = team;
   const subject = { name: 'time', title, labels: { devices: team.size }, unit: 'us' };
   async function prepare(job: Problem) {
-    await lab.trace.quietly(async () => {
+    await lab.trace.whilePaused(async () => {
       await job.reset();
-      await team.finish();
+      await team.synchronize();
     });
     return () => {
       job.run();
-      return team.finish();
+      return team.synchronize();
     };
   }
 
@@ -81,13 +81,13 @@ async function measureTeam(team: Team, workload: Workload, title: string, growth
     const wrong = await job.check();
     if (wrong) report(lab, subject, [], wrong);
     if (wrong) return false;
-    team.disband();
+    team.release();
   }
 
   lab.step(title);
   const job = await workload.large(team, growth);
   const gpus = unique(members.map(({ device }) => lab.gpuOf(device)));
-  async function takeOne() {
+  async function takeSample() {
     const time = await stopwatch(lab, await prepare(job));
     // A reading can stall the driver for milliseconds, which would spoil the next sample of a short job.
     if (time > WARM_UP.microseconds) lab.recorder.readSensors(gpus);
@@ -100,9 +100,9 @@ async function measureTeam(team: Team, workload: Workload, title: string, growth
   const { calls, usesHost } = team;
   // A short job is mostly the CPU's calls, and their code is slow until it has run a few times.
   for (let pass = 0; pass < Math.min(WARM_UP.passes, WARM_UP.microseconds / once - 1); pass++) {
-    await lab.trace.quietly(await prepare(job));
+    await lab.trace.whilePaused(await prepare(job));
   }
-  const samples = at(await sampleUntilStable(lab, [subject], takeOne, SAMPLING_MICROSECONDS), 0);
+  const samples = at(await sampleUntilStable(lab, [subject], takeSample, SAMPLING_MICROSECONDS), 0);
   lab.recorder.readSensors(gpus);
   const wrong = await job.check();
   const unmodelled = median(samples) < (calls + team.size) * MODELLED_ABOVE_MICROSECONDS;
@@ -118,7 +118,7 @@ async function measureTeam(team: Team, workload: Workload, title: string, growth
   for (const [name, share] of Object.entries(timeSplit(spans, team.size, median(samples)))) {
     report(lab, { ...subject, name, title: `${title}: ${name}`, unit: '%', unmodelled: true }, [share]);
   }
-  team.disband();
+  team.release();
   return true;
 }
 
@@ -126,7 +126,7 @@ export async function measureScaling(lab: Lab, params: ScalingParams, workload: 
   lab.step('Set up');
   const sliced = onSlices(params, lab.machine);
   const devices = sliced ? lab.slicesOf(0).slice(0, at(params.devices, -1)) : gpusUsed(params, lab.machine);
-  const members = enlist(lab, devices, sliced ? 'Slice' : 'GPU');
+  const members = createMembers(lab, devices, sliced ? 'Slice' : 'GPU');
   // The first reading starts NVML, which takes longer than all the samples of a short job.
   lab.runtime.sensors(0);
   const noun = sliced ? 'slice' : 'GPU';

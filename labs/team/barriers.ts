@@ -1,8 +1,8 @@
 // Barriers on the GPUs: no member's later work starts until every member's earlier work is done. The CPU waits for
 // nothing. All report to the leader, and the leader releases them.
 import { Hung } from '../basics/errors';
-import { ONE_THREAD } from '../kernels';
 import { awaitFlags, raiseFlag } from '../kernels/flags';
+import { ONE_THREAD } from '../kernels/grids';
 import { subrange, WORD } from '../runtime/memory';
 import type { Member, Team } from './team';
 
@@ -12,11 +12,11 @@ export function barrierByEvents(team: Team): void {
   const leader = team.leader;
   const others = team.members.slice(1);
   for (const other of others) {
-    team.publish(other);
-    team.waitFor(leader, other);
+    team.recordReady(other);
+    team.waitUntilReady(leader, other);
   }
-  if (others.length > 0) team.publish(leader);
-  for (const other of others) team.waitFor(other, leader);
+  if (others.length > 0) team.recordReady(leader);
+  for (const other of others) team.waitUntilReady(other, leader);
 }
 
 /** By words that each GPU writes into another's memory, so the leader must have peer access to all. */
@@ -25,8 +25,8 @@ export async function createFlagBarrier(team: Team) {
   const others = team.members.slice(1);
   const flags = team.allocateEach('flags', (member) => (member === leader ? others.length : 1) * WORD);
   const expired = team.allocateEach('expired', WORD);
-  for (const member of team.members) for (const each of [flags, expired]) team.fill(member, each(member));
-  await team.finish();
+  for (const member of team.members) for (const each of [flags, expired]) team.memset(member, each(member));
+  await team.synchronize();
 
   let ticket = 0;
   function wait(member: Member) {

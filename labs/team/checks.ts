@@ -3,36 +3,40 @@ import { compareReplicas } from '../kernels/numbers';
 import type { WrongData } from '../result/result';
 import { WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
-import type { Each } from './collectives';
-import type { Member, Team } from './team';
+import type { Member, MemberBuffers, Team } from './team';
 
-export type Verdict = WrongData | undefined;
+export type CheckResult = WrongData | undefined;
 
-export const failure = (failed: string): WrongData => ({ wrongWords: 1, firstWrong: 0, words: 1, failed });
+export const failedCheck = (failed: string): WrongData => ({
+  wrongWords: 1,
+  firstWrong: 0,
+  words: 1,
+  failed,
+});
 
 /** Has each member launch a checking kernel. `complaint` ends the sentence that starts with a member's name. */
-export async function checkEach(
+export async function checkOnEveryMember(
   team: Team,
   complaint: string,
   launch: (member: Member, report: Memory) => void,
-): Promise<Verdict> {
+): Promise<CheckResult> {
   for (const member of team.members) {
-    const { wrongWords } = await team.lab.verifier.judge(member.stream, 1, (report) =>
+    const { wrongWords } = await team.lab.verifier.runCheckKernel(member.stream, 1, (report) =>
       launch(member, report),
     );
-    if (wrongWords > 0) return failure(`${member.name} ${complaint}`);
+    if (wrongWords > 0) return failedCheck(`${member.name} ${complaint}`);
   }
   return undefined;
 }
 
 /** The leader's copy goes by the host, and not over the links that are on trial. */
-export async function checkReplicas(team: Team, buffer: Each, what: string): Promise<Verdict> {
+export async function checkReplicas(team: Team, buffer: MemberBuffers, what: string): Promise<CheckResult> {
   const { leader, lab } = team;
   const { bytes } = buffer(leader);
   const other = team.allocate('leadersCopy', bytes, leader, 'pinned');
   team.copy(leader, other, buffer(leader));
-  await team.finish();
-  return checkEach(
+  await team.synchronize();
+  return checkOnEveryMember(
     team,
     `does not hold the ${what} that every device should: the copies have drifted apart, or are NaN.`,
     (member, report) =>

@@ -1,35 +1,39 @@
 // Ways for a whole team to combine or share data. Each sets itself up, and gives the work to queue.
 import { at, range } from '../basics/lists';
 import { pairsOf } from '../machine/path-classes';
-import { shares, type Share } from '../measure/shares';
+import { splitEvenly, type Share } from '../measure/split';
 import { subrangeOfItems, WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
-import type { Member, Team } from './team';
-
-export type Each = (member: Member) => Memory;
-export type Add = (member: Member, sum: Memory, addend: Memory) => void;
+import type { Member, MemberBuffers, Team } from './team';
+export type LaunchAdd = (member: Member, sum: Memory, addend: Memory) => void;
 
 /** Chunks start on 16 bytes, which is what the adding kernels load at a time. */
 const QUAD = 4;
 
 /** The leader's buffer goes to everyone else. */
-export function broadcast(team: Team, buffer: Each) {
+export function broadcast(team: Team, buffer: MemberBuffers) {
   const from = team.leader;
   const others = team.members.slice(1);
-  const via = team.staging(buffer(from).bytes);
-  team.connect(others.map((other) => [from, other]));
+  const via = team.allocateStaging(buffer(from).bytes);
+  team.enablePeerAccess(others.map((other) => [from, other]));
   return () =>
     team.exchange(others.map((to) => ({ from, to, via, source: buffer(from), destination: buffer(to) })));
 }
 
 /** Everyone sends everything to the leader, which adds it up and hands the sum back. */
-export function naiveAllReduce(team: Team, buffer: Each, add: Add) {
+export function naiveAllReduce(team: Team, buffer: MemberBuffers, add: LaunchAdd) {
   const { leader } = team;
   const { bytes } = buffer(leader);
   const destination = team.allocate('inbox', bytes, leader);
   const moves = team.members
     .slice(1)
-    .map((from) => ({ from, to: leader, source: buffer(from), destination, via: team.staging(bytes) }));
+    .map((from) => ({
+      from,
+      to: leader,
+      source: buffer(from),
+      destination,
+      via: team.allocateStaging(bytes),
+    }));
   const handBack = broadcast(team, buffer);
   return () => {
     for (const move of moves) {
@@ -44,19 +48,19 @@ export function naiveAllReduce(team: Team, buffer: Each, add: Add) {
  * The buffer is cut into a chunk for each member. Every chunk goes once round the ring, collecting each member's
  * part of its sum, and then once more, so that all have the total. All links work at every step.
  */
-export function ringAllReduce(team: Team, buffer: Each, add: Add) {
+export function ringAllReduce(team: Team, buffer: MemberBuffers, add: LaunchAdd) {
   const { size, members } = team;
   const { bytes } = buffer(team.leader);
-  const chunks = shares(bytes / WORD, size, QUAD);
+  const chunks = splitEvenly(bytes / WORD, size, QUAD);
   const inbox = team.allocateEach('inbox', Math.max(...chunks.map(({ count }) => count)) * WORD);
-  const staging = team.staging(bytes);
-  team.connect(members.map((member) => [member, team.after(member)]));
+  const staging = team.allocateStaging(bytes);
+  team.enablePeerAccess(members.map((member) => [member, team.nextInRing(member)]));
 
   return () => {
     for (const step of range(2 * (size - 1))) {
       const adding = step < size - 1;
       const moves = members.map((from) => {
-        const to = team.after(from);
+        const to = team.nextInRing(from);
         const chunk = at(chunks, (from.index - step) % size);
         const own = subrangeOfItems(buffer(to), chunk);
         const destination = adding ? subrangeOfItems(inbox(to), { ...chunk, start: 0 }) : own;
@@ -76,18 +80,18 @@ export function ringAllReduce(team: Team, buffer: Each, add: Add) {
 }
 
 /** Each member has made its own share of a buffer, and gets all the others'. Shares count items of `size` bytes. */
-export function allGather(team: Team, buffer: Each, owned: Share[], size: number) {
+export function allGather(team: Team, buffer: MemberBuffers, owned: Share[], size: number) {
   const { members } = team;
   const whole = buffer(team.leader).bytes;
-  const staging = team.staging(whole);
+  const staging = team.allocateStaging(whole);
   const part = (memory: Memory, { index }: Member) => subrangeOfItems(memory, at(owned, index), size);
-  team.connect(pairsOf(range(team.size)).map(([a, b]) => [at(members, a), at(members, b)]));
+  team.enablePeerAccess(pairsOf(range(team.size)).map(([a, b]) => [at(members, a), at(members, b)]));
 
   if (!staging) {
     // Each starts with its neighbour, so that they do not all ask the same GPU at once.
     const moves = range(team.size - 1).flatMap((turn) =>
       members.map((to) => {
-        const from = team.after(to, turn + 1);
+        const from = team.nextInRing(to, turn + 1);
         return { from, to, source: part(buffer(from), from), destination: part(buffer(to), from) };
       }),
     );
@@ -97,10 +101,10 @@ export function allGather(team: Team, buffer: Each, owned: Share[], size: number
   return () => {
     for (const member of members) {
       team.copy(member, part(staging, member), part(buffer(member), member));
-      team.publish(member);
+      team.recordReady(member);
     }
     for (const member of members) {
-      for (const other of members) team.waitFor(member, other);
+      for (const other of members) team.waitUntilReady(member, other);
       team.copy(member, buffer(member), staging);
     }
   };

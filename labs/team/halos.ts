@@ -2,25 +2,24 @@
 import { at } from '../basics/lists';
 import { subrange } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
-import type { Each } from './collectives';
-import type { Member, Move, Team } from './team';
+import type { Member, MemberBuffers, MemberCopy, Team } from './team';
 
 export type Side = 'above' | 'below';
 const SIDES = ['above', 'below'] as const;
 
 export class Halos {
   /** A member's own copy of the row beyond each edge. At the grid's edge it stays zero. */
-  readonly copies: Record<Side, Each>;
+  readonly rows: Record<Side, MemberBuffers>;
 
   constructor(
     private readonly team: Team,
     private readonly rowBytes: number,
   ) {
-    this.copies = {
+    this.rows = {
       above: team.allocateEach('above', rowBytes),
       below: team.allocateEach('below', rowBytes),
     };
-    for (const member of team.members) for (const side of SIDES) team.fill(member, this.copies[side](member));
+    for (const member of team.members) for (const side of SIDES) team.memset(member, this.rows[side](member));
   }
 
   neighbours(): [Member, Member][] {
@@ -28,14 +27,14 @@ export class Halos {
   }
 
   /** The row itself, in the neighbour's memory, for a kernel with peer access. */
-  inPlace(grid: Each, member: Member, side: Side): Memory {
+  inPlace(grid: MemberBuffers, member: Member, side: Side): Memory {
     const owner = this.owner(member, side);
-    if (!owner) return this.copies[side](member);
+    if (!owner) return this.rows[side](member);
     return subrange(grid(owner), side === 'above' ? grid(owner).bytes - this.rowBytes : 0, this.rowBytes);
   }
 
   /** The moves that refresh every copy. `via` may give each some host memory to pass through. */
-  moves(grid: Each, via: (bytes: number) => Memory | undefined): Move[] {
+  copiesToRefresh(grid: MemberBuffers, via: (bytes: number) => Memory | undefined): MemberCopy[] {
     return this.team.members.flatMap((to) =>
       SIDES.flatMap((side) => {
         const from = this.owner(to, side);
@@ -44,7 +43,7 @@ export class Halos {
               from,
               to,
               source: this.inPlace(grid, to, side),
-              destination: this.copies[side](to),
+              destination: this.rows[side](to),
               via: via(this.rowBytes),
             }
           : [];

@@ -3,7 +3,7 @@ import { at, unique } from '../basics/lists';
 import { peakGflops } from '../machine/abilities';
 import type { Lab } from '../measure/lab';
 import { arePeers, disablePeerAccess, enablePeerAccess } from '../measure/peers';
-import { launches, type Share } from '../measure/shares';
+import { splitIntoLaunches, type Share } from '../measure/split';
 import type { Arguments, Cost, Kernel, Signature } from '../runtime/kernel';
 import type { GpuEvent, Grid, Memory, Stream } from '../runtime/runtime';
 
@@ -16,7 +16,10 @@ export interface Member {
   ready: GpuEvent;
 }
 
-export interface Move {
+/** A buffer on every member. Call it with a member to get that member's. */
+export type MemberBuffers = (member: Member) => Memory;
+
+export interface MemberCopy {
   from: Member;
   to: Member;
   source: Memory;
@@ -25,7 +28,7 @@ export interface Move {
   via?: Memory;
 }
 
-export function enlist({ runtime }: Lab, devices: number[], noun: 'GPU' | 'Slice'): Member[] {
+export function createMembers({ runtime }: Lab, devices: number[], noun: 'GPU' | 'Slice'): Member[] {
   return devices.map((device, index) => ({
     index,
     device,
@@ -57,7 +60,7 @@ export class Team {
   }
 
   /** The member so many places on, round the ring. */
-  after({ index }: Member, places = 1): Member {
+  nextInRing({ index }: Member, places = 1): Member {
     return at(this.members, (index + places) % this.size);
   }
 
@@ -78,13 +81,13 @@ export class Team {
    * Host memory for moves between slices, and nothing for GPUs. Slices share their memory, so the driver would copy
    * between them inside the GPU. Going by the host makes them use the bus, as GPUs without peer access do.
    */
-  staging(bytes: number): Memory | undefined {
+  allocateStaging(bytes: number): Memory | undefined {
     const gpus = unique(this.members.map(({ device }) => this.lab.gpuOf(device)));
     return gpus.length < this.size ? this.allocate('staging', bytes, this.leader, 'pinned') : undefined;
   }
 
   /** Turns peer access on for those of the pairs that can have it, and tells whether that was all of them. */
-  connect(pairs: [Member, Member][]): boolean {
+  enablePeerAccess(pairs: [Member, Member][]): boolean {
     const results = pairs.map(([{ device: a }, { device: b }]) => {
       if (a === b || this.connections.some((pair) => pair.includes(a) && pair.includes(b))) return true;
       return (
@@ -108,15 +111,15 @@ export class Team {
   }
 
   /** Divides `total` things, which together cost so much, into launches that do not hold the GPU for long. */
-  inLaunches(member: Member, total: number, granule: number, { arithmetic }: Cost): Share[] {
+  splitIntoLaunches(member: Member, total: number, granule: number, { arithmetic }: Cost): Share[] {
     const { lab } = this;
     const card = lab.card(member.device);
     const share = lab.multiprocessors(member.device) / card.multiprocessors;
     const rate = 1000 * peakGflops(card, arithmetic?.double) * share * (arithmetic?.efficiency ?? 1);
-    return launches(total, (arithmetic?.operations ?? 0) / rate / total, granule);
+    return splitIntoLaunches(total, (arithmetic?.operations ?? 0) / rate / total, granule);
   }
 
-  fill({ stream }: Member, memory: Memory, word = 0): void {
+  memset({ stream }: Member, memory: Memory, word = 0): void {
     this.lab.runtime.memsetAsync(memory, word, stream);
   }
 
@@ -129,35 +132,35 @@ export class Team {
   }
 
   /** Marks all that a member has been given so far, for others to wait for. */
-  publish({ ready, stream }: Member): void {
+  recordReady({ ready, stream }: Member): void {
     this.calls++;
     this.lab.runtime.eventRecord(ready, stream);
   }
 
-  waitFor(waiter: Member, other: Member): void {
+  waitUntilReady(waiter: Member, other: Member): void {
     if (waiter === other) return;
     this.calls++;
     this.lab.runtime.streamWaitEvent(waiter.stream, other.ready);
   }
 
   /** Each receiver fetches, once its sender is ready. Nothing stops a sender from overwriting too soon. */
-  exchange(moves: Move[]): void {
+  exchange(moves: MemberCopy[]): void {
     // A broadcast stages its source once.
     const staged = new Map(moves.map((move) => [move.via, move]));
     for (const [via, { from, source }] of staged) if (via) this.copy(from, via, source);
-    for (const from of unique(moves.map((move) => move.from))) this.publish(from);
+    for (const from of unique(moves.map((move) => move.from))) this.recordReady(from);
     for (const { from, to, source, destination, via } of moves) {
-      this.waitFor(to, from);
+      this.waitUntilReady(to, from);
       this.copy(to, destination, via ?? source);
     }
   }
 
-  async finish(): Promise<void> {
+  async synchronize(): Promise<void> {
     for (const { stream } of this.members) await this.lab.runtime.streamSynchronize(stream);
   }
 
   /** Gives back memory and peer access. The members can then join another team. */
-  disband(): void {
+  release(): void {
     for (const memory of this.allocations.splice(0)) this.lab.release(memory);
     for (const [a, b] of this.connections.splice(0)) disablePeerAccess(this.lab, a, b);
   }

@@ -2,7 +2,7 @@
 import type { Code } from 'mdast';
 import { z } from 'zod';
 import { numberIn } from '../../labs/basics/schemas';
-import { SHADER_TASKS } from '../../labs/browser/experiments';
+import { SHADER_TASKS } from '../../labs/browser/shader-tasks';
 import { priceOf } from '../../labs/builder/shop';
 import { parseParams } from '../../labs/definition/params';
 import { findExperiment } from '../../labs/experiments';

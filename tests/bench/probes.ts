@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
 import { median } from '../../labs/basics/statistics';
 import { GiB, gigabytesPerSecond, MiB } from '../../labs/basics/units';
-import { sumWords } from '../../labs/kernels/tasks';
+import { sumWords } from '../../labs/kernels/sum';
 import { peakGflops } from '../../labs/machine/abilities';
 import { Lab } from '../../labs/measure/lab';
 import { sumOfPattern } from '../../labs/runtime/pattern';
@@ -58,7 +58,7 @@ function sumKernel(machine) {
     while (times.length < 11) {
       runtime.memsetAsync(total, 0, stream);
       times.push(...(await timer.gated([{ stream, enqueue }])));
-      if (await verifier.expect(total, wanted, stream)) throw new Error('The sum is wrong.');
+      if (await verifier.checkAgainst(total, wanted, stream)) throw new Error('The sum is wrong.');
     }
     return { sumRate: gigabytesPerSecond(GiB, median(times)) };
   };

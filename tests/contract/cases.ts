@@ -2,17 +2,13 @@
 import assert from 'node:assert/strict';
 import { Hung } from '../../labs/basics/errors';
 import { range } from '../../labs/basics/lists';
-import {
-  addWords,
-  checkPattern,
-  copyWords,
-  fillPattern,
-  followChain,
-  gate,
-  pauseThenWrite,
-  quadGrid,
-  raiseWords,
-} from '../../labs/kernels';
+import { addWords, raiseWords } from '../../labs/kernels/add';
+import { followChain } from '../../labs/kernels/chain';
+import { copyWords } from '../../labs/kernels/copy';
+import { gate } from '../../labs/kernels/gate';
+import { threadPerFourWords } from '../../labs/kernels/grids';
+import { pauseThenWrite } from '../../labs/kernels/pause';
+import { checkPattern, fillPattern } from '../../labs/kernels/verify';
 import { subrange } from '../../labs/runtime/memory';
 import { addPatterns, mapPattern, patternOf, POISON, wordAt } from '../../labs/runtime/pattern';
 import { download, GRID, ONE, pattern, refuses } from './helpers';
@@ -134,8 +130,8 @@ export const CONTRACT = {
     runtime.host.fillPattern(addend, patternOf(2));
     runtime.memsetAsync(room, POISON, stream);
     runtime.launchKernel(fillPattern, GRID, { data, words, ...patternOf(1) }, stream);
-    runtime.launchKernel(raiseWords, quadGrid(words), { data, words, amount: 7 }, stream);
-    runtime.launchKernel(addWords, quadGrid(words), { sum: data, addend, words }, stream);
+    runtime.launchKernel(raiseWords, threadPerFourWords(words), { data, words, amount: 7 }, stream);
+    runtime.launchKernel(addWords, threadPerFourWords(words), { sum: data, addend, words }, stream);
     const wanted = addPatterns(mapPattern(patternOf(1), 1, 7), patternOf(2));
     assert.deepEqual(
       [...(await download(runtime, room, stream))],

@@ -1,6 +1,10 @@
 // What a Runtime must do if it has managed memory, slices or a second GPU.
 import assert from 'node:assert/strict';
-import { copyWords, fillPattern, pauseThenWrite, quadGrid, raiseWords } from '../../labs/kernels';
+import { raiseWords } from '../../labs/kernels/add';
+import { copyWords } from '../../labs/kernels/copy';
+import { threadPerFourWords } from '../../labs/kernels/grids';
+import { pauseThenWrite } from '../../labs/kernels/pause';
+import { fillPattern } from '../../labs/kernels/verify';
 import { mapPattern, patternOf, POISON } from '../../labs/runtime/pattern';
 import { download, GRID, ONE, pattern, refuses } from './helpers';
 
@@ -25,7 +29,12 @@ export const MANAGED_CONTRACT = {
     ]) {
       runtime.memAdvise(data, advice, about);
       runtime.memPrefetchAsync(data, 0, stream);
-      runtime.launchKernel(raiseWords, quadGrid(10_000), { data, words: 10_000, amount: 1 }, stream);
+      runtime.launchKernel(
+        raiseWords,
+        threadPerFourWords(10_000),
+        { data, words: 10_000, amount: 1 },
+        stream,
+      );
       runtime.memPrefetchAsync(data, 'cpu', stream);
       await runtime.streamSynchronize(stream);
       runtime.host.touchPages(data, true);

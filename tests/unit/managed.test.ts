@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { GiB, MiB } from '../../labs/basics/units';
-import { quadGrid, raiseWords } from '../../labs/kernels';
+import { raiseWords } from '../../labs/kernels/add';
+import { threadPerFourWords } from '../../labs/kernels/grids';
 import { CUDA_ERRORS } from '../../labs/runtime/cuda-error';
 import { subrange } from '../../labs/runtime/memory';
 import { Simulator } from '../../labs/simulator/simulator';
@@ -17,7 +18,7 @@ describe('pages', () => {
     const launch = (part = data) =>
       gpu.launchKernel(
         raiseWords,
-        quadGrid(part.bytes / 4),
+        threadPerFourWords(part.bytes / 4),
         { data: part, words: part.bytes / 4, amount: 1 },
         stream,
       );

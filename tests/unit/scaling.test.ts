@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { parseParams } from '../../labs/definition/params';
 import { findExperiment } from '../../labs/experiments';
-import { churned, MULTIPLIER } from '../../labs/kernels/tasks';
-import { shares } from '../../labs/measure/shares';
+import { churnAsOneStep, MULTIPLIER } from '../../labs/kernels/churn';
+import { splitEvenly } from '../../labs/measure/split';
 import { fitSerialShare, lawOf } from '../../labs/result/scaling-laws';
 import { measurePhase } from '../../labs/run/measure-phase';
 import { Simulator } from '../../labs/simulator/simulator';
@@ -162,12 +162,12 @@ it('fits back the serial share that made a curve', () => {
 it('jumps to the end of a chain of steps', () => {
   let value = 12_345;
   for (let step = 0; step < 1001; step++) value = (Math.imul(value, MULTIPLIER) + 1) | 0;
-  const [times, plus] = churned(1001);
+  const [times, plus] = churnAsOneStep(1001);
   expect((Math.imul(12_345, times) + plus) | 0).toBe(value);
 });
 
 it('shares out every item once, in whole granules', () => {
-  expect(shares(103, 3, 4)).toEqual([
+  expect(splitEvenly(103, 3, 4)).toEqual([
     { start: 0, count: 32 },
     { start: 32, count: 32 },
     { start: 64, count: 39 },

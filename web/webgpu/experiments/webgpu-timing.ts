@@ -1,4 +1,4 @@
-import { churned, MULTIPLIER } from '../../../labs/kernels/tasks';
+import { churnAsOneStep, MULTIPLIER } from '../../../labs/kernels/churn';
 import { WORD } from '../../../labs/runtime/memory';
 import { mapPattern } from '../../../labs/runtime/pattern';
 import code from '../shaders/churn.wgsl?raw';
@@ -26,7 +26,7 @@ export default async function (bench: WebGpuLab) {
   let steps = 16;
   while (steps < MOST_STEPS && (await onGpu(bench, shaderOf(steps))(1)) < SHADER_MICROSECONDS / 2) steps *= 2;
   const shader = shaderOf(steps);
-  const arrival = arrivingIn(bench, output, mapPattern(pattern, ...churned(steps)));
+  const arrival = arrivingIn(bench, output, mapPattern(pattern, ...churnAsOneStep(steps)));
   const stopwatch = (name: string, title: string, timed: Timed, times?: number) =>
     measure(bench, { name, title, labels: {}, unit: 'us' }, { timed, times, ...arrival });
 

@@ -1,7 +1,7 @@
 // Two ways to add up a buffer. Sums wrap round at 32 bits, so they are exact in any order.
 import { hex } from '../../../labs/result/wrong-data';
 import { WORD } from '../../../labs/runtime/memory';
-import { failure } from '../../../labs/team/checks';
+import { failedCheck } from '../../../labs/team/checks';
 import { eachInTurn, type Trial } from './timing';
 import { groupsFor } from './verifier';
 import type { WebGpuLab } from './lab';
@@ -18,7 +18,7 @@ function summing(bench: WebGpuLab, wanted: number, work: () => Promise<number>):
     timed: eachInTurn(bench, async () => (found = await work())),
     poison: () => void (found = NaN),
     check: () =>
-      found === wanted ? undefined : failure(`The sum is ${hex(found)}, and should be ${hex(wanted)}.`),
+      found === wanted ? undefined : failedCheck(`The sum is ${hex(found)}, and should be ${hex(wanted)}.`),
   };
 }
 

@@ -1,6 +1,6 @@
 // The lab's rule, for WebGPU: a pattern that differs in every word, poison first, and a check where the data lands.
 import { clamp } from '../../../labs/basics/lists';
-import { examine } from '../../../labs/measure/mismatch';
+import { describeMismatch } from '../../../labs/measure/mismatch';
 import type { WrongData } from '../../../labs/result/result';
 import { WORD } from '../../../labs/runtime/memory';
 import {
@@ -56,7 +56,7 @@ export async function check(
   const from = wrongWords > 0 ? firstWrong : words - 1;
   const some = await bench.read(buffer, new Uint32Array(Math.min(EXAMPLES, words - from)), from * WORD);
   const mismatch = { wrongWords: Math.max(1, wrongWords), firstWrong: from };
-  const found = examine(mismatch, some, pattern);
+  const found = describeMismatch(mismatch, some, pattern);
   return wrongWords > 0 || found.examples.length > 0 ? { ...mismatch, words, ...found } : undefined;
 }
 
@@ -70,5 +70,5 @@ export function checkArray(array: Uint32Array, pattern: Pattern): WrongData | un
   const mismatch = comparePattern(array, pattern);
   if (mismatch.wrongWords === 0) return undefined;
   const some = array.subarray(mismatch.firstWrong, mismatch.firstWrong + EXAMPLES);
-  return { ...mismatch, words: array.length, ...examine(mismatch, some, pattern) };
+  return { ...mismatch, words: array.length, ...describeMismatch(mismatch, some, pattern) };
 }

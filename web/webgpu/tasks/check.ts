@@ -1,7 +1,7 @@
 import { formatNumber, MiB } from '../../../labs/basics/units';
 import { WORD } from '../../../labs/runtime/memory';
 import { advancePattern, POISON, type Pattern } from '../../../labs/runtime/pattern';
-import { failure } from '../../../labs/team/checks';
+import { failedCheck } from '../../../labs/team/checks';
 import { eachInTurn, measure, subjectsOf } from '../measure/timing';
 import { arrayOf, checkArray, fill, freshPattern, groupsFor } from '../measure/verifier';
 import { awkwardLength, pipelineWith, Wrong, type Task } from './task';
@@ -65,7 +65,7 @@ export const check: Task = {
         timed: eachInTurn(bench, async () => (found = await count())),
         poison: () => void (found = NaN),
         check: () =>
-          found === 0 ? undefined : failure('It found wrong words in a large transfer that had none.'),
+          found === 0 ? undefined : failedCheck('It found wrong words in a large transfer that had none.'),
       });
     }
   },

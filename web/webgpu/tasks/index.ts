@@ -1,5 +1,5 @@
 import type { BrowserReport } from '../../../labs/api';
-import type { ShaderTask } from '../../../labs/browser/experiments';
+import type { ShaderTask } from '../../../labs/browser/shader-tasks';
 import { describeWrongData } from '../../../labs/result/wrong-data';
 import { onWorkbench, type Watch } from '../run';
 import { check } from './check';

@@ -5,7 +5,7 @@ import { defineKernel } from '../runtime/kernel';
 export const MULTIPLIER = 1_664_525;
 
 /** `steps` turns of x → multiplier × x + 1, as one turn of x → times × x + plus. */
-export function churned(steps: number, multiplier = MULTIPLIER): [times: number, plus: number] {
+export function churnAsOneStep(steps: number, multiplier = MULTIPLIER): [times: number, plus: number] {
   let times = 1;
   let plus = 0;
   let strideTimes = multiplier;
@@ -32,7 +32,7 @@ export const churn = defineKernel({
   }),
   reference({ output, input, steps, multiplier }) {
     output.copyFrom(input);
-    output.map(...churned(steps, multiplier));
+    output.map(...churnAsOneStep(steps, multiplier));
   },
 });
 
@@ -45,12 +45,4 @@ export const foldWords = defineKernel({
     output.fill(0);
     for (const row of range(rows)) output.add(input.subrange(row * words, words));
   },
-});
-
-export const sumWords = defineKernel({
-  name: 'sumWords',
-  module: 'sum',
-  signature: { data: 'read', words: 'u32', total: 'update' },
-  cost: () => ({ efficiency: 0.92 }),
-  reference: ({ data, total }) => total.map(1, data.sum()),
 });

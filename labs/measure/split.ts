@@ -8,14 +8,14 @@ export interface Share {
 const LAUNCH_MICROSECONDS = 20_000;
 
 /** Divides things as evenly as whole granules allow. Any odd ones go to the last share. */
-export function shares(total: number, ways: number, granule = 1): Share[] {
+export function splitEvenly(total: number, ways: number, granule = 1): Share[] {
   const edge = (way: number) =>
     way === ways ? total : Math.floor((Math.floor(total / granule) * way) / ways) * granule;
   return range(ways).map((way) => ({ start: edge(way), count: edge(way + 1) - edge(way) }));
 }
 
 /** Divides work so that no launch holds a GPU for long, however slow that is. */
-export function launches(total: number, microsecondsEach: number, least = 1024): Share[] {
+export function splitIntoLaunches(total: number, microsecondsEach: number, least = 1024): Share[] {
   if (total * microsecondsEach <= LAUNCH_MICROSECONDS) return [{ start: 0, count: total }];
   const most = Math.max(least, 2 ** Math.floor(Math.log2(LAUNCH_MICROSECONDS / microsecondsEach)));
   return range(Math.ceil(total / most)).map((index) => ({
