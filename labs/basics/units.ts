@@ -79,7 +79,8 @@ export function parseQuantity(text: string, assumedUnit = ''): Quantity {
 }
 
 export function unitLabel(unit: string): string {
-  return unit === 'us' ? 'µs' : unit === 'x' ? '×' : unit;
+  if (unit === 'us') return 'µs';
+  return unit === 'x' ? '×' : unit;
 }
 
 const threeDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
@@ -89,16 +90,18 @@ export function formatNumber(value: number): string {
   return (Math.abs(value) >= 100 ? whole : threeDigits).format(value);
 }
 
-const LADDERS = [
+/** Units that one quantity may be shown in, smallest first. */
+const UNITS_BY_SIZE = [
   ['ns', 'us', 'ms', 's'],
   ['B', 'KiB', 'MiB', 'GiB'],
 ];
 
 /** Times and sizes move to the unit that reads best. Rates stay in GB/s, so that they compare at a glance. */
 export function formatQuantity(quantity: Quantity): string {
-  const ladder = quantity.value === 0 ? undefined : LADDERS.find((units) => units.includes(quantity.unit));
-  const unit = ladder?.findLast((step) => Math.abs(convert(quantity, step)) >= 1) ?? quantity.unit;
-  const number = formatNumber(ladder ? convert(quantity, unit) : quantity.value);
+  const choices =
+    quantity.value === 0 ? undefined : UNITS_BY_SIZE.find((units) => units.includes(quantity.unit));
+  const unit = choices?.findLast((choice) => Math.abs(convert(quantity, choice)) >= 1) ?? quantity.unit;
+  const number = formatNumber(choices ? convert(quantity, unit) : quantity.value);
   return ['', 'x', '%'].includes(unit) ? number + unitLabel(unit) : `${number}\u00a0${unitLabel(unit)}`;
 }
 

@@ -39,13 +39,13 @@ export interface Experiment<
   /** The GPUs between which it turns peer access on, where that is offered. */
   peersUsed?(params: Values<NoInfer<Set>>, machine: Machine): number[];
   facts: Record<Fact, FactInfo>;
-  /** Every way in which a sound run can come out, each as a sentence. */
+  /** Every way in which a run that ends well can come out, each as a sentence. */
   outcomes: Record<Outcome, string>;
   /** The outcomes that these parameters leave open, if not all. A lesson needs text for just those. */
   outcomesFor?(params: Values<NoInfer<Set>>): NoInfer<Outcome>[];
   /** The environments to compare. `measure` runs once in each, and finds it in `lab.phase`. */
   phases?(params: Values<NoInfer<Set>>, topology: Topology): Phase[];
-  /** The protocol. It runs wherever the GPU is, and only reports measurements. */
+  /** The measuring. It runs wherever the GPU is, and only reports measurements. */
   measure(lab: Lab, params: Values<NoInfer<Set>>): Promise<void> | void;
   /** What the measurements mean. */
   conclude(

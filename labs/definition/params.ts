@@ -124,8 +124,8 @@ export function flag(label: string): Param<boolean> {
 }
 
 export function parseParams<Set extends ParamSet>(set: Set, input: Record<string, unknown>): Values<Set> {
-  const stranger = Object.keys(input).find((name) => !Object.hasOwn(set, name));
-  if (stranger !== undefined) throw unknownName('parameter', stranger, Object.keys(set));
+  const unknown = Object.keys(input).find((name) => !Object.hasOwn(set, name));
+  if (unknown !== undefined) throw unknownName('parameter', unknown, Object.keys(set));
   const shape = Object.entries(set).map(([name, { schema, control }]) => [
     name,
     schema.prefault(control.initial),

@@ -12,10 +12,12 @@ export function describeSource(
   { source, machineName, changes, adapter, ranOn }: Origin,
   here = HERE.alone,
 ): string {
-  if (adapter)
-    return `measured by WebGPU on ${adapter.software ? `a software adapter, ${adapter.name}` : adapter.name}`;
-  if (source === 'measured') return `measured on ${ranOn ? `the cluster’s node ${ranOn.node}` : here}`;
-  return `${source} ${source === 'imported' ? 'from' : 'on'} ${machineName}${changes ? `, changed: ${changes.join(', ').replaceAll('-', ' ')}` : ''}`;
+  if (adapter?.software) return `measured by WebGPU on a software adapter, ${adapter.name}`;
+  if (adapter) return `measured by WebGPU on ${adapter.name}`;
+  if (source === 'measured')
+    return ranOn ? `measured on the cluster’s node ${ranOn.node}` : `measured on ${here}`;
+  const origin = source === 'imported' ? `imported from ${machineName}` : `${source} on ${machineName}`;
+  return changes ? `${origin}, changed: ${changes.join(', ').replaceAll('-', ' ')}` : origin;
 }
 
 export const isSweep = (rows: Subject[]) =>

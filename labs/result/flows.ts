@@ -1,6 +1,6 @@
 // A run's copies as flows in time, for a picture of its traffic.
 import { gigabytesPerSecond } from '../basics/units';
-import type { Result, RouteEnds } from './result';
+import type { Measurement, Result, RouteEnds, Span } from './result';
 
 /** Microseconds and bytes. */
 export interface Flow {
@@ -10,7 +10,7 @@ export interface Flow {
   bytes: number;
 }
 
-const crosses = (route?: RouteEnds): route is RouteEnds =>
+const crossesALink = (route?: RouteEnds): route is RouteEnds =>
   Boolean(route && (route.from !== route.to || route.via));
 const MOST_IN_TURN = 12;
 
@@ -25,27 +25,34 @@ export const legsOf = ({ from, to, via }: RouteEnds) =>
 
 export const rateOf = ({ bytes, start, end }: Flow) => gigabytesPerSecond(bytes, end - start);
 
-/** The last timeline's copies. Failing that, one copy for each verified rate, in turn unless they ran together. */
+/** The last timeline's copies, or failing that one copy for each verified rate. */
 export function flowsOf({ timelines, measurements }: Result): Flow[] {
-  const timed = timelines
-    ?.at(-1)
-    ?.spans.flatMap(({ route, bytes, start, end }) =>
-      crosses(route) && bytes && end > start ? { route, bytes, start, end } : [],
-    );
-  if (timed?.length) return timed;
+  const timed = flowsInTimeline(timelines?.at(-1)?.spans ?? []);
+  return timed.length > 0 ? timed : flowsFromRates(measurements);
+}
 
-  const rates = measurements.filter(
-    ({ unit, value, route, labels }) => unit === 'GB/s' && value && crosses(route) && labels.size,
+function flowsInTimeline(spans: Span[]): Flow[] {
+  return spans.flatMap(({ route, bytes, start, end }) =>
+    crossesALink(route) && bytes && end > start ? { route, bytes, start, end } : [],
   );
-  const bytes = Math.max(...rates.map(({ labels }) => Number(labels.size)));
+}
+
+/** The copies of the largest size. Each starts after all before it, unless they were measured together. */
+function flowsFromRates(measurements: Measurement[]): Flow[] {
+  const rates = measurements.flatMap(({ unit, value, route, labels }) => {
+    if (unit !== 'GB/s' || !value || !crossesALink(route) || !labels.size) return [];
+    return { route, rate: value, size: labels.size, together: labels.company === 'together' };
+  });
+  const bytes = Math.max(...rates.map(({ size }) => Number(size)));
+
   const flows: Flow[] = [];
   let start = 0;
-  let together = false;
-  for (const { route, value, labels } of rates.filter((row) => row.labels.size === bytes)) {
-    if (!(together && labels.company === 'together')) start = Math.max(0, ...flows.map(({ end }) => end));
-    together = labels.company === 'together';
-    if (route && value && (together || flows.length < MOST_IN_TURN))
-      flows.push({ route, bytes, start, end: start + bytes / value / 1000 });
+  let lastWasTogether = false;
+  for (const { route, rate, together } of rates.filter(({ size }) => size === bytes)) {
+    if (!together || !lastWasTogether) start = Math.max(0, ...flows.map(({ end }) => end));
+    lastWasTogether = together;
+    if (together || flows.length < MOST_IN_TURN)
+      flows.push({ route, bytes, start, end: start + bytes / rate / 1000 });
   }
   return flows;
 }

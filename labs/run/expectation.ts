@@ -20,10 +20,8 @@ export function withExpectations(
     const centre = expected.get(subjectKey(measurement));
     if (measurement.unmodelled || !centre) return measurement;
     // A sum has no route of its own, and goes by its parts.
-    const onHost =
-      (measurement.route ?? 'usesHost' in measurement)
-        ? touchesHost(measurement)
-        : measured.some(touchesHost);
+    const isSum = !measurement.route && !('usesHost' in measurement);
+    const onHost = isSum ? measured.some(touchesHost) : touchesHost(measurement);
     const tolerance = onHost && machine.system.virtual ? VIRTUAL_HOST_TOLERANCE : TOLERANCE;
     const high = Math.min(centre * (1 + tolerance), measurement.ceiling ?? Infinity);
     return { ...measurement, expected: [centre * (1 - tolerance), high] };

@@ -1,16 +1,26 @@
 import { createInterface } from 'node:readline/promises';
 import type { PlannedRun } from '../../labs/run/plan';
 
-/** Asks once before any run that carries a risk. With no terminal to ask at, only the flag says yes. */
-export function consenter(given = false) {
-  let agreed = given || !(process.stdin.isTTY && process.stderr.isTTY) ? given : undefined;
-  return async (plan: PlannedRun): Promise<PlannedRun> => {
-    if (plan.risk && agreed === undefined) {
-      const terminal = createInterface({ input: process.stdin, output: process.stderr });
-      const answer = await terminal.question(`${plan.risk}\nRun it anyway? [y/N] `).catch(() => '');
-      terminal.close();
-      agreed = /^y(es)?$/i.test(answer.trim());
-    }
-    return agreed ? { ...plan, risk: undefined, request: { ...plan.request, allowIommuPeers: true } } : plan;
-  };
+async function askAtTerminal(risk: string): Promise<boolean> {
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`${risk}\nRun it anyway? [y/N] `).catch(() => '');
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}
+
+/** The user's answer about runs that carry a risk. It is asked once; with no terminal, only the flag says yes. */
+export class Consent {
+  private agreed?: boolean;
+
+  constructor(givenByFlag = false) {
+    if (givenByFlag) this.agreed = true;
+  }
+
+  /** Clears the run's risk if the user agrees to it. */
+  async applyTo(run: PlannedRun): Promise<PlannedRun> {
+    if (run.risk) this.agreed ??= await askAtTerminal(run.risk);
+    if (!this.agreed) return run;
+    return { ...run, risk: undefined, request: { ...run.request, allowIommuPeers: true } };
+  }
 }

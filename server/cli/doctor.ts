@@ -1,12 +1,14 @@
 import { at } from '../../labs/basics/lists';
-import { checkUp, figuresOf, verdictOf } from '../../labs/diagnosis/checkup';
+import { checkUp, figuresOf, verdictOf, type Checkup } from '../../labs/diagnosis/checkup';
 import { asHtml, asMarkdown } from '../../labs/diagnosis/formats';
 import { reportSections } from '../../labs/diagnosis/report';
 import { describeGpus } from '../../labs/machine/describe';
+import type { Machine } from '../../labs/machine/schema';
 import { describeSource, valueText } from '../../labs/result/describe';
-import { DEFAULT_MACHINE, LOCAL } from '../../labs/run/target';
+import { DEFAULT_MACHINE, LOCAL, type Target } from '../../labs/run/target';
 import type { Hardware } from '../executors/choose-hardware';
-import { consenter } from './consent';
+import type { Runner } from '../executors/runner';
+import { Consent } from './consent';
 import { machineFor } from './machine-option';
 import { print, printJson, printTable } from './output';
 import { printFindings } from './print-findings';
@@ -21,41 +23,38 @@ export interface DoctorOptions {
   allowIommuP2p?: boolean;
 }
 
-export async function doctor(options: DoctorOptions, hardware: Hardware, json: boolean): Promise<void> {
-  const target = machineFor(options);
-  const consent = consenter(options.allowIommuP2p);
+interface FinishedCheckup {
+  /** Absent if there are no GPUs to check. The one result then says why. */
+  machine?: Machine;
+  checkup: Checkup;
+  /** One for each result. */
+  titles: string[];
+}
+
+async function runCheckup(
+  runner: Runner,
+  target: Target,
+  options: DoctorOptions,
+  quiet: boolean,
+): Promise<FinishedCheckup> {
+  const plan = (experiment: string, params = {}) =>
+    runner.plan({ experiment, params, changes: options.change }, target);
+  const health = await plan('health');
+  const { machine } = health;
+  if (!machine) return { checkup: { findings: [], results: [await runner.run(health)] }, titles: [] };
+
+  const consent = new Consent(options.allowIommuP2p);
   const titles: string[] = [];
-  const { machine, checkup } = await withRunner(hardware, async (runner) => {
-    const plan = (experiment: string, params = {}) =>
-      runner.plan({ experiment, params, changes: options.change }, target);
-    const first = await plan('health');
-    if (!first.machine)
-      return { checkup: { findings: [], results: [await runner.run(first)], jobs: undefined } };
-    const checkup = await checkUp(
-      first.machine,
-      Boolean(options.full),
-      async ({ title, experiment, params }) => {
-        titles.push(title);
-        return runWithProgress(runner, await consent(await plan(experiment, params)), json);
-      },
-    );
-    return { machine: first.machine, checkup };
+  const checkup = await checkUp(machine, Boolean(options.full), async ({ title, experiment, params }) => {
+    titles.push(title);
+    const run = await consent.applyTo(await plan(experiment, params));
+    return runWithProgress(runner, run, quiet);
   });
+  return { machine, checkup, titles };
+}
 
-  const { findings, results, jobs } = checkup;
-  const first = at(results, 0);
-  if (results.some(({ status }) => status === 'cancelled')) process.exitCode = 1;
-  if (json) return printJson(checkup);
-  if (!machine)
-    return print(
-      `${first.reason}${target === LOCAL ? `\nTo see a checkup all the same, add --machine ${DEFAULT_MACHINE}.` : ''}`,
-    );
-  if (options.format) {
-    const write = { markdown: asMarkdown, html: asHtml }[options.format];
-    return print(write(reportSections(machine, first.source, checkup)).trimEnd());
-  }
-
-  print(`${describeGpus(machine)}: ${describeSource(first)}`);
+function printCheckup(machine: Machine, { findings, results, jobs }: Checkup, titles: string[]): void {
+  print(`${describeGpus(machine)}: ${describeSource(at(results, 0))}`);
   const rows = results.map((result, index) => {
     const figures = figuresOf([result]).map((row) => `${row.name} ${valueText(row)}`);
     return [at(titles, index), verdictOf(result), figures.join(', ')];
@@ -66,11 +65,31 @@ export async function doctor(options: DoctorOptions, hardware: Hardware, json: b
       ['In the manner of', 'Experiment', 'Verdict', 'Figure'],
       jobs.map((job) => [job.like, job.experiment, job.verdict, job.verdict === 'pass' ? job.detail : '']),
     );
-  results.forEach(
-    ({ status, reason }, index) =>
-      ['unsupported', 'failed'].includes(status) && print(`${titles[index]}: ${reason}`),
-  );
+  for (const [index, { status, reason }] of results.entries()) {
+    if (status === 'unsupported' || status === 'failed') print(`${titles[index]}: ${reason}`);
+  }
   if (jobs && machine.gpus.length < 2)
     print('The first two jobs need two GPUs. The rest ran on two slices of this one.');
   printFindings(findings);
+}
+
+export async function doctor(options: DoctorOptions, hardware: Hardware, json: boolean): Promise<void> {
+  const target = machineFor(options);
+  const { machine, checkup, titles } = await withRunner(hardware, (runner) =>
+    runCheckup(runner, target, options, json),
+  );
+  if (checkup.results.some(({ status }) => status === 'cancelled')) process.exitCode = 1;
+
+  const { reason, source } = at(checkup.results, 0);
+  if (json) {
+    printJson(checkup);
+  } else if (!machine) {
+    print(reason);
+    if (target === LOCAL) print(`To see a checkup all the same, add --machine ${DEFAULT_MACHINE}.`);
+  } else if (options.format) {
+    const write = options.format === 'html' ? asHtml : asMarkdown;
+    print(write(reportSections(machine, source, checkup)).trimEnd());
+  } else {
+    printCheckup(machine, checkup, titles);
+  }
 }

@@ -22,6 +22,8 @@ import type { RunOptions } from './run';
 import type { ServeOptions } from './serve';
 
 const DEFAULT_PORT = 5263;
+/** These commands run many experiments unasked, so they take --managed-memory to allocate any. */
+const WITHOUT_MANAGED_MEMORY = ['record', 'doctor', 'rehearse'];
 
 const program = new Command('lanelab')
   .description('A teaching lab about how GPUs talk to each other.')
@@ -33,9 +35,8 @@ const program = new Command('lanelab')
   .configureOutput({ outputError: () => undefined })
   .exitOverride()
   .hook('preAction', (_, command) => {
-    const { managedMemory = !['record', 'doctor', 'rehearse'].includes(command.name()) } = program.opts<{
-      managedMemory?: boolean;
-    }>();
+    const allowedByDefault = !WITHOUT_MANAGED_MEMORY.includes(command.name());
+    const { managedMemory = allowedByDefault } = program.opts<{ managedMemory?: boolean }>();
     if (!managedMemory) process.env.LANELAB_NO_MANAGED_MEMORY = '1';
   });
 
@@ -44,11 +45,11 @@ const json = () => process.argv.includes('--json');
 /** The driver starts while the command's own code is still loading. */
 async function withHardware(
   options: HardwareOptions & { machine?: string },
-  work: (hardware: Hardware) => Promise<void>,
+  command: (hardware: Hardware) => Promise<void>,
 ) {
   const hardware = await hardwareFor(options);
   if ((options.machine ?? 'local') === 'local') void hardware.survey();
-  await work(hardware).finally(() => hardware.close());
+  await command(hardware).finally(() => hardware.close());
 }
 
 usingGpus(program.command('serve', { isDefault: true }))
@@ -63,12 +64,12 @@ usingGpus(program.command('serve', { isDefault: true }))
   .option('--public-url <url>', 'also answer at this address, as behind a proxy or tunnel', webAddress)
   .addOption(content)
   .allowExcessArguments()
-  .action(async (options: ServeOptions, { args: [stray] }: Command) => {
+  .action(async (options: ServeOptions, { args: [unknownCommand] }: Command) => {
     const commands = program.commands.map((command) => command.name()).join(', ');
-    if (stray)
+    if (unknownCommand)
       throw new InputError(
         'unknown-command',
-        `There is no command called "${stray}". Choose from: ${commands}.`,
+        `There is no command called "${unknownCommand}". Choose from: ${commands}.`,
       );
     await (await import('./serve')).serve(options, json());
   });
@@ -149,15 +150,26 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+function errorCode(error: unknown): string {
+  if (error instanceof InputError) return error.code;
+  return error instanceof CommanderError ? 'bad-usage' : 'failed';
+}
+
+async function reportError(error: unknown): Promise<void> {
+  const code = errorCode(error);
+  const message = messageOf(error).replace(/^error: /, '');
+  console.error(message);
+  if (json()) {
+    const { printJson } = await import('./output');
+    printJson({ error: { code, message } });
+  }
+  process.exitCode = code === 'failed' ? 1 : 2;
+}
+
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError && error.exitCode === 0)) {
-    const code =
-      error instanceof InputError ? error.code : error instanceof CommanderError ? 'bad-usage' : 'failed';
-    const message = messageOf(error).replace(/^error: /, '');
-    console.error(message);
-    if (json()) (await import('./output')).printJson({ error: { code, message } });
-    process.exitCode = code === 'failed' ? 1 : 2;
-  }
+  // Commander also throws after it has printed the help or the version.
+  const finished = error instanceof CommanderError && error.exitCode === 0;
+  if (!finished) await reportError(error);
 }

@@ -8,16 +8,12 @@ import {
   titleOf,
   valueText,
 } from '../../labs/result/describe';
-import type { Result } from '../../labs/result/result';
+import type { Cell, Result } from '../../labs/result/result';
 import { hex } from '../../labs/result/wrong-data';
 import { print, printTable } from './output';
 
-export function printResult(result: Result): void {
-  const { title, facts } = findExperiment(result.experiment);
+function printMeasurements(result: Result): void {
   const { measurements } = result;
-  print(measurements.length > 0 ? `${title}: ${describeSource(result)}` : title);
-
-  const columns = measurements.some(({ expected }) => expected) ? 5 : 4;
   const rows = chartedOf(result).map((measurement) => [
     titleOf(measurement, measurements),
     valueText(measurement),
@@ -25,37 +21,50 @@ export function printResult(result: Result): void {
     `${measurement.samples?.length ?? ''}`,
     expectedText(measurement),
   ]);
+  if (rows.length === 0) return;
   const head = ['Measurement', 'Median', 'Spread', 'Samples', 'Expected (simulated)'];
-  if (rows.length > 0)
-    printTable(
-      head.slice(0, columns),
-      rows.map((row) => row.slice(0, columns)),
-      [1, 2, 3, 4],
-    );
+  const columns = measurements.some(({ expected }) => expected) ? head.length : head.length - 1;
+  printTable(
+    head.slice(0, columns),
+    rows.map((row) => row.slice(0, columns)),
+    [1, 2, 3, 4],
+  );
+}
 
-  for (const table of result.tables ?? []) {
-    print(table.title);
+function printTables({ tables = [] }: Result): void {
+  const cellText = ({ text, struck }: Cell) => (struck ? `${text} (seemed ${struck})`.trim() : text);
+  for (const { title, head, rows } of tables) {
+    print(title);
     printTable(
-      table.head,
-      table.rows.map((row) =>
-        row.map(({ text, struck }) => (struck ? `${text} (seemed ${struck})`.trim() : text)),
-      ),
+      head,
+      rows.map((row) => row.map(cellText)),
     );
   }
-  for (const { index, found, wanted } of measurements.find(({ mismatch }) => mismatch)?.mismatch?.examples ??
-    []) {
+}
+
+function printWrongWords({ measurements }: Result): void {
+  const firstWrong = measurements.find(({ mismatch }) => mismatch);
+  for (const { index, found, wanted } of firstWrong?.mismatch?.examples ?? [])
     print(`Word ${index} is ${hex(found)}, and should be ${hex(wanted)}.`);
-  }
-  for (const { title, reason } of result.skipped ?? []) print(`Skipped: ${title}. ${reason}`);
+}
 
-  const derived = Object.entries(result.facts).filter(([, { measurement }]) => measurement === undefined);
-  if (derived.length > 0) {
-    printTable(
-      ['Fact', 'Value', 'Meaning'],
-      derived.map(([name, fact]) => [name, formatQuantity(fact), facts[name]?.about ?? '']),
-      [1],
-    );
-  }
+/** The facts that are not simply a measurement, which the first table has already shown. */
+function printDerivedFacts(result: Result): void {
+  const { facts } = findExperiment(result.experiment);
+  const rows = Object.entries(result.facts)
+    .filter(([, { measurement }]) => measurement === undefined)
+    .map(([name, fact]) => [name, formatQuantity(fact), facts[name]?.about ?? '']);
+  if (rows.length > 0) printTable(['Fact', 'Value', 'Meaning'], rows, [1]);
+}
+
+export function printResult(result: Result): void {
+  const { title } = findExperiment(result.experiment);
+  print(result.measurements.length > 0 ? `${title}: ${describeSource(result)}` : title);
+  printMeasurements(result);
+  printTables(result);
+  printWrongWords(result);
+  for (const skipped of result.skipped ?? []) print(`Skipped: ${skipped.title}. ${skipped.reason}`);
+  printDerivedFacts(result);
   print(
     result.status === 'ok' ? `${result.outcome}: ${result.summary}` : `${result.status}: ${result.reason}`,
   );

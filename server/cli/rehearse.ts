@@ -1,16 +1,18 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { unknownName } from '../../labs/basics/errors';
-import type { RunBlock } from '../../labs/lesson/lesson';
+import type { Lesson, RunBlock } from '../../labs/lesson/lesson';
 import { describeGpus } from '../../labs/machine/describe';
+import type { Machine } from '../../labs/machine/schema';
 import type { Result } from '../../labs/result/result';
 import type { KnownMachine } from '../../labs/run/target';
 import { REHEARSAL_FILE } from '../basics/paths';
 import { Library } from '../content/library';
 import type { Hardware } from '../executors/choose-hardware';
 import type { Runner } from '../executors/runner';
+import { lessonsNamed, liveRuns } from './lesson-runs';
 import { print, printJson } from './output';
-import { checkDestination, lessonsNamed, liveRuns, RecordingBuilder } from './recording';
+import { checkDestination, RecordingBuilder } from './recording-builder';
 import { withRunner } from './with-runner';
 
 export interface RehearseOptions {
@@ -28,10 +30,37 @@ const HEADINGS = {
   partly: 'These run in part:',
 };
 
+interface Outlook {
+  verdict: 'shows' | keyof typeof HEADINGS;
+  note?: string;
+}
+
+/** How one of a lesson's runs will go in class. */
+interface RehearsedRun extends Outlook {
+  lesson: string;
+  run: string;
+  title: string;
+  seconds: number;
+}
+
+function lessonsToRehearse(library: Library, options: RehearseOptions): Lesson[] {
+  if (!options.plan) return lessonsNamed(library, options.lesson);
+  const plan = library.plans.get(options.plan);
+  if (!plan) throw unknownName('plan', options.plan, library.plans.keys());
+  const planned = plan.steps.flatMap(({ lesson }) => lesson ?? []);
+  return lessonsNamed(library, [...planned, ...(options.lesson ?? [])]);
+}
+
 /** Sets a run on this hardware beside the same run on the machine that the lesson was written for. */
-async function judge(result: Result, run: RunBlock, runner: Runner, fallback: KnownMachine) {
+async function compareWithFallback(
+  result: Result,
+  run: RunBlock,
+  runner: Runner,
+  library: Library,
+): Promise<Outlook> {
   const { status, reason = '', outcome, summary, skipped } = result;
   if (status !== 'ok') return { verdict: status === 'unsupported' ? 'simulated' : 'trouble', note: reason };
+  const fallback = library.machines.get(run.fallback) as KnownMachine;
   const intended = await runner.run(await runner.plan(run, fallback));
   if (intended.outcome !== outcome)
     return {
@@ -43,45 +72,11 @@ async function judge(result: Result, run: RunBlock, runner: Runner, fallback: Kn
     : { verdict: 'shows', note: summary };
 }
 
-export async function rehearse(options: RehearseOptions, hardware: Hardware, json: boolean): Promise<void> {
-  const library = new Library(options.content);
-  const plan = library.plans.get(options.plan ?? '');
-  if (options.plan && !plan) throw unknownName('plan', options.plan, library.plans.keys());
-  const planned = plan?.steps.flatMap(({ lesson }) => lesson ?? []);
-  const lessons = lessonsNamed(library, planned ? [...planned, ...(options.lesson ?? [])] : options.lesson);
-  const file = join(options.data, REHEARSAL_FILE);
-  mkdirSync(options.data, { recursive: true });
-  checkDestination(file);
-
-  const { machine, missing } = await hardware.survey();
-  const { exercises, takes } = await withRunner(hardware, async (runner) => {
-    const takes = machine && new RecordingBuilder(runner, machine, { ...options, quiet: json });
-    const exercises = [];
-    for (const lesson of lessons) {
-      for (const run of liveRuns(lesson)) {
-        const start = performance.now();
-        const result = await takes?.of(run);
-        const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
-        const found = result
-          ? await judge(result, run, runner, library.machines.get(run.fallback) as KnownMachine)
-          : { verdict: 'simulated', note: missing?.problem };
-        exercises.push({ lesson: lesson.id, run: run.id, title: run.title, seconds, ...found });
-      }
-    }
-    return { exercises, takes };
-  });
-  takes?.addFrom(file);
-  if (machine) takes?.save(file, `${describeGpus(machine)}, at rehearsal`);
-  if (json) return printJson({ recording: takes ? file : null, exercises });
-  if (!machine)
-    return print(
-      `${missing.problem} ${missing.remedy}\nAll ${exercises.length} runs will be simulated, so there is nothing to record.`,
-    );
-
-  const shown = exercises.filter(({ verdict }) => verdict === 'shows').length;
-  print(`${shown} of ${exercises.length} runs show their effect on ${describeGpus(machine)}.`);
+function printRehearsal(runs: RehearsedRun[], machine: Machine, file: string): void {
+  const shown = runs.filter(({ verdict }) => verdict === 'shows').length;
+  print(`${shown} of ${runs.length} runs show their effect on ${describeGpus(machine)}.`);
   for (const [kind, heading] of Object.entries(HEADINGS)) {
-    const lines = exercises
+    const lines = runs
       .filter(({ verdict }) => verdict === kind)
       .map(({ lesson, title, note }) => `  ${lesson}, "${title}"\n    ${note}`);
     if (lines.length > 0) print(`\n${heading}\n${lines.join('\n')}`);
@@ -90,6 +85,49 @@ export async function rehearse(options: RehearseOptions, hardware: Hardware, jso
     print(
       '\nManaged memory was left out. Rehearse with --managed-memory, or serve with --no-managed-memory.',
     );
-  print(`\nThe slowest run took ${Math.max(0, ...exercises.map(({ seconds }) => seconds))} s.`);
+  print(`\nThe slowest run took ${Math.max(0, ...runs.map(({ seconds }) => seconds))} s.`);
   print(`The recording is in ${file}. If a GPU fails, switch the class to it from the dashboard.`);
+}
+
+export async function rehearse(options: RehearseOptions, hardware: Hardware, json: boolean): Promise<void> {
+  const library = new Library(options.content);
+  const runs = lessonsToRehearse(library, options).flatMap((lesson) =>
+    liveRuns(lesson).map((block) => ({
+      block,
+      names: { lesson: lesson.id, run: block.id, title: block.title },
+    })),
+  );
+  const file = join(options.data, REHEARSAL_FILE);
+  mkdirSync(options.data, { recursive: true });
+  checkDestination(file);
+
+  const { machine, missing } = await hardware.survey();
+  if (!machine) {
+    const exercises = runs.map(({ names }): RehearsedRun => ({
+      ...names,
+      seconds: 0,
+      verdict: 'simulated',
+      note: missing.problem,
+    }));
+    if (json) return printJson({ recording: null, exercises });
+    print(`${missing.problem} ${missing.remedy}`);
+    print(`All ${runs.length} runs will be simulated, so there is nothing to record.`);
+    return;
+  }
+
+  const exercises: RehearsedRun[] = [];
+  await withRunner(hardware, async (runner) => {
+    const recording = new RecordingBuilder(runner, machine, { ...options, quiet: json });
+    for (const { block, names } of runs) {
+      const start = performance.now();
+      const result = await recording.resultOf(block);
+      const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
+      const outlook = await compareWithFallback(result, block, runner, library);
+      exercises.push({ ...names, seconds, ...outlook });
+    }
+    recording.addFrom(file);
+    recording.save(file, `${describeGpus(machine)}, at rehearsal`);
+  });
+  if (json) printJson({ recording: file, exercises });
+  else printRehearsal(exercises, machine, file);
 }

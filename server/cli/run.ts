@@ -1,7 +1,7 @@
 import { InputError } from '../../labs/basics/errors';
 import { DEFAULT_MACHINE, LOCAL } from '../../labs/run/target';
 import type { Hardware } from '../executors/choose-hardware';
-import { consenter } from './consent';
+import { Consent } from './consent';
 import { machineFor } from './machine-option';
 import { print, printJson } from './output';
 import { printResult } from './print-result';
@@ -33,13 +33,11 @@ export async function run(
     changes: options.change,
     params: Object.fromEntries((options.set ?? []).map(parseSetting)),
   };
-  const result = await withRunner(hardware, async (runner) =>
-    runWithProgress(
-      runner,
-      await consenter(options.allowIommuP2p)(await runner.plan(request, machineFor(options))),
-      json,
-    ),
-  );
+  const result = await withRunner(hardware, async (runner) => {
+    const planned = await runner.plan(request, machineFor(options));
+    const consent = new Consent(options.allowIommuP2p);
+    return runWithProgress(runner, await consent.applyTo(planned), json);
+  });
   if (json) printJson(result);
   else printResult(result);
   if (!json && result.status === 'unsupported' && result.machine === LOCAL) {

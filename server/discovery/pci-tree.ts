@@ -22,14 +22,8 @@ export function readPciTree(sysfs: Sysfs, paths: PciPath[], nodes: NumaNode[]): 
     if (known) return known.id;
     const id = `bridge${tree.bridges.length}`;
     const number = sysfs.nodeOf(functions.at(-1) ?? '');
-    tree.bridges.push({
-      id,
-      address,
-      node: Math.max(
-        0,
-        nodes.findIndex((node) => node.number === number),
-      ),
-    });
+    const node = nodes.findIndex((candidate) => candidate.number === number);
+    tree.bridges.push({ id, address, node: Math.max(0, node) });
     return id;
   }
 

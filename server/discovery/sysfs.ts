@@ -84,7 +84,8 @@ export class Sysfs {
 
   iommu(address: string): 'off' | 'passthrough' | 'translating' | undefined {
     const type = this.device(address, 'iommu_group/type');
-    if (type) return type.startsWith('DMA') ? 'translating' : type === 'identity' ? 'passthrough' : undefined;
+    if (type === 'identity') return 'passthrough';
+    if (type) return type.startsWith('DMA') ? 'translating' : undefined;
     // Kernels before 5.11 have groups without a type, so only having no group at all proves anything.
     const grouped = existsSync(join(this.root, 'sys/bus/pci/devices', address, 'iommu_group'));
     return !grouped && this.pciPath(address) ? 'off' : undefined;

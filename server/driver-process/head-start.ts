@@ -1,4 +1,4 @@
-// A thread of the surveying child. It does one of the survey's slow jobs while the child's own code loads.
+// A thread of the surveying child. It does one of the survey's slow tasks while the child's own code loads.
 import { parentPort, workerData } from 'node:worker_threads';
 import { range } from '../../labs/basics/lists';
 import { median } from '../../labs/basics/statistics';
@@ -29,12 +29,12 @@ function coreRates(addon: Addon) {
 }
 
 /** Both libraries start once for the whole process, and a second call returns at once. */
-const JOBS = {
+const TASKS = {
   cuda: (addon: Addon) => openLibrary('cuda', (path) => addon.loadCuda(path)).cuInit?.(0),
   nvml: (addon: Addon) => openLibrary('nvml', (path) => addon.loadNvml(path)).nvmlInitWithFlags?.(0),
   coreRates,
 };
 
-export type HeadStart = keyof typeof JOBS;
+export type HeadStart = keyof typeof TASKS;
 
-parentPort?.postMessage(JOBS[workerData as HeadStart](loadAddon()));
+parentPort?.postMessage(TASKS[workerData as HeadStart](loadAddon()));

@@ -13,7 +13,7 @@ async function nextMessage(): Promise<ToChild | undefined> {
   return next.done ? undefined : (JSON.parse(next.value) as ToChild);
 }
 
-/** A job that fails gives nothing. The main thread then meets the same trouble, and reports it. */
+/** A task that fails gives nothing. The main thread then meets the same trouble, and reports it. */
 const inThread = (workerData: HeadStart) =>
   once(new Worker(headStartWorker, { workerData }), 'message').then(
     ([answer]: unknown[]) => answer,
@@ -22,11 +22,11 @@ const inThread = (workerData: HeadStart) =>
 
 const first = await nextMessage();
 const survey = first?.type === 'survey' ? first : undefined;
-const starts = survey ? [inThread('cuda'), inThread('nvml')] : [];
+const libraryStarts = survey ? [inThread('cuda'), inThread('nvml')] : [];
 // Beside the driver's start a core reads up to a third slow, which only a hurried survey accepts.
-const early = survey?.hurried ? inThread('coreRates') : undefined;
-const [{ serve }] = await Promise.all([import('./serve'), ...starts]);
-const coreRates = survey && (await (early ?? inThread('coreRates')));
+const earlyCoreRates = survey?.hurried ? inThread('coreRates') : undefined;
+const [{ serve }] = await Promise.all([import('./serve'), ...libraryStarts]);
+const coreRates = survey && (await (earlyCoreRates ?? inThread('coreRates')));
 const ending = await serve(first, nextMessage, coreRates ?? {});
 // Exiting frees all that the run held. Freeing it piece by piece is slower, and could wait on a hung GPU.
 process.stdout.write(replyLine({ type: 'end', ending }), () => process.exit(0));

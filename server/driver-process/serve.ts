@@ -9,7 +9,7 @@ import { loadAddon, type Addon } from '../../native/addon';
 import { Driver } from '../../native/driver';
 import { NativeRuntime } from '../../native/runtime';
 import { Unavailable } from '../../native/unavailable';
-import type { Sources } from '../discovery/discover';
+import type { Sources } from '../discovery/sources';
 import { Sysfs } from '../discovery/sysfs';
 import { replyLine, type Reply, type ToChild } from '../executors/messages';
 import { survey } from './survey';

@@ -5,21 +5,26 @@ import type { Runtime } from '../../labs/runtime/runtime';
 import { uuidOf, visibleGpus } from '../../native/cards';
 import { managedMemoryRefused, type Driver } from '../../native/driver';
 import { Nvml } from '../../native/nvml';
-import { discover, type Sources } from '../discovery/discover';
+import { discover } from '../discovery/discover';
+import type { Sources } from '../discovery/sources';
 import { Sysfs } from '../discovery/sysfs';
 
 const LOAD = { bytes: 8 * MiB, copies: 8, microseconds: 250_000 };
 
 async function load(runtime: Runtime, gpu: number, done: () => boolean): Promise<void> {
   const stream = runtime.streamCreate(gpu);
-  const buffers = [runtime.malloc(gpu, LOAD.bytes), runtime.mallocHost(gpu, LOAD.bytes)] as const;
+  const onGpu = runtime.malloc(gpu, LOAD.bytes);
+  const onHost = runtime.mallocHost(gpu, LOAD.bytes);
   const end = runtime.host.now() + LOAD.microseconds;
-  for (let finished = false; !finished;) {
-    for (let copy = 0; copy < LOAD.copies; copy++) runtime.memcpyAsync(...buffers, stream);
+  let finished = false;
+  while (!finished) {
+    for (let copy = 0; copy < LOAD.copies; copy++) runtime.memcpyAsync(onGpu, onHost, stream);
+    // Asked before the wait, while the copies are still on the link.
     finished = done() || runtime.host.now() > end;
     await runtime.streamSynchronize(stream);
   }
-  for (const buffer of buffers) runtime.free(buffer);
+  runtime.free(onGpu);
+  runtime.free(onHost);
 }
 
 /** The UUIDs stay out of the machine, which learners save and share. */

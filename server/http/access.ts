@@ -8,7 +8,7 @@ import type { State } from './request';
 import { SOLO } from './services';
 
 /** For each student. A request counts once, and once more for each stretch of its body. */
-const PACE = { points: 150, duration: 5 };
+const RATE_LIMIT = { points: 150, duration: 5 };
 const BYTES_A_POINT = 8 * KiB;
 /** These keep the server's one thread, or a simulator, busy. */
 const COSTLY: [RegExp, number][] = [
@@ -24,30 +24,39 @@ export function remember(context: Context, roster: Roster, code: string | null):
   context.cookies.set(cookieName(roster), code, { httpOnly: true, sameSite: 'lax', maxAge: KEEP_MS });
 }
 
+function pointsFor({ method, path, request }: Context): number {
+  const costly = COSTLY.find(([pattern]) => pattern.test(`${method} ${path}`));
+  return (costly?.[1] ?? 1) + Math.floor((request.length || 0) / BYTES_A_POINT);
+}
+
+async function chargeStudent(limiter: RateLimiterMemory, student: string, context: Context): Promise<void> {
+  if (context.get('Transfer-Encoding'))
+    throw new InputError('bad-request', 'In a class, a request must give its Content-Length.');
+  const points = pointsFor(context);
+  if (points > RATE_LIMIT.points)
+    throw new InputError('too-large', 'In a class, a student may send about 1 MiB at most.');
+  await limiter.consume(student, points).catch(() => {
+    throw new InputError(
+      'too-many-requests',
+      'That is more requests than one student may make. Wait a few seconds.',
+    );
+  });
+}
+
+function whoAsks(context: Context, roster?: Roster): State {
+  if (!roster) return { learner: SOLO, role: 'solo' };
+  const holder = roster.holderOf(context.cookies.get(cookieName(roster)));
+  if (!holder) throw new InputError('not-joined', 'Join the class first.');
+  if (holder === INSTRUCTOR) return { learner: INSTRUCTOR, role: 'instructor' };
+  return { learner: holder.id, role: 'student', student: holder };
+}
+
 export function identify(roster?: Roster): Middleware<State> {
-  const pace = new RateLimiterMemory(PACE);
+  const limiter = new RateLimiterMemory(RATE_LIMIT);
   return async (context, next) => {
-    const { path, request } = context;
-    if (!path.startsWith('/api/') || path === '/api/join') return void (await next());
-    const holder = roster ? roster.holderOf(context.cookies.get(cookieName(roster))) : SOLO;
-    if (!holder) throw new InputError('not-joined', 'Join the class first.');
-    if (typeof holder === 'string')
-      Object.assign(context.state, { learner: holder, role: holder === INSTRUCTOR ? 'instructor' : 'solo' });
-    else {
-      Object.assign(context.state, { learner: holder.id, role: 'student', student: holder });
-      if (context.get('Transfer-Encoding'))
-        throw new InputError('bad-request', 'In a class, a request must give its Content-Length.');
-      const points =
-        (COSTLY.find(([pattern]) => pattern.test(`${context.method} ${path}`))?.[1] ?? 1) +
-        Math.floor((request.length || 0) / BYTES_A_POINT);
-      if (points > PACE.points)
-        throw new InputError('too-large', 'In a class, a student may send about 1 MiB at most.');
-      await pace.consume(holder.id, points).catch(() => {
-        throw new InputError(
-          'too-many-requests',
-          'That is more requests than one student may make. Wait a few seconds.',
-        );
-      });
+    if (context.path.startsWith('/api/') && context.path !== '/api/join') {
+      Object.assign(context.state, whoAsks(context, roster));
+      if (context.state.student) await chargeStudent(limiter, context.state.student.id, context);
     }
     await next();
   };

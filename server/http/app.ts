@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import Router from '@koa/router';
-import Koa from 'koa';
+import Koa, { type Middleware } from 'koa';
 import helmet from 'koa-helmet';
 import serveFiles from 'koa-static';
 import { InputError } from '../../labs/basics/errors';
@@ -8,12 +8,12 @@ import { at } from '../../labs/basics/lists';
 import { pages } from '../basics/paths';
 import { identify } from './access';
 import { classRoutes } from './class-routes';
-import { clinicRoutes } from './clinic-routes';
 import { reportErrors } from './errors';
 import { onlyOwnAddress } from './guard';
 import { lessonRoutes } from './lesson-routes';
 import { machineRoutes } from './machine-routes';
 import { memberRoutes } from './member-routes';
+import { mysteryRoutes } from './mystery-routes';
 import type { State } from './request';
 import { runRoutes } from './run-routes';
 import type { Services } from './services';
@@ -21,10 +21,32 @@ import type { Services } from './services';
 /** Exact about case and slashes, so that a route has only the one spelling that `identify` sees. */
 export function createApi(services: Services, address: string) {
   const api = new Router<State>({ prefix: '/api', sensitive: true, strict: true });
-  for (const addRoutes of [runRoutes, machineRoutes, lessonRoutes, clinicRoutes, memberRoutes, classRoutes])
+  for (const addRoutes of [runRoutes, machineRoutes, lessonRoutes, mysteryRoutes, memberRoutes, classRoutes])
     addRoutes(api, services, address);
   return api;
 }
+
+/** An asset's name holds its hash. A reply holds one learner's work, and no cache may keep that. */
+const cacheControl: Middleware = (context, next) => {
+  if (context.path.startsWith('/assets/')) context.set('Cache-Control', 'max-age=31536000, immutable');
+  else if (context.path.startsWith('/api/')) context.set('Cache-Control', 'no-store');
+  else context.set('Cache-Control', 'no-cache');
+  return next();
+};
+
+function refuseUnknownRoutes(api: Router<State>): Middleware {
+  return ({ method, path }, next) => {
+    if (!path.startsWith('/api/')) return next();
+    const known = api.match(path, method).path.length > 0;
+    throw new InputError(known ? 'wrong-method' : 'not-found', `There is no route ${method} ${path}.`);
+  };
+}
+
+/** Any path that is not a file gets index.html, whose own router then shows the right page. */
+const pageForAnyPath: Middleware = (context, next) => {
+  if (!extname(context.path)) context.path = '/';
+  return next();
+};
 
 /** The first of `addresses` is the one to tell people. */
 export function createApp(services: Services, addresses: URL[]) {
@@ -40,30 +62,10 @@ export function createApp(services: Services, addresses: URL[]) {
     .use(reportErrors)
     .use(onlyOwnAddress(addresses))
     .use(helmet({ strictTransportSecurity: false, contentSecurityPolicy: { directives } }))
-    .use((context, next) => {
-      // An asset's name holds its hash. A reply holds one learner's work, and no cache may keep that.
-      const { path } = context;
-      context.set(
-        'Cache-Control',
-        path.startsWith('/assets/')
-          ? 'max-age=31536000, immutable'
-          : path.startsWith('/api/')
-            ? 'no-store'
-            : 'no-cache',
-      );
-      return next();
-    })
+    .use(cacheControl)
     .use(identify(services.classroom?.roster))
     .use(api.routes())
-    .use((context, next) => {
-      const { method, path } = context;
-      if (path.startsWith('/api/')) {
-        const known = api.match(path, method).path.length > 0;
-        throw new InputError(known ? 'wrong-method' : 'not-found', `There is no route ${method} ${path}.`);
-      }
-      // The page finds its own way to any address that is not a file.
-      if (!extname(path)) context.path = '/';
-      return next();
-    })
+    .use(refuseUnknownRoutes(api))
+    .use(pageForAnyPath)
     .use(serveFiles(pages));
 }

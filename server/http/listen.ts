@@ -5,6 +5,7 @@ import { createServer as createSecureServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { InputError, messageOf } from '../../labs/basics/errors';
 import { at } from '../../labs/basics/lists';
+import type { Roster } from '../class/roster';
 import { isLoopback, namesFor } from './addresses';
 import { createApp } from './app';
 import { invitationTo } from './class-routes';
@@ -31,7 +32,7 @@ function serverFor({ cert, key }: ServerOptions): Server {
   }
 }
 
-function whyNot(error: unknown, host: string, port: number): Error {
+function listenError(error: unknown, host: string, port: number): Error {
   const { code } = error as NodeJS.ErrnoException;
   const advice = 'Is the lab already running? Choose another with --port, or --port 0 for any free one.';
   return new Error(
@@ -40,6 +41,11 @@ function whyNot(error: unknown, host: string, port: number): Error {
       : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`,
     { cause: error },
   );
+}
+
+function classLinks(roster: Roster, url: string) {
+  const { code, link } = invitationTo(roster, url);
+  return { code, joinLink: link, instructorLink: `${url}/teach#${roster.codes.instructor}` };
 }
 
 export async function startServer(options: ServerOptions) {
@@ -55,7 +61,7 @@ export async function startServer(options: ServerOptions) {
     await once(server.listen({ port: options.port, host, backlog: 2048 }), 'listening');
   } catch (error) {
     await services.close();
-    throw whyNot(error, host, options.port);
+    throw listenError(error, host, options.port);
   }
 
   const { port } = server.address() as AddressInfo;
@@ -64,6 +70,7 @@ export async function startServer(options: ServerOptions) {
     ...(publicUrl ? [publicUrl] : []),
     ...direct.filter((text) => URL.canParse(text)).map((text) => new URL(text)),
   ];
+  // A learner alone sits at this computer, so the public address is not the one to open.
   const url = at(addresses, !options.class && publicUrl ? 1 : 0).origin;
   const handle = createApp(services, addresses).callback();
   server.on('request', (request, response) => void handle(request, response));
@@ -73,12 +80,6 @@ export async function startServer(options: ServerOptions) {
     await services.close();
     server.closeAllConnections();
   }
-  const roster = services.classroom?.roster;
-  const invitation = roster && invitationTo(roster, url);
-  const links = invitation && {
-    code: invitation.code,
-    joinLink: invitation.link,
-    instructorLink: `${url}/teach#${roster.codes.instructor}`,
-  };
+  const links = services.classroom && classLinks(services.classroom.roster, url);
   return { url, links, services, close };
 }

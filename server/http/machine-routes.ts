@@ -1,6 +1,7 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
 import { MAX_FILE_BYTES } from '../../labs/basics/limits';
+import { importText } from '../../labs/import';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
@@ -16,6 +17,10 @@ export function machineRoutes(router: Router<State>, { machines, runner }: Servi
     const { text, fileName } = bodyOf(context, upload);
     context.status = 201;
     context.body = { id: machines.add(context.state.learner, text, fileName) };
+  });
+
+  router.post('/import', jsonBody(MAX_FILE_BYTES), (context) => {
+    context.body = importText(bodyOf(context, z.strictObject({ text: z.string() })).text);
   });
 
   router.delete('/machines/:id', async (context) => {

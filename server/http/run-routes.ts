@@ -31,6 +31,13 @@ const exportQuery = z.strictObject({
     .pipe(z.array(z.string()).max(MAX_LISTED_RUNS)),
 });
 
+function browserExperiment(id: string) {
+  const experiment = BROWSER_EXPERIMENTS.find((candidate) => candidate.id === id);
+  if (experiment) return experiment;
+  const known = BROWSER_EXPERIMENTS.map((candidate) => candidate.id);
+  throw unknownName('experiment', id, known);
+}
+
 export function runRoutes(
   router: Router<State>,
   { runner, runs, machines, tutor, allowIommuPeers }: Services,
@@ -41,41 +48,25 @@ export function runRoutes(
     // A risk to the server's GPUs is not a student's to take.
     if (allowIommuPeers || context.state.role === 'student')
       request.allowIommuPeers = Boolean(allowIommuPeers);
-    const plan = await runner.plan(request, machines.find(learner, request.machine));
+    const run = await runner.plan(request, machines.find(learner, request.machine));
     if (request.exercise) await tutor.checkRunAllowed(learner, request.experiment, request.exercise);
-    if (plan.risk && request.allowIommuPeers === undefined) throw new InputError('needs-consent', plan.risk);
+    if (run.risk && request.allowIommuPeers === undefined) throw new InputError('needs-consent', run.risk);
     context.status = 202;
-    context.body = { id: runs.start(learner, plan, request.exercise) };
+    context.body = { id: runs.start(learner, run, request.exercise) };
   });
 
   router.post('/browser-runs', jsonBody(64 * KiB), async (context) => {
     const { learner } = context.state;
-    const {
-      experiment: id,
-      params: given,
-      exercise,
-      adapter,
-      status,
-      reason,
-      measurements,
-      skipped,
-    } = bodyOf(context, browserRun);
-    const experiment = BROWSER_EXPERIMENTS.find((candidate) => candidate.id === id);
-    if (!experiment)
-      throw unknownName(
-        'experiment',
-        id,
-        BROWSER_EXPERIMENTS.map((known) => known.id),
-      );
-    const header = {
-      experiment,
-      adapter,
-      params: parseParams(experiment.params, given),
-      machineId: 'browser',
-      source: 'measured' as const,
-    };
-    if (exercise) await tutor.checkRunAllowed(learner, id, exercise);
-    const result = assemble(header, { status, reason, notebook: { steps: [], skipped } }, measurements);
+    const report = bodyOf(context, browserRun);
+    const { adapter, exercise, status, reason, skipped } = report;
+    const experiment = browserExperiment(report.experiment);
+    const params = parseParams(experiment.params, report.params);
+    if (exercise) await tutor.checkRunAllowed(learner, experiment.id, exercise);
+    const result = assemble(
+      { experiment, adapter, params, machineId: 'browser', source: 'measured' },
+      { status, reason, notebook: { steps: [], skipped } },
+      report.measurements,
+    );
     context.status = 201;
     context.body = { id: runs.keep(learner, result, exercise), result };
   });

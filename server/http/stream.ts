@@ -3,7 +3,7 @@ import type { Context } from 'koa';
 /** Proxies drop a connection that has been silent for a minute. */
 const HEARTBEAT_MS = 25_000;
 
-/** Answers with server-sent events. `subscribe` gives back a way to stop. */
+/** Answers with server-sent events. `subscribe` gives back a function that stops them. */
 export function streamEvents<Event>(
   context: Context,
   subscribe: (tell: (event: Event) => void, close: () => void) => () => unknown,
@@ -16,7 +16,9 @@ export function streamEvents<Event>(
     'X-Accel-Buffering': 'no',
   });
   response.flushHeaders();
-  const write = (text: string) => response.writableEnded || response.write(`${text}\n\n`);
+  function write(text: string): void {
+    if (!response.writableEnded) response.write(`${text}\n\n`);
+  }
   const heartbeat = setInterval(() => write(':'), HEARTBEAT_MS);
   const stop = subscribe(
     (event) => write(`data: ${JSON.stringify(event)}`),

@@ -98,7 +98,10 @@ export async function serve({ data = scratchFolder(), port = 0, args = [], env =
       ...client(`${own.protocol}//localhost:${own.port}`),
       data,
       pid: server.pid,
-      stop: (signal = 'SIGTERM') => (server.kill(signal), exited),
+      stop(signal = 'SIGTERM') {
+        server.kill(signal);
+        return exited;
+      },
     };
   }
   throw new Error('The server did not start.');

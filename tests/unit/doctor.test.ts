@@ -4,7 +4,8 @@ import { checkUp } from '../../labs/diagnosis/checkup';
 import { asHtml, asMarkdown } from '../../labs/diagnosis/formats';
 import { reportSections } from '../../labs/diagnosis/report';
 import { Library } from '../../server/content/library';
-import { KINDS, mystery } from '../../server/mysteries/mystery';
+import { HIDDEN_FAULTS } from '../../server/mysteries/hidden-faults';
+import { mystery } from '../../server/mysteries/mystery';
 import { builtIn, simulate } from '../support/machines';
 
 const examine = (machine, full = false) =>
@@ -56,7 +57,7 @@ describe('the doctor', () => {
       expect(found, `seed ${seed}, ${name}`).toEqual([`${kind.code} at ${part}`]);
       kinds.add(name);
     }
-    expect(kinds.size).toBe(Object.keys(KINDS).length);
+    expect(kinds.size).toBe(Object.keys(HIDDEN_FAULTS).length);
   }, 240_000);
 });
 

@@ -1,21 +1,20 @@
 // Making a recording, for `record` and `rehearse`.
 import { accessSync, constants, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { InputError, messageOf, unknownName } from '../../labs/basics/errors';
+import { InputError, messageOf } from '../../labs/basics/errors';
 import { parseInput } from '../../labs/basics/schemas';
 import { infoOf } from '../../labs/definition/experiment-info';
-import { EXPERIMENTS, findExperiment } from '../../labs/experiments';
-import { blocksOf, type Lesson, type RunBlock } from '../../labs/lesson/lesson';
+import { findExperiment } from '../../labs/experiments';
+import type { RunBlock } from '../../labs/lesson/lesson';
 import type { Machine } from '../../labs/machine/schema';
 import type { Result } from '../../labs/result/result';
 import { chooseMachine } from '../../labs/run/choose-machine';
 import { paramsKey, recordingSchema } from '../../labs/run/recording';
 import { LOCAL } from '../../labs/run/target';
-import type { Library } from '../content/library';
 import type { Runner } from '../executors/runner';
 import { parseMachineFile } from '../files/machine-file';
 import { readText } from '../files/read-text';
-import { consenter } from './consent';
+import { Consent } from './consent';
 import { runWithProgress } from './with-runner';
 
 /** Asked before any run, so that no time is wasted. Only an earlier recording is ever replaced. */
@@ -30,51 +29,36 @@ export function checkDestination(file: string): void {
   }
 }
 
-export function lessonsNamed({ outlines }: Library, ids?: string[]): Lesson[] {
-  const all = outlines.map(({ lesson }) => lesson);
-  const stranger = ids?.find((id) => !all.some((lesson) => lesson.id === id));
-  if (stranger)
-    throw unknownName(
-      'lesson',
-      stranger,
-      all.map(({ id }) => id),
-    );
-  return all.filter(({ id }) => ids?.includes(id) ?? true);
-}
-
-/** Those that run on the chosen machine. */
-export const liveRuns = ({ blocks }: Lesson): RunBlock[] =>
-  blocksOf(blocks, 'run').filter(
-    ({ fixed, experiment }) => !fixed && EXPERIMENTS.some(({ id }) => id === experiment),
-  );
+const toSixDigits = (_: string, value: unknown) =>
+  typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value;
 
 const keyOf = (experiment: string, params: object) => `${experiment} ${paramsKey(params)}`;
 
 /** Makes each distinct run once on this computer, and keeps the results. */
 export class RecordingBuilder {
   private readonly results = new Map<string, Result>();
-  private readonly consent;
+  private readonly consent: Consent;
 
   constructor(
     private readonly runner: Runner,
     private readonly machine: Machine,
     private readonly options: { allowIommuP2p?: boolean; quiet: boolean },
   ) {
-    this.consent = consenter(options.allowIommuP2p);
+    this.consent = new Consent(options.allowIommuP2p);
   }
 
-  get all(): Result[] {
+  get allResults(): Result[] {
     return [...this.results.values()];
   }
 
-  async of({ experiment, params }: Pick<RunBlock, 'experiment' | 'params'>): Promise<Result> {
+  async resultOf({ experiment, params }: Pick<RunBlock, 'experiment' | 'params'>): Promise<Result> {
     const local = { id: LOCAL, source: 'measured', machine: this.machine } as const;
     const choice = chooseMachine({ experiment: infoOf(findExperiment(experiment)), params }, local);
-    const plan = await this.runner.plan({ experiment, params: choice.params }, LOCAL);
-    const key = keyOf(experiment, plan.params);
+    const run = await this.runner.plan({ experiment, params: choice.params }, LOCAL);
+    const key = keyOf(experiment, run.params);
     const result =
       this.results.get(key) ??
-      (await runWithProgress(this.runner, await this.consent(plan), this.options.quiet));
+      (await runWithProgress(this.runner, await this.consent.applyTo(run), this.options.quiet));
     if (result.status === 'cancelled') throw new Error('Cancelled. Nothing was written.');
     this.results.set(key, result);
     return result;
@@ -96,20 +80,16 @@ export class RecordingBuilder {
   save(file: string, name: string): number {
     const { machine } = this;
     // A failure's reason can quote the system, paths and names included, and is no use elsewhere.
-    const kept = this.all.filter(({ status }) => status !== 'failed' && status !== 'unsupported');
+    const kept = this.allResults.filter(({ status }) => status !== 'failed' && status !== 'unsupported');
     const recording = {
       version: 1,
       recordedOn: new Date().toISOString().slice(0, 10),
       machine: { ...machine, name, system: { ...machine.system, managedMemoryOff: undefined } },
       results: kept.map((result) => ({ ...result, source: 'recorded', machineName: name, ranOn: undefined })),
     };
-    const short = (_: string, value: unknown) =>
-      typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(6)) : value;
     try {
-      writeFileSync(
-        `${file}.part`,
-        `${JSON.stringify(parseInput(recordingSchema, recording, 'bad-parameter'), short)}\n`,
-      );
+      const checked = parseInput(recordingSchema, recording, 'bad-parameter');
+      writeFileSync(`${file}.part`, `${JSON.stringify(checked, toSixDigits)}\n`);
       renameSync(`${file}.part`, file);
     } catch (error) {
       rmSync(`${file}.part`, { force: true });
