@@ -1,0 +1,55 @@
+// A class that a release stored opens whole. Replies may gain fields, but no stored value may change or go.
+import { beforeAll, describe, expect, it } from 'vitest';
+import { suiteNeeding } from '../support/tools';
+import { openAlone, openClass, readClass, readMember } from './read-class';
+import { OWN_LESSON, readJson, RELEASES } from './releases';
+import { ask, get, whileServing } from './requests';
+import { standInComputer } from './stand-in-computer';
+
+for (const release of RELEASES) {
+  describe(`the class that ${release.commit} stored`, () => {
+    const { codes, answers } = readJson(release.classAnswers);
+    let lab;
+    let present;
+
+    beforeAll(async () => {
+      lab = await openClass(release);
+      return () => lab.stop();
+    });
+    beforeAll(async () => {
+      present = await readClass(lab, codes);
+    });
+
+    it('shows the dashboard as it was', () => {
+      expect(present.dashboard).toMatchObject(answers.dashboard);
+    });
+
+    it.each(Object.keys(codes))('gives back all the work of %s', (member) => {
+      expect(present[member]).toMatchObject(answers[member]);
+    });
+
+    it('gives back the work that was done without --class', async () => {
+      expect(await whileServing(openAlone(release), readMember)).toMatchObject(answers.alone);
+    });
+
+    it('carries on where it stopped', async () => {
+      const lin = await lab.member({ code: codes.lin });
+      const work = await ask(lin, 'POST', `/lessons/${OWN_LESSON}/guess/guess`, { value: 100 });
+      expect(work.runs.copy.sound, 'the class run waited for this guess').toMatchObject({ status: 'ok' });
+
+      const zoe = await lab.member({ code: codes.zoe });
+      const result = await zoe.run({ experiment: 'host-copy', machine: answers.zoe.selectedMachine });
+      expect(result.status).toBe('ok');
+      const again = await zoe.send('POST', `/lessons/${OWN_LESSON}/guess/guess`, { value: 100 });
+      expect(again.body.error.code).toBe('locked');
+    });
+
+    suiteNeeding(['addon', 'standIn'], 'with its GPUs', () => {
+      it('still uses those that the instructor chose', () =>
+        whileServing(openClass(release, standInComputer()), async ({ instructor }) => {
+          const inUse = async () => (await get(instructor, '/class')).gpus.map(({ used }) => used);
+          await expect.poll(inUse, { timeout: 20_000 }).toEqual([true, false, true]);
+        }));
+    });
+  });
+}

@@ -1,0 +1,28 @@
+// A program written against a release keeps working: names may be added, but none may go.
+import { describe, expect, it } from 'vitest';
+import { suiteNeeding } from '../support/tools';
+import { namesIn } from './names/groups';
+import { readJson, RELEASES } from './releases';
+
+/** A group starts the lab many times, which is slow on a busy computer. */
+const TIMEOUT_MS = 180_000;
+
+async function expectNoneGone(group, release) {
+  const pinned = readJson(release.names)[group];
+  const present = await namesIn(group, release);
+  const gone = Object.entries(pinned).flatMap(([heading, names]) =>
+    names.filter((name) => !present[heading]?.includes(name)).map((name) => `${heading}: ${name}`),
+  );
+  expect(gone, 'Public names that are gone').toEqual([]);
+}
+
+for (const release of RELEASES) {
+  describe(`the public names of ${release.commit}`, { timeout: TIMEOUT_MS }, () => {
+    const groups = Object.keys(readJson(release.names)).filter((group) => group !== 'hardware');
+    it.each(groups)('keeps those of the %s', (group) => expectNoneGone(group, release));
+
+    suiteNeeding(['addon', 'standIn'], 'with a GPU', () => {
+      it('keeps those that only hardware shows', () => expectNoneGone('hardware', release));
+    });
+  });
+}
