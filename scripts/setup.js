@@ -3,6 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceLinkToTemporaryClone } from './global-from-git.js';
 import { BUILT_ADDON, cache, PREBUILT_ADDON, root } from './paths.js';
 import { update } from './stamps.js';
 
@@ -41,7 +42,7 @@ if (!preparing || !existsSync(join(root, 'node_modules/vite'))) {
     doing: 'Installing packages',
     inputs: ['package-lock.json'],
     output: 'node_modules',
-    command: 'npm ci --include=dev --global=false --prefix=. --dry-run=false',
+    command: 'npm ci --include=dev --global=false --location=project --prefix=. --dry-run=false',
   });
 }
 
@@ -87,3 +88,5 @@ runOrExit({
   output: 'dist/web/index.html',
   command: 'npm run build:web',
 });
+
+if (preparing) replaceLinkToTemporaryClone();

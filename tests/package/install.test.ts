@@ -1,9 +1,9 @@
 // npm run test:package. It installs what is committed, and needs npm's registry.
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { root } from '../../server/basics/paths';
+import { root } from '../../scripts/paths.js';
 import { scratchFolder, serve } from '../support/lab';
 import { standInEnv } from '../support/stand-in';
 import { suiteNeeding } from '../support/tools';
@@ -44,11 +44,13 @@ async function works(program) {
 }
 
 suiteNeeding(['compiler', 'standIn'], 'the installed lab', () => {
-  let tarball, files;
+  let tarball;
+  let files;
   beforeAll(() => {
     const folder = scratchFolder();
     const [packed] = JSON.parse(run(root, 'npm', 'pack', '--json', '--pack-destination', folder));
-    [tarball, files] = [join(folder, packed.filename), packed.files.map(({ path }) => path)];
+    tarball = join(folder, packed.filename);
+    files = packed.files.map(({ path }) => path);
   }, 5 * MINUTES);
 
   it('is packed with its pages, content, PTX, addon and licence', () => {
@@ -89,4 +91,22 @@ suiteNeeding(['compiler', 'standIn'], 'the installed lab', () => {
     () => works(join(install(`git+file://${root}`), 'node_modules/.bin/lanelab')),
     10 * MINUTES,
   );
+
+  it(
+    'works from a git URL with --global, and again over that installation',
+    async () => {
+      const prefix = install(`git+file://${root}`, '--global');
+      expect(lstatSync(join(prefix, 'lib/node_modules/lanelab')).isDirectory()).toBe(true);
+      await works(join(prefix, 'bin/lanelab'));
+
+      run(prefix, 'npm', 'install', '--prefix', prefix, '--global', `git+file://${root}`);
+      await works(join(prefix, 'bin/lanelab'));
+    },
+    20 * MINUTES,
+  );
+
+  it('stays a link when a checkout is installed with --global', () => {
+    const prefix = install(root, '--global');
+    expect(lstatSync(join(prefix, 'lib/node_modules/lanelab')).isSymbolicLink()).toBe(true);
+  });
 });
