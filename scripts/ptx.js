@@ -1,17 +1,17 @@
 // Regenerates native/ptx from native/kernels. The PTX is committed so that users need no toolkit.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { cache, nvrtcPrefix, root } from './paths.js';
+import { cache, root } from './paths.js';
+import { NVRTC } from './toolchain.js';
 
 const kernels = join(root, 'native/kernels');
-const library = join(nvrtcPrefix, 'lib/libnvrtc.so.12');
+const library = NVRTC.output;
 // Without --ftz, each rsqrtf carries three more instructions for numbers too small to matter.
 const OPTIONS = ['--gpu-architecture=compute_52', '--std=c++17', '--ftz=true', '--include-path=.'];
 
-export const hasNvrtc = () => existsSync(library);
 export const ptxPath = (module) => join(root, 'native/ptx', `${module}.ptx`);
 
 const filesEnding = (suffix) =>
@@ -30,7 +30,7 @@ export function stamp(module) {
 export function compileAll() {
   const compiler = join(cache, 'nvrtc-compile');
   execFileSync('g++', ['-std=c++17', join(root, 'scripts/nvrtc.cc'), library, '-o', compiler]);
-  const options = { cwd: kernels, encoding: 'utf8', env: { LD_LIBRARY_PATH: join(nvrtcPrefix, 'lib') } };
+  const options = { cwd: kernels, encoding: 'utf8', env: { LD_LIBRARY_PATH: dirname(library) } };
   return modules().map((module) => [
     module,
     stamp(module) + execFileSync(compiler, [`${module}.cu`, ...OPTIONS], options),

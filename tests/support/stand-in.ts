@@ -1,45 +1,71 @@
+// The stand-in driver: libraries with the names and functions of NVIDIA's, which run the kernels on the CPU.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cache, headersPrefix, root } from '../../scripts/paths.js';
+import { onPath } from '../../scripts/on-path.js';
+import { cache, root } from '../../scripts/paths.js';
+import { isUpToDate, update } from '../../scripts/stamps.js';
+import { HEADERS } from '../../scripts/toolchain.js';
 
-export const standInFolder = join(cache, 'stand-in');
-
-export const headerFolder = (header) =>
-  [join(headersPrefix, 'targets/x86_64-linux'), process.env.CUDA_HOME ?? '/usr/local/cuda', '/usr']
-    .map((prefix) => join(prefix, 'include'))
-    .find((folder) => existsSync(join(folder, header)));
+const standInFolder = join(cache, 'stand-in');
 
 /** The environment in which the addon finds the stand-in, and discovery finds no PCIe tree. */
 export const standInEnv = { LANELAB_DRIVER_DIR: standInFolder, LANELAB_SYSTEM_ROOT: standInFolder };
 
-function compile(library, header, ...sources) {
-  const flags = [
-    '-std=c++17',
-    '-O2',
-    '-Wall',
-    '-Wno-unknown-pragmas',
-    '-fno-strict-aliasing',
-    '-shared',
-    '-fPIC',
-    '-pthread',
-    '-I',
-    headerFolder(header),
-  ];
-  execFileSync('g++', [...flags, ...sources, '-o', join(standInFolder, library)], {
-    cwd: join(root, 'tests/stand-in'),
-  });
+/** CUDA 12.9, the oldest whose headers are known to have all that the addon declares. */
+const OLDEST_CUDA_VERSION = 12_090;
+
+function hasRecentCuda(folder) {
+  const header = join(folder, 'cuda.h');
+  if (!existsSync(header)) return false;
+  const version = /#define CUDA_VERSION (\d+)/.exec(readFileSync(header, 'utf8'))?.[1];
+  return Number(version) >= OLDEST_CUDA_VERSION;
 }
 
-/** Vitest's global set-up. */
-export function setup() {
-  rmSync(standInFolder, { recursive: true, force: true });
-  if (process.platform !== 'linux' || !headerFolder('cuda.h') || !headerFolder('nvml.h')) return;
-  mkdirSync(standInFolder, { recursive: true });
-  try {
-    compile('libcuda.so.1', 'cuda.h', 'driver.cc', 'devices.cc', 'memory.cc', 'kernels.cc');
-    compile('libnvidia-ml.so.1', 'nvml.h', 'nvml.cc', '-I', headerFolder('cuda.h'));
-  } catch (error) {
-    if (error.code !== 'ENOENT') throw error;
+/** Where a header of NVIDIA's is: in the fetched toolchain, or else in an installed CUDA toolkit. */
+export function headerFolder(header) {
+  if (isUpToDate(HEADERS)) return HEADERS.output;
+  return [process.env.CUDA_HOME ?? '/usr/local/cuda', '/usr']
+    .map((prefix) => join(prefix, 'include'))
+    .find((folder) => hasRecentCuda(folder) && existsSync(join(folder, header)));
+}
+
+const FLAGS = [
+  '-std=c++17',
+  '-O2',
+  '-Wall',
+  '-Wno-unknown-pragmas',
+  '-fno-strict-aliasing',
+  '-shared',
+  '-fPIC',
+  '-pthread',
+];
+
+const SOURCES = {
+  'libcuda.so.1': ['driver.cc', 'devices.cc', 'memory.cc', 'kernels.cc'],
+  'libnvidia-ml.so.1': ['nvml.cc'],
+};
+
+/** Compiles the stand-in if this computer can, unless it is up to date. Says whether there is one. */
+export function buildStandIn() {
+  const cudaFolder = headerFolder('cuda.h');
+  const nvmlFolder = headerFolder('nvml.h');
+  if (process.platform !== 'linux' || !onPath('g++') || !cudaFolder || !nvmlFolder) return false;
+
+  for (const [library, sources] of Object.entries(SOURCES)) {
+    const output = join(standInFolder, library);
+    const args = [...FLAGS, '-I', cudaFolder, '-I', nvmlFolder, ...sources, '-o', output];
+    const inputs = [
+      'tests/stand-in',
+      'native/kernels',
+      join(cudaFolder, 'cuda.h'),
+      join(nvmlFolder, 'nvml.h'),
+    ];
+    update({ name: library, inputs, settings: args, output }, () => {
+      console.error(`Compiling the stand-in’s ${library}…`);
+      mkdirSync(standInFolder, { recursive: true });
+      execFileSync('g++', args, { cwd: join(root, 'tests/stand-in') });
+    });
   }
+  return true;
 }
