@@ -5,23 +5,31 @@ import { linkName } from '../machine/pcie';
 import type { Machine } from '../machine/schema';
 import { Topology } from '../machine/topology';
 import { valueText } from '../result/describe';
-import type { Source } from '../result/result';
+import type { Result, Severity, Source, Status } from '../result/result';
 import type { Diagnosis } from './advice';
-import { figuresOf, shareableReason, type Checkup } from './checkup';
+import type { Checkup } from './checkup';
+import { figuresOf, shareableReason } from './checkup-results';
+import type { JobRow } from './jobs';
 
 export type Section =
   | { heading: string; level: 1 | 2 | 3 }
+  /** `lead` goes before the text, in bold. */
   | { text: string; lead?: string }
   | { list: string[] }
+  /** The first row is the head. */
   | { table: string[][] }
   | { svg: string };
 
-export const SEVERITY_NAMES = { fault: 'Fault', warning: 'Warning', info: 'Note' };
+export const SEVERITY_NAMES: Record<Severity, string> = { fault: 'Fault', warning: 'Warning', info: 'Note' };
+
+/** A run that ended in one of these ways says nothing of the machine. */
+const NOT_RUN: Status[] = ['unsupported', 'failed', 'cancelled'];
 
 export function headline(findings: Diagnosis[]): string {
-  const counts = (['fault', 'warning'] as const).flatMap((severity) => {
-    const { length } = findings.filter((finding) => finding.severity === severity);
-    return length > 0 ? `${length} ${severity}${length > 1 ? 's' : ''}` : [];
+  const counts = ['fault', 'warning'].flatMap((severity) => {
+    const count = findings.filter((finding) => finding.severity === severity).length;
+    if (count === 0) return [];
+    return [`${count} ${severity}${count > 1 ? 's' : ''}`];
   });
   return counts.length > 0 ? `${counts.join(' and ')} found.` : 'No fault found.';
 }
@@ -42,24 +50,17 @@ function machineSections(machine: Machine): Section[] {
     link ? linkName(link) : 'unknown',
     ...gpus.map((other) => topology.pathClass(gpu, other) ?? '?'),
   ]);
-  return [
+  const sections: Section[] = [
     { heading: 'The machine', level: 2 },
     { list: Object.entries(system).map(([name, value]) => `${name}: ${value ?? 'unknown'}`) },
     { table: [['GPU', 'Card', 'PCIe', ...gpus.map(String)], ...rows] },
-    ...(machine.assumed ? [{ lead: 'Assumed:', text: machine.assumed.join(' ') }] : []),
   ];
+  if (machine.assumed) sections.push({ lead: 'Assumed:', text: machine.assumed.join(' ') });
+  return sections;
 }
 
-function findingSections({
-  severity,
-  title,
-  code,
-  message,
-  causes,
-  next,
-  remedy,
-  cost,
-}: Diagnosis): Section[] {
+function findingSections(finding: Diagnosis): Section[] {
+  const { severity, title, code, message, causes, next, remedy, cost } = finding;
   if (severity === 'info') return [{ lead: `Note (${code}):`, text: message }];
   return [
     { heading: `${SEVERITY_NAMES[severity]}: ${title} (${code})`, level: 3 },
@@ -72,39 +73,41 @@ function findingSections({
   ];
 }
 
+function figureSections(results: Result[]): Section[] {
+  const rows = figuresOf(results).map((figure) => [figure.title, valueText(figure)]);
+  if (rows.length === 0) return [];
+  return [{ heading: 'Figures', level: 2 }, { table: [['Measurement', 'Median'], ...rows] }];
+}
+
+function jobTable(jobs: JobRow[]): Section {
+  const rows = jobs.map((job) => [job.like, job.experiment, job.verdict, job.detail]);
+  return { table: [['In the manner of', 'Experiment', 'Verdict', 'Figure'], ...rows] };
+}
+
+function notRunSections(results: Result[]): Section[] {
+  return results
+    .filter(({ status }) => NOT_RUN.includes(status))
+    .map((result) => ({ lead: `Not run, ${result.experiment}:`, text: shareableReason(result) }));
+}
+
+/** `svg` is the map of the machine. */
 export function reportSections(
   machine: Machine,
   source: Source,
   { findings, results, jobs }: Checkup,
   svg?: string,
 ): Section[] {
-  const measured = figuresOf(results);
-  const unfinished = results.filter(
-    ({ status }) => status !== 'ok' && status !== 'corrupt' && status !== 'hung',
-  );
-  const sections: (Section | undefined)[] = [
+  const origin = source === 'measured' ? 'measured' : `${source}, and were not measured just now`;
+  const sections: Section[] = [
     { heading: `Lane Lab checkup: ${describeGpus(machine)}`, level: 1 },
-    {
-      text: `${headline(findings)} The figures are ${source === 'measured' ? 'measured' : `${source}, and were not measured just now`}.`,
-    },
+    { text: `${headline(findings)} The figures are ${origin}.` },
     ...machineSections(machine),
-    svg ? { svg } : undefined,
-    findings.length > 0 ? { heading: 'Findings', level: 2 } : undefined,
-    ...findings.flatMap(findingSections),
-    measured.length > 0 ? { heading: 'Figures', level: 2 } : undefined,
-    measured.length > 0
-      ? { table: [['Measurement', 'Median'], ...measured.map((row) => [row.title, valueText(row)])] }
-      : undefined,
-    jobs && {
-      table: [
-        ['In the manner of', 'Experiment', 'Verdict', 'Figure'],
-        ...jobs.map((job) => [job.like, job.experiment, job.verdict, job.detail]),
-      ],
-    },
-    ...unfinished.map((result) => ({
-      lead: `Not run, ${result.experiment}:`,
-      text: shareableReason(result),
-    })),
   ];
-  return sections.filter((section) => section !== undefined);
+  if (svg) sections.push({ svg });
+  if (findings.length > 0)
+    sections.push({ heading: 'Findings', level: 2 }, ...findings.flatMap(findingSections));
+  sections.push(...figureSections(results));
+  if (jobs) sections.push(jobTable(jobs));
+  sections.push(...notRunSections(results));
+  return sections;
 }

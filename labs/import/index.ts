@@ -1,66 +1,74 @@
 // Reads the output of other tools: any number of them in one text, with anything around them.
 import { InputError } from '../basics/errors';
 import { MAX_FILE_BYTES } from '../basics/limits';
-import { unique } from '../basics/lists';
+import { at, range } from '../basics/lists';
 import { formatBytes } from '../basics/units';
-import { explained } from '../diagnosis/advice';
+import type { PasteEvidence } from '../diagnosis/definition/evidence';
+import { diagnosePaste } from '../diagnosis/diagnose';
+import { lookUpCard } from '../machine/catalogue';
 import { MAX_GPUS } from '../machine/schema';
 import { buildMachine } from './build-machine';
 import { cleanLines } from './clean';
+import { FORMATS } from './formats';
 import type { Imported } from './imported';
-import { readLspciTree } from './lspci-tree';
-import { readLspciVerbose } from './lspci-verbose';
-import { merge } from './merge';
-import { readNcclTests } from './nccl-tests';
-import { readNcclXml } from './nccl-xml';
-import { readNvbandwidth } from './nvbandwidth';
-import { readP2pBandwidth } from './p2p-bandwidth';
-import { importFindings } from './rules';
-import { readSimpleP2p } from './simple-p2p';
-import { readTopo } from './topo';
+import { mergeOutputs, type PastedMachine } from './merge';
+import type { Format, ParsedOutput } from './parsing/parsed-output';
 
-const READERS = [
-  readTopo,
-  readLspciTree,
-  readLspciVerbose,
-  readP2pBandwidth,
-  readSimpleP2p,
-  readNvbandwidth,
-  readNcclTests,
-  readNcclXml,
-];
 const MOST_OUTPUTS = 100;
 
 export function importText(text: string): Imported {
-  if (text.length > MAX_FILE_BYTES)
-    throw new InputError('too-large', `The text is over the limit of ${formatBytes(MAX_FILE_BYTES)}.`);
-  const lines = cleanLines(text);
-  const sightings = READERS.flatMap((read) => read(lines));
-  if (sightings.length > MOST_OUTPUTS)
-    throw new InputError(
-      'too-large',
-      `The text holds more than ${MOST_OUTPUTS} outputs, which is the limit.`,
-    );
-  if (sightings.length === 0) {
-    throw new InputError(
-      'not-recognised',
-      'Nothing in the text is recognised. The lab reads the output of nvidia-smi topo -m, lspci -tv, lspci -vv, ' +
-        'p2pBandwidthLatencyTest, simpleP2P, nvbandwidth and nccl-tests, and NCCL topology files.',
-    );
-  }
-
-  const merged = merge(sightings);
-  const { gpus, measurements } = merged;
+  const pasted = mergeOutputs(readOutputs(text));
+  const gpus = range(pasted.gpus.length);
+  const canBeSimulated = gpus.length > 0 && gpus.length <= MAX_GPUS;
   return {
-    formats: unique(sightings.map(({ format }) => format)),
-    gpus: gpus.map(({ name, pciName, address, link }) => ({
+    formats: pasted.formats,
+    gpus: pasted.gpus.map(({ name, pciName, address, link }) => ({
       name: name ?? pciName ?? null,
       address: address ?? null,
       link: link ?? null,
     })),
-    links: gpus.map((_, a) => gpus.map((_, b) => merged.classOf(a, b))),
+    links: gpus.map((a) => gpus.map((b) => pasted.pathClass(a, b))),
+    measurements: pasted.measurements,
+    findings: diagnosePaste(evidenceOf(pasted)),
+    machine: canBeSimulated ? buildMachine(pasted) : undefined,
+  };
+}
+
+function readOutputs(text: string): ParsedOutput[] {
+  if (text.length > MAX_FILE_BYTES)
+    throw new InputError('too-large', `The text is over the limit of ${formatBytes(MAX_FILE_BYTES)}.`);
+  const lines = cleanLines(text);
+  const outputs = FORMATS.flatMap((format) => format.read(lines));
+  if (outputs.length > MOST_OUTPUTS)
+    throw new InputError(
+      'too-large',
+      `The text holds more than ${MOST_OUTPUTS} outputs, which is the limit.`,
+    );
+  if (outputs.length === 0) throw notRecognised();
+  return outputs;
+}
+
+function notRecognised(): InputError {
+  const tools = listNames(FORMATS.filter(({ isFile }) => !isFile));
+  const files = listNames(FORMATS.filter(({ isFile }) => isFile));
+  return new InputError(
+    'not-recognised',
+    `Nothing in the text is recognised. The lab reads the output of ${tools}, and ${files}.`,
+  );
+}
+
+function listNames(formats: Format[]): string {
+  const names = formats.map(({ name }) => name);
+  const last = at(names, -1);
+  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${last}` : last;
+}
+
+function evidenceOf({ gpus, measurements, claimed, refusal, observations }: PastedMachine): PasteEvidence {
+  return {
+    gpus: gpus.map(({ name, pciName, link }) => ({ link, usualLink: lookUpCard(name ?? pciName).link })),
     measurements,
-    findings: explained(importFindings(merged, sightings)),
-    machine: gpus.length > 0 && gpus.length <= MAX_GPUS ? buildMachine(merged, sightings) : undefined,
+    claimed,
+    refusal,
+    observations,
   };
 }

@@ -1,125 +1,142 @@
-// Lines up several tools' views of one machine. Each tool numbers the GPUs in its own way.
-import { at, range } from '../basics/lists';
+// Puts several tools' outputs together into one view of the machine, and refuses them if they disagree.
+import { at, unique } from '../basics/lists';
+import type { Observation } from '../diagnosis/definition/observations';
+import type { Refusal } from '../machine/schema';
+import type { PeerClaims } from '../machine/uneven-peers';
 import type { Measurement } from '../result/result';
-import { contradiction, type ParsedGpu, type ParsedOutput } from './parsed-output';
+import { numbersOfFirstOutput, numbersOfLaterOutput, sortForNumbering } from './gpu-numbers';
+import { contradiction } from './parsing/errors';
+import type { ParsedGpu, ParsedOutput } from './parsing/parsed-output';
 
-export interface Merged {
+/** All that a text says of its machine, with one numbering of the GPUs throughout. */
+export interface PastedMachine {
+  formats: string[];
   gpus: ParsedGpu[];
-  classOf(a: number, b: number): string | null;
-  claimed(a: number, b: number): boolean | undefined;
+  /** As "nvidia-smi topo -m" spells it. Null where the text does not show enough. */
+  pathClass: (a: number, b: number) => string | null;
+  claimed: PeerClaims;
+  refusal?: Refusal;
   measurements: Measurement[];
+  observations: Observation[];
+  driver?: string;
 }
 
-const addressed = (gpus: ParsedGpu[]) => gpus.every(({ address }) => address);
-const byAddress = (gpus: ParsedGpu[]) =>
-  range(gpus.length).sort((a, b) => (gpus[a]?.address ?? '').localeCompare(gpus[b]?.address ?? ''));
-const howMany = ({ format, gpus }: ParsedOutput) =>
-  `${format} shows ${gpus.length} GPU${gpus.length === 1 ? '' : 's'}`;
+/** Turns an output's number for a GPU into the machine's. */
+type Renumber = (gpu: number) => number;
 
-/** For each GPU of a sighting, its place among the machine's. Nothing, for a part that cannot be placed. */
-function placesOf(sighting: ParsedOutput, base: ParsedOutput, all: ParsedGpu[]): number[] | undefined {
-  const { gpus, order } = sighting;
-  if (addressed(gpus) && addressed(all)) {
-    const places = gpus.map(({ address }) => all.findIndex((gpu) => gpu.address === address));
-    const stranger = gpus[places.indexOf(-1)];
-    if (stranger)
-      throw contradiction(
-        `${sighting.format} shows a GPU at ${stranger.address}, and the rest show none there`,
-      );
-    return places;
-  }
-  if (gpus.length !== all.length) {
-    if (sighting.partial) return undefined;
-    throw contradiction(`${howMany(base)} and ${howMany(sighting)}`);
-  }
-  // nvidia-smi numbers by bus address, and so lines up with any tool that gives those.
-  if (order === 'bus' && addressed(all)) return byAddress(all);
-  if (addressed(gpus) && (base.order === 'bus' || order === 'none')) {
-    const sorted = byAddress(gpus);
-    return gpus.map((_, index) => sorted.indexOf(index));
-  }
-  return range(gpus.length);
-}
+/** The keys of the tables below. They are also how a contradiction names the pair. */
+const pairName = (a: number, b: number) => `${Math.min(a, b)} and ${Math.max(a, b)}`;
+const directionName = (from: number, to: number) => `GPU ${from} to GPU ${to}`;
 
-/** From the parts that both GPUs hang under. Null where the text does not show enough. */
-function classByParts(a: ParsedGpu, b: ParsedGpu): string | null {
-  if (a.nvswitchLinks && b.nvswitchLinks) return `NV${Math.min(a.nvswitchLinks, b.nvswitchLinks)}`;
-  const shared = a.switches?.filter(({ id }, depth) => b.switches?.[depth]?.id === id).length ?? 0;
-  if (shared > 0) return [a, b].every(({ switches }) => switches?.length === shared) ? 'PIX' : 'PXB';
-  if (a.node !== undefined && b.node !== undefined && a.node !== b.node) return 'SYS';
-  return a.bridge !== undefined && a.bridge === b.bridge ? 'PHB' : null;
-}
-
-function absorb(gpu: ParsedGpu, seen: ParsedGpu, index: number): void {
-  if (gpu.name && seen.name && gpu.name !== seen.name)
-    throw contradiction(`GPU ${index} is both ${gpu.name} and ${seen.name}`);
-  // Of two views of the same switches, the one with their links is kept.
-  if (seen.switches?.some(({ link }) => link)) gpu.switches = seen.switches;
-  for (const [key, value] of Object.entries(seen)) (gpu as Record<string, unknown>)[key] ??= value;
-}
-
-export function merge(sightings: ParsedOutput[]): Merged {
-  const rank = ({ gpus, order }: ParsedOutput) => 2 * gpus.length + Number(order !== 'none');
-  const [base = at(sightings, 0), ...others] = sightings.toSorted((a, b) => rank(b) - rank(a));
-  const order = base.order === 'none' ? byAddress(base.gpus) : range(base.gpus.length);
-  const gpus = order.map((): ParsedGpu => ({}));
+export function mergeOutputs(outputs: ParsedOutput[]): PastedMachine {
+  const sorted = sortForNumbering(outputs);
+  const first = at(sorted, 0);
+  const gpus = first.gpus.map((): ParsedGpu => ({}));
   const classes = new Map<string, string>();
   const claims = new Map<string, boolean>();
   const measurements: Measurement[] = [];
 
-  for (const sighting of [base, ...others]) {
-    const places =
-      sighting === base
-        ? base.gpus.map((_, index) => order.indexOf(index))
-        : sighting.gpus.length > 0
-          ? placesOf(sighting, base, gpus)
-          : [];
-    const place = (index: unknown) => places?.[Number(index)] ?? Number(index);
-    places?.forEach((target, index) => absorb(at(gpus, target), at(sighting.gpus, index), target));
-    for (const [a, b, found] of places ? (sighting.classes ?? []) : []) {
-      const pair = [place(a), place(b)].sort((x, y) => x - y).join(' and ');
-      if ((classes.get(pair) ?? found) !== found)
-        throw contradiction(`GPUs ${pair} are both ${classes.get(pair)} and ${found}`);
-      classes.set(pair, found);
+  for (const output of sorted) {
+    const numbers =
+      output === first ? numbersOfFirstOutput(first) : numbersOfLaterOutput(output, first, gpus);
+    const renumber: Renumber = (gpu) => numbers?.[gpu] ?? gpu;
+    if (numbers) {
+      for (const [index, number] of numbers.entries())
+        addGpuDetails(at(gpus, number), at(output.gpus, index), number);
+      addClasses(classes, output, renumber);
     }
-    for (const [a, b, can] of sighting.claims ?? []) {
-      const way = `GPU ${place(a)} to GPU ${place(b)}`;
-      if ((claims.get(way) ?? can) !== can)
-        throw contradiction(`peer access from ${way} is both offered and refused`);
-      claims.set(way, can);
-    }
-    for (const row of sighting.measurements ?? []) {
-      const { from, to, gpu } = row.labels;
-      const ends: Measurement['labels'] =
-        from !== undefined
-          ? { from: place(from), to: place(to) }
-          : gpu !== undefined
-            ? { gpu: place(gpu) }
-            : {};
-      const who =
-        'from' in ends ? `GPU ${ends.from} to ${ends.to}, ` : 'gpu' in ends ? `GPU ${ends.gpu}, ` : '';
-      measurements.push({
-        ...row,
-        title: who + row.title,
-        labels: { ...row.labels, ...ends, format: sighting.format },
-      });
-    }
+    addClaims(claims, output, renumber);
+    for (const measurement of output.measurements ?? [])
+      measurements.push(relabel(measurement, output.format, renumber));
   }
 
-  function classOf(a: number, b: number): string | null {
-    if (a === b) return 'X';
-    const pair = [a, b].sort((x, y) => x - y).join(' and ');
-    const told = classes.get(pair);
-    const drawn = classByParts(at(gpus, a), at(gpus, b));
-    const [switched, toldSwitched] = [drawn, told].map((found) => found === 'PIX' || found === 'PXB');
-    if (told && drawn && !told.startsWith('NV') && !drawn.startsWith('NV') && switched !== toldSwitched) {
-      throw contradiction(`GPUs ${pair} are ${told} in the matrix, and ${drawn} in the tree`);
-    }
-    return told ?? drawn;
+  return {
+    formats: unique(outputs.map(({ format }) => format)),
+    gpus,
+    pathClass: (a, b) => pathClassOf(gpus, classes, a, b),
+    claimed: (a, b) => claimOf(claims, a, b),
+    refusal: outputs.find(({ refusal }) => refusal)?.refusal,
+    measurements,
+    observations: outputs.flatMap(({ observations = [] }) => observations),
+    driver: outputs.find(({ driver }) => driver)?.driver,
+  };
+}
+
+/** Fills in what is not yet known of a GPU. */
+function addGpuDetails(gpu: ParsedGpu, details: ParsedGpu, number: number): void {
+  if (gpu.name && details.name && gpu.name !== details.name)
+    throw contradiction(`GPU ${number} is both ${gpu.name} and ${details.name}`);
+  // Of two views of the same switches, the one with their links is kept.
+  if (details.switches?.some(({ link }) => link)) gpu.switches = details.switches;
+  for (const [key, value] of Object.entries(details)) (gpu as Record<string, unknown>)[key] ??= value;
+}
+
+function addClasses(classes: Map<string, string>, output: ParsedOutput, renumber: Renumber): void {
+  for (const { from, to, pathClass } of output.classes ?? []) {
+    const pair = pairName(renumber(from), renumber(to));
+    const known = classes.get(pair);
+    if (known !== undefined && known !== pathClass)
+      throw contradiction(`GPUs ${pair} are both ${known} and ${pathClass}`);
+    classes.set(pair, pathClass);
   }
-  function claimed(a: number, b: number): boolean | undefined {
-    const ways = [claims.get(`GPU ${a} to GPU ${b}`), claims.get(`GPU ${b} to GPU ${a}`)];
-    return ways.includes(false) ? false : ways.find(Boolean);
+}
+
+function addClaims(claims: Map<string, boolean>, output: ParsedOutput, renumber: Renumber): void {
+  for (const { from, to, canAccess } of output.claims ?? []) {
+    const direction = directionName(renumber(from), renumber(to));
+    const known = claims.get(direction);
+    if (known !== undefined && known !== canAccess)
+      throw contradiction(`peer access from ${direction} is both offered and refused`);
+    claims.set(direction, canAccess);
   }
-  return { gpus, classOf, claimed, measurements };
+}
+
+/** Labels a measurement with its format, and names its GPUs by the machine's numbers. */
+function relabel(measurement: Measurement, format: string, renumber: Renumber): Measurement {
+  const labels = { ...measurement.labels };
+  let gpuNames = '';
+  if (labels.from !== undefined) {
+    labels.from = renumber(Number(labels.from));
+    labels.to = renumber(Number(labels.to));
+    gpuNames = `GPU ${labels.from} to ${labels.to}, `;
+  } else if (labels.gpu !== undefined) {
+    labels.gpu = renumber(Number(labels.gpu));
+    gpuNames = `GPU ${labels.gpu}, `;
+  }
+  return { ...measurement, title: gpuNames + measurement.title, labels: { ...labels, format } };
+}
+
+/** A refusal in either direction counts for the pair. */
+function claimOf(claims: Map<string, boolean>, a: number, b: number): boolean | undefined {
+  const forward = claims.get(directionName(a, b));
+  const backward = claims.get(directionName(b, a));
+  if (forward === false || backward === false) return false;
+  return forward ?? backward;
+}
+
+/** A matrix is believed before a tree, but the two must agree on whether the GPUs share a switch. */
+function pathClassOf(gpus: ParsedGpu[], classes: Map<string, string>, a: number, b: number): string | null {
+  if (a === b) return 'X';
+  const inMatrix = classes.get(pairName(a, b));
+  const inTree = classInTree(at(gpus, a), at(gpus, b));
+  if (!inMatrix || !inTree) return inMatrix ?? inTree;
+
+  const overNvlink = inMatrix.startsWith('NV') || inTree.startsWith('NV');
+  const sharesSwitch = (pathClass: string) => pathClass === 'PIX' || pathClass === 'PXB';
+  if (!overNvlink && sharesSwitch(inMatrix) !== sharesSwitch(inTree))
+    throw contradiction(`GPUs ${pairName(a, b)} are ${inMatrix} in the matrix, and ${inTree} in the tree`);
+  return inMatrix;
+}
+
+/** The class that follows from the parts that both GPUs hang under. */
+function classInTree(a: ParsedGpu, b: ParsedGpu): string | null {
+  if (a.nvswitchLinks && b.nvswitchLinks) return `NV${Math.min(a.nvswitchLinks, b.nvswitchLinks)}`;
+
+  const sharedSwitches = a.switches?.filter(({ id }, depth) => b.switches?.[depth]?.id === id).length ?? 0;
+  if (sharedSwitches > 0) {
+    const sharesAll = [a, b].every(({ switches }) => switches?.length === sharedSwitches);
+    return sharesAll ? 'PIX' : 'PXB';
+  }
+  if (a.node !== undefined && b.node !== undefined && a.node !== b.node) return 'SYS';
+  return a.bridge !== undefined && a.bridge === b.bridge ? 'PHB' : null;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { THROTTLES } from '../machine/schema';
+import { FINDING_CODES } from './finding-codes';
 import { machineSchema } from '../machine/validation';
 
 const labels = z.record(z.string(), z.union([z.string(), z.number()]));
@@ -38,13 +39,13 @@ export const measurementSchema = subject.extend({
   value: z.number().nullable(),
   apparent: z.number().optional(),
   samples: z.array(z.number()).optional(),
-  /** Always simulated. */
+  /** The range that the simulator predicts. */
   expected: z.tuple([z.number(), z.number()]).optional(),
   mismatch: mismatch.optional(),
 });
 
 const finding = z.object({
-  code: z.string(),
+  code: z.enum(FINDING_CODES),
   severity: z.enum(['info', 'warning', 'fault']),
   message: z.string(),
   /** The parts of the machine that it is about. */
@@ -52,27 +53,27 @@ const finding = z.object({
 });
 
 /** The CUDA calls of one step of an experiment. Of a loop of samples, one turn is kept. */
-const step = z.object({
+const runStep = z.object({
   title: z.string(),
   calls: z.array(z.object({ text: z.string(), times: z.number() })),
   kernelModules: z.array(z.string()),
 });
 
-/** Microseconds. */
+/** One bar of a timeline. `start` and `end` are in microseconds. */
 const span = z.object({
   lane: z.string(),
   label: z.string(),
   kind: z.enum(['call', 'wait', 'kernel', 'copy']),
   start: z.number(),
   end: z.number(),
-  /** Of a copy. */
+  /** Only a copy has bytes and a route. */
   bytes: z.number().optional(),
   route: route.optional(),
 });
 
 const timeline = z.object({ title: z.string(), spans: z.array(span) });
 
-/** Where a managed buffer's pages were after each step of some work. Always simulated. */
+/** Where a managed buffer's pages were after each of a series of accesses. Only the simulator can tell. */
 const pageHistory = z.object({
   title: z.string(),
   bytes: z.number().optional(),
@@ -86,7 +87,7 @@ const pageHistory = z.object({
 });
 
 /** One look at a GPU's sensors, `time` microseconds into the run. */
-const reading = z.object({
+const sensorReading = z.object({
   gpu: z.int(),
   time: z.number(),
   clock: z.number().optional(),
@@ -108,11 +109,11 @@ const table = z.object({ title: z.string(), head: z.array(z.string()), rows: z.a
 
 /** What a run notes beside its measurements. */
 const notebook = z.object({
-  steps: z.array(step),
+  steps: z.array(runStep),
   skipped: z.array(z.object({ title: z.string(), reason: z.string() })).optional(),
   timelines: z.array(timeline).optional(),
   pages: z.array(pageHistory).optional(),
-  sensors: z.array(reading).optional(),
+  sensors: z.array(sensorReading).optional(),
 });
 
 const facts = z.record(
@@ -174,18 +175,19 @@ export type Labels = z.output<typeof labels>;
 export type Subject = z.output<typeof subject>;
 export type Measurement = z.output<typeof measurementSchema>;
 export type Finding = z.output<typeof finding>;
-export type RunStep = z.output<typeof step>;
+export type Severity = Finding['severity'];
+export type RunStep = z.output<typeof runStep>;
 export type Span = z.output<typeof span>;
 export type Timeline = z.output<typeof timeline>;
 export type PageHistory = z.output<typeof pageHistory>;
-export type SensorReading = z.output<typeof reading>;
+export type SensorReading = z.output<typeof sensorReading>;
 export type Cell = z.output<typeof cell>;
 export type Table = z.output<typeof table>;
 export type Notebook = z.output<typeof notebook>;
 export type WrongData = z.output<typeof mismatch>;
-
-/** A run that did not end well has no outcome, and a lesson goes by its status instead. */
-export const outcomeOf = ({ outcome, status }: Pick<Result, 'outcome' | 'status'>) => outcome ?? status;
 export type RouteEnds = z.output<typeof route>;
 export type Curve = NonNullable<Result['curve']>;
 export type Adapter = z.output<typeof adapterSchema>;
+
+/** A run that did not end well has no outcome, and a lesson goes by its status instead. */
+export const outcomeOf = ({ outcome, status }: Pick<Result, 'outcome' | 'status'>) => outcome ?? status;

@@ -1,8 +1,7 @@
 // Turns what a run reported into its Result.
 import { at } from '../basics/lists';
 import type { BrowserExperiment, Conclusion, Experiment } from '../definition/experiment';
-import { finishedRunFindings } from '../diagnosis/finished-run';
-import { commonFindings } from '../diagnosis/run-findings';
+import { findingsOfAnyRun, findingsOfFinishedRun } from '../diagnosis/diagnose';
 import type { Machine } from '../machine/schema';
 import { Topology } from '../machine/topology';
 import type { Ending } from '../result/events';
@@ -20,30 +19,39 @@ export interface RunHeader {
   source: Source;
 }
 
-function factsOf(
-  experiment: RunHeader['experiment'],
-  conclusion: Conclusion<string, string>,
-  measurements: Measurement[],
-) {
-  const [facts, unverified]: [Result['facts'], Result['facts']] = [{}, {}];
-  for (const [name, { unit }] of Object.entries(experiment.facts)) {
-    const given = conclusion.facts[name];
-    if (typeof given === 'number' && Number.isFinite(given)) facts[name] = { value: given, unit };
-    if (typeof given !== 'object') continue;
-    const { value, apparent } = given;
-    const measurement = measurements.indexOf(given);
-    if (value !== null) facts[name] = { value, unit, measurement };
-    else if (apparent !== undefined) unverified[name] = { value: apparent, unit, measurement };
+export function assemble(header: RunHeader, ending: Ending, measurements: Measurement[] = []): Result {
+  const { experiment, params, machine, adapter } = header;
+  const readings = new Readings(measurements, ending.notebook ?? { steps: [] });
+  const unconcluded = resultOfAnyRun(header, ending, measurements);
+  if (ending.status !== 'ok') return unconcluded;
+
+  if ('browser' in experiment) {
+    if (!adapter) return unconcluded;
+    return withConclusion(unconcluded, experiment, experiment.conclude(readings, adapter));
   }
-  return Object.keys(unverified).length > 0 ? { facts, unverified } : { facts };
+  if (!machine) return unconcluded;
+
+  const topology = new Topology(machine);
+  const conclusion = experiment.conclude(readings, params, topology);
+  const result = withConclusion(unconcluded, experiment, conclusion);
+  const findings = findingsOfFinishedRun({
+    experiment: experiment.id,
+    params,
+    readings,
+    facts: result.facts,
+    outcome: conclusion.outcome,
+    curve: conclusion.curve,
+    topology,
+  });
+  return { ...result, findings: [...result.findings, ...findings] };
 }
 
-export function assemble(header: RunHeader, ending: Ending, measurements: Measurement[] = []): Result {
+/** All that a Result holds however the run ended. It has no facts or outcome yet. */
+function resultOfAnyRun(header: RunHeader, ending: Ending, measurements: Measurement[]): Result {
   const { experiment, params, machine, machineId, changes, source, adapter } = header;
-  const { notebook = { steps: [] } } = ending;
   const corrupt = ending.status === 'ok' && measurements.some(({ value }) => value === null);
-  const findings = commonFindings(ending, measurements);
-  const result: Result = {
+  const findings = findingsOfAnyRun({ ending, measurements });
+  return {
     version: 1,
     experiment: experiment.id,
     experimentVersion: experiment.version,
@@ -58,42 +66,53 @@ export function assemble(header: RunHeader, ending: Ending, measurements: Measur
     facts: {},
     measurements,
     findings,
-    ...notebook,
+    steps: [],
+    ...ending.notebook,
   };
-  if (ending.status !== 'ok') return result;
+}
 
-  const readings = new Readings(measurements, notebook);
-  const conclusion =
-    'browser' in experiment
-      ? adapter && experiment.conclude(readings, adapter)
-      : machine && experiment.conclude(readings, params, new Topology(machine));
-  if (!conclusion) return result;
-  const { outcome, tables, curve, routes, timelines = notebook.timelines } = conclusion;
-  const indices = (rows?: Measurement[]) => rows?.map((row) => measurements.indexOf(row));
-  const facts = factsOf(experiment, conclusion, measurements);
-  if (machine && !('browser' in experiment)) {
-    const topology = new Topology(machine);
-    findings.push(
-      ...finishedRunFindings({
-        experiment: experiment.id,
-        params,
-        readings,
-        facts: facts.facts,
-        outcome,
-        curve,
-        topology,
-      }),
-    );
-  }
+function withConclusion(
+  result: Result,
+  experiment: RunHeader['experiment'],
+  conclusion: Conclusion<string, string>,
+): Result {
+  const { measurements } = result;
+  const { outcome, tables, curve, routes, timelines = result.timelines } = conclusion;
+  const indicesOf = (chosen?: Measurement[]) =>
+    chosen?.map((measurement) => measurements.indexOf(measurement));
+  // No outcome is drawn from wrong data.
+  const verifiedOutcome = result.status === 'ok' && { outcome, summary: experiment.outcomes[outcome] };
   return {
     ...result,
-    ...facts,
-    ...(corrupt ? {} : { outcome, summary: experiment.outcomes[outcome] }),
+    ...factsOf(experiment, conclusion, measurements),
+    ...verifiedOutcome,
     tables,
     curve,
     routes,
     timelines,
-    featured: indices(conclusion.featured),
-    charted: indices(conclusion.charted),
+    featured: indicesOf(conclusion.featured),
+    charted: indicesOf(conclusion.charted),
   };
+}
+
+/** Gives each concluded fact its unit. A fact whose data was wrong goes under `unverified` instead. */
+function factsOf(
+  experiment: RunHeader['experiment'],
+  conclusion: Conclusion<string, string>,
+  measurements: Measurement[],
+): Pick<Result, 'facts' | 'unverified'> {
+  const facts: Result['facts'] = {};
+  const unverified: Result['facts'] = {};
+  for (const [name, { unit }] of Object.entries(experiment.facts)) {
+    const given = conclusion.facts[name];
+    if (given === undefined) continue;
+    if (typeof given === 'number') {
+      if (Number.isFinite(given)) facts[name] = { value: given, unit };
+      continue;
+    }
+    const measurement = measurements.indexOf(given);
+    if (given.value !== null) facts[name] = { value: given.value, unit, measurement };
+    else if (given.apparent !== undefined) unverified[name] = { value: given.apparent, unit, measurement };
+  }
+  return Object.keys(unverified).length > 0 ? { facts, unverified } : { facts };
 }

@@ -1,7 +1,8 @@
 import { at } from '../../labs/basics/lists';
-import { checkUp, figuresOf, verdictOf, type Checkup } from '../../labs/diagnosis/checkup';
-import { asHtml, asMarkdown } from '../../labs/diagnosis/formats';
+import { checkUp, type Checkup } from '../../labs/diagnosis/checkup';
+import { figuresOf, verdictOf } from '../../labs/diagnosis/checkup-results';
 import { reportSections } from '../../labs/diagnosis/report';
+import { asHtml, asMarkdown } from '../../labs/diagnosis/write-report';
 import { describeGpus } from '../../labs/machine/describe';
 import type { Machine } from '../../labs/machine/schema';
 import { describeSource, valueText } from '../../labs/result/describe';

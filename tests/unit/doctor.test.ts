@@ -1,19 +1,32 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { ADVICE } from '../../labs/diagnosis/advice';
 import { checkUp } from '../../labs/diagnosis/checkup';
-import { asHtml, asMarkdown } from '../../labs/diagnosis/formats';
+import { ADVICE } from '../../labs/diagnosis/findings';
 import { reportSections } from '../../labs/diagnosis/report';
+import { asHtml, asMarkdown } from '../../labs/diagnosis/write-report';
+import { FINDING_CODES } from '../../labs/result/finding-codes';
 import { Library } from '../../server/content/library';
 import { HIDDEN_FAULTS } from '../../server/mysteries/hidden-faults';
 import { mystery } from '../../server/mysteries/mystery';
 import { builtIn, simulate } from '../support/machines';
+
+const LESSONS = new Library().outlines.map(({ lesson }) => lesson.id);
+const MANUAL = readFileSync(new URL('../../docs/diagnosis.md', import.meta.url), 'utf8');
+const FIRST_CELLS = MANUAL.match(/^\|[^|]*/gm);
+const DOCUMENTED_CODES = FIRST_CELLS.flatMap((cell) => cell.match(/(?<=`)[a-z\d-]+(?=`)/g) ?? []);
 
 const examine = (machine, full = false) =>
   checkUp(machine, full, ({ experiment, params }) => simulate(experiment, machine, params));
 const troubles = ({ findings }) => findings.filter(({ severity }) => severity !== 'info');
 const codes = (checkup) => troubles(checkup).map(({ code }) => code);
 
-describe('the doctor', () => {
+describe.each(FINDING_CODES)('the finding %s', (code) => {
+  it('has advice that names a real lesson', () => expect(LESSONS).toContain(ADVICE[code].lesson));
+
+  it('is in the table of docs/diagnosis.md', () => expect(DOCUMENTED_CODES).toContain(code));
+});
+
+describe('a checkup', () => {
   it.each([
     ['dual-4090', 'corrupt-transfer', 'new-driver', 'iommu-off'],
     ['dual-6000-ada', 'clock-throttled', 'new-motherboard', 'new-driver'],
@@ -42,11 +55,6 @@ describe('the doctor', () => {
     expect(jobs).toHaveLength(9);
     const cured = await examine(builtIn('dual-4090', 'new-driver'), true);
     expect(cured.jobs.map(({ verdict }) => verdict)).toEqual(Array(9).fill('pass'));
-  });
-
-  it('sends every finding to a lesson that exists', () => {
-    const lessons = new Library().outlines.map(({ lesson }) => lesson.id);
-    for (const { lesson } of Object.values(ADVICE)) expect(lessons).toContain(lesson);
   });
 
   it('finds and places the fault of 200 mystery machines, and invents none', async () => {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { InputError } from '../../labs/basics/errors';
 import { importText } from '../../labs/import';
+import { FORMATS } from '../../labs/import/formats';
 import { Topology } from '../../labs/machine/topology';
 import { codesOf, simulate } from '../support/machines';
 import { bandwidth, nccl, NVBANDWIDTH, PASTES, simple, TOPO, TREE, verbose, XML } from '../support/pastes';
@@ -68,7 +69,7 @@ describe('findings', () => {
     ['ACS that is on, not merely offered', verbose(undefined, '+'), ['acs-redirect', 'idle-link']],
     ['speed with no check', bandwidth(), ['unverified-speed']],
     ['speed with a check', `${bandwidth()}\n${simple()}`, []],
-    ['a slow direct road', bandwidth('19.50', '9.00'), ['peer-slower-than-staged', 'unverified-speed']],
+    ['a slow direct route', bandwidth('19.50', '9.00'), ['peer-slower-than-staged', 'unverified-speed']],
     ['rates far under the usual link', bandwidth('1.00', '1.00'), ['below-expected', 'unverified-speed']],
     ['wrong data in simpleP2P', simple(WRONG), ['corrupt-transfer']],
     ['wrong data in nccl-tests', nccl(7), ['corrupt-transfer']],
@@ -115,6 +116,10 @@ describe('bad input', () => {
     ['too much', ' '.repeat(5 * 2 ** 20 + 1), /limit of 5.MiB/],
   ])('names the cause of %s', (_, text, cause) => expect(() => importText(text)).toThrow(cause));
 
+  it('lists every format when it recognises none', () => {
+    for (const { name } of FORMATS) expect(() => importText('My GPU is slow.')).toThrow(name);
+  });
+
   it('never crashes on mangled pastes', () => {
     const edit = fc.tuple(
       fc.nat(),
@@ -127,10 +132,10 @@ describe('bad input', () => {
         fc.array(edit, { maxLength: 6 }),
         (texts, edits) => {
           const text = edits.reduce(
-            (whole, [place, length, filler]) =>
-              whole.slice(0, place % whole.length) +
+            (whole, [index, length, filler]) =>
+              whole.slice(0, index % whole.length) +
               filler +
-              whole.slice((place % whole.length) + (length % 3 ? length % 4 : length)),
+              whole.slice((index % whole.length) + (length % 3 ? length % 4 : length)),
             texts.join('\n'),
           );
           try {

@@ -1,9 +1,10 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { figuresOf, type Checkup } from '../../../labs/diagnosis/checkup';
-import { asHtml, asMarkdown } from '../../../labs/diagnosis/formats';
+import type { Checkup } from '../../../labs/diagnosis/checkup';
+import { figuresOf } from '../../../labs/diagnosis/checkup-results';
 import { headline, reportSections } from '../../../labs/diagnosis/report';
+import { asHtml, asMarkdown } from '../../../labs/diagnosis/write-report';
 import type { Imported } from '../../../labs/import/imported';
 import type { Machine } from '../../../labs/machine/schema';
 import type { Source } from '../../../labs/result/result';

@@ -1,4 +1,5 @@
-import { verdictOf, type JobRow } from '../../../labs/diagnosis/checkup';
+import { verdictOf } from '../../../labs/diagnosis/checkup-results';
+import type { JobRow } from '../../../labs/diagnosis/jobs';
 import type { Imported } from '../../../labs/import/imported';
 import { linkName } from '../../../labs/machine/pcie';
 import type { Cell, Table } from '../../../labs/result/result';

@@ -1,10 +1,21 @@
 // Makers' figures for common cards. They fill in what pasted text leaves out, and are always marked as assumed.
 import { GiB } from '../basics/units';
-import type { LinkState } from '../machine/pcie';
-import type { Gpu } from '../machine/schema';
+import type { LinkState } from './pcie';
+import type { Gpu } from './schema';
 
-/** A pattern for the name; compute capability, multiprocessors, GiB, GB/s, MHz, PCIe generation and lanes. */
-const CARDS: [RegExp, number, number, number, number, number, number, number?][] = [
+type CardRow = [
+  name: RegExp,
+  computeCapability: number,
+  multiprocessors: number,
+  gibibytes: number,
+  memoryBandwidth: number,
+  clock: number,
+  pcieGeneration: number,
+  lanes?: number,
+];
+
+/** The first row whose pattern matches is taken. Bandwidths are in GB/s, and clocks in MHz. */
+const CARDS: CardRow[] = [
   [/\bB200/, 10, 148, 180, 7700, 1965, 5],
   [/\bH200/, 9, 132, 140, 4800, 1980, 5],
   [/\bH100.*PCIe/, 9, 114, 80, 2000, 1755, 5],
@@ -34,12 +45,17 @@ const CARDS: [RegExp, number, number, number, number, number, number, number?][]
 /** A middling card, for one that the list lacks. */
 const UNKNOWN = { multiprocessors: 60, memory: 16 * GiB };
 
+/** How many times slower FP64 is than FP32. The data-centre chips are those with a whole compute capability up to 10. */
+function doubleRatioOf(computeCapability: number): number {
+  if ([6, 7, 8, 9, 10].includes(computeCapability)) return 2;
+  return computeCapability < 8 ? 32 : 64;
+}
+
 export function lookUpCard(name = ''): { card: Omit<Gpu['card'], 'name'>; link?: LinkState } {
   const found = CARDS.find(([pattern]) => pattern.test(name));
   if (!found) return { card: UNKNOWN };
   const [, computeCapability, multiprocessors, gibibytes, memoryBandwidth, clock, generation, width = 16] =
     found;
-  const doubleRatio = [6, 7, 8, 9, 10].includes(computeCapability) ? 2 : computeCapability < 8 ? 32 : 64;
   return {
     card: {
       computeCapability,
@@ -47,7 +63,7 @@ export function lookUpCard(name = ''): { card: Omit<Gpu['card'], 'name'>; link?:
       memory: gibibytes * GiB,
       memoryBandwidth,
       clock,
-      doubleRatio,
+      doubleRatio: doubleRatioOf(computeCapability),
     },
     link: { generation, width },
   };

@@ -1,0 +1,27 @@
+// What the terminal, the page and the report show of a checkup's results.
+import type { Measurement, Result, Status } from '../result/result';
+
+export type Verdict = 'pass' | 'fail' | 'hang' | 'skipped';
+
+const VERDICTS: Record<Status, Verdict> = {
+  ok: 'pass',
+  corrupt: 'fail',
+  failed: 'fail',
+  hung: 'hang',
+  unsupported: 'skipped',
+  cancelled: 'skipped',
+};
+
+export const verdictOf = ({ status }: Result) => VERDICTS[status];
+
+/** What the checks of single GPUs measured. Counts, which have no unit, are left out. */
+export function figuresOf(results: Result[]): Measurement[] {
+  return results
+    .filter(({ experiment }) => experiment === 'health')
+    .flatMap(({ measurements }) => measurements)
+    .filter(({ unit }) => unit);
+}
+
+/** A failure's own words can quote the system, with its paths and names. */
+export const shareableReason = ({ status, reason = '' }: Result) =>
+  status === 'failed' ? 'The run failed.' : reason;

@@ -1,0 +1,123 @@
+// Low rates. The two codes share a file because a busy GPU is slow for that reason, and its rates are not judged.
+import { at } from '../../basics/lists';
+import { formatQuantity, formatRate, MiB } from '../../basics/units';
+import { linkCeiling, linkName } from '../../machine/pcie';
+import type { Machine } from '../../machine/schema';
+import { gpuId } from '../../machine/topology';
+import type { Measurement, Result } from '../../result/result';
+import { gpuOf, resultsOf } from '../definition/evidence';
+import { defineFinding, type AdvisedFinding } from '../definition/finding';
+import clockThrottled from './clock-throttled';
+
+/** Healthy links reach 75 to 90% of their ceiling, and less in a virtual machine. */
+const LEAST_PERCENT_OF_CEILING = { bare: 50, virtual: 35 };
+/** A healthy copy within a GPU moves well over a third of its memory's rating, since it reads and writes. */
+const LEAST_SHARE_OF_MEMORY_RATING = 0.2;
+/** For another tool's figure. Even a staged copy reaches two thirds of a healthy link. */
+const LEAST_SHARE_IN_PASTE = 1 / 3;
+
+function busyGpu(gpu: number, processes: number): AdvisedFinding<'gpu-busy'> {
+  const message = `${processes} other process${processes > 1 ? 'es have' : ' has'} a context on GPU ${gpu}.`;
+  return { code: 'gpu-busy', severity: 'warning', message, parts: [gpuId(gpu)] };
+}
+
+function slowHostCopies(health: Result, machine: Machine): AdvisedFinding<'below-expected'>[] {
+  const gpu = gpuOf(health);
+  const { shareOfCeiling } = health.facts;
+  const least = LEAST_PERCENT_OF_CEILING[machine.system.virtual ? 'virtual' : 'bare'];
+  if (!shareOfCeiling || shareOfCeiling.value >= least) return [];
+
+  const message = `Pinned copies for GPU ${gpu} reach ${formatQuantity(shareOfCeiling)} of its route's ceiling, where 75 to 90% is usual.`;
+  return [{ code: 'below-expected', severity: 'warning', message, parts: [gpuId(gpu)] }];
+}
+
+function slowLocalCopy(health: Result, machine: Machine): AdvisedFinding<'below-expected'>[] {
+  const gpu = gpuOf(health);
+  const { localCopy } = health.facts;
+  const rating = at(machine.gpus, gpu).card.memoryBandwidth;
+  if (!localCopy || !rating || localCopy.value >= LEAST_SHARE_OF_MEMORY_RATING * rating) return [];
+
+  // No link is involved, so the advice is that for a clock which is held down.
+  const { next, remedy, cost, lesson } = clockThrottled.advice['clock-throttled'];
+  return [
+    {
+      code: 'below-expected',
+      severity: 'warning',
+      message: `GPU ${gpu} copies within its own memory at ${formatRate(localCopy.value)}, and that memory is rated at ${formatRate(rating)}.`,
+      parts: [gpuId(gpu)],
+      causes: [
+        'The GPU is shared, or is one instance of a larger one.',
+        'Its memory clock is being held down.',
+      ],
+      next,
+      remedy,
+      cost,
+      lesson,
+    },
+  ];
+}
+
+/** A large, one-way copy across a link. Small collectives are limited by latency instead. */
+function fillsALink({ name, labels }: Measurement): boolean {
+  if (name === 'bus-bandwidth') return Number(labels.size) >= 16 * MiB;
+  const isOneWayCopy = /^(one-way|peer-copy|(host_to_device|device_to_host)_memcpy_ce)$/.test(name);
+  return isOneWayCopy && labels.operation !== 'read';
+}
+
+/** Each tool is judged by its best figure, so that one slow route does not speak for all. */
+function bestRateByFormat(measurements: Measurement[]): Map<string, number> {
+  const best = new Map<string, number>();
+  for (const { value, labels } of measurements.filter(fillsALink)) {
+    const format = String(labels.format);
+    if (value !== null && value > (best.get(format) ?? 0)) best.set(format, value);
+  }
+  return best;
+}
+
+export default defineFinding({
+  advice: {
+    'below-expected': {
+      title: 'A rate is far below what the hardware should give',
+      causes: [
+        'A link on the route is narrower or older than it seems, or keeps resending packets.',
+        'Another program is using the link or the memory.',
+        'The host memory is on the far socket, or a virtual machine is in the way.',
+      ],
+      next: 'Read every link on the route under load, and watch the replay count in "nvidia-smi -q".',
+      remedy: 'Reseat the card or replace the riser, stop the other program, or bind to the near socket.',
+      cost: 'A power-off, for the first.',
+      lesson: 'lanes',
+    },
+    'gpu-busy': {
+      title: 'Another program is using a GPU',
+      causes: ['A job, a notebook or a desktop application has a context on it.'],
+      next: 'Run "nvidia-smi" to see which.',
+      remedy: 'Measure again when it has finished. Until then, rates from this GPU may be low.',
+      cost: 'None.',
+      lesson: 'honest-timing',
+    },
+  },
+
+  inCheckup(checkup) {
+    const { machine } = checkup.topology;
+    return resultsOf(checkup, 'health').flatMap((health): AdvisedFinding<'below-expected' | 'gpu-busy'>[] => {
+      const otherProcesses = health.facts.otherProcesses?.value;
+      if (otherProcesses) return [busyGpu(gpuOf(health), otherProcesses)];
+      return [...slowHostCopies(health, machine), ...slowLocalCopy(health, machine)];
+    });
+  },
+
+  inPaste({ gpus, measurements }) {
+    const links = gpus.flatMap(({ link, usualLink }) => link ?? usualLink ?? []);
+    const [narrowest] = links.toSorted((a, b) => linkCeiling(a) - linkCeiling(b));
+    if (!narrowest || links.length < gpus.length) return [];
+
+    const ceiling = linkCeiling(narrowest);
+    const linksAre = gpus.every(({ link }) => link) ? 'links are' : 'usual link is';
+    return [...bestRateByFormat(measurements)].flatMap(([format, rate]) => {
+      if (rate >= LEAST_SHARE_IN_PASTE * ceiling) return [];
+      const message = `The best large transfer in ${format} is ${formatRate(rate)}. These GPUs' ${linksAre} PCIe ${linkName(narrowest)}, with a ceiling of ${formatRate(ceiling)}.`;
+      return [{ code: 'below-expected', severity: 'warning', message }];
+    });
+  },
+});

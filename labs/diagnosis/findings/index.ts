@@ -1,0 +1,42 @@
+import type { FindingCode } from '../../result/finding-codes';
+import type { Advice } from '../definition/finding';
+import aboveCeiling from './above-ceiling';
+import acsRedirect from './acs-redirect';
+import belowExpectedOrBusy from './below-expected-or-busy';
+import busBound from './bus-bound';
+import clockThrottled from './clock-throttled';
+import corruptOrHung from './corrupt-or-hung';
+import iommuTranslating from './iommu-translating';
+import linkState from './link-state';
+import managedInHostMemory from './managed-in-host-memory';
+import peerAccess from './peer-access';
+import peerSlowerThanStaged from './peer-slower-than-staged';
+import remoteNuma from './remote-numa';
+import sharedUplink from './shared-uplink';
+import unverifiedSpeed from './unverified-speed';
+
+/** The rules are asked in this order. Wrong data stays first, because a corrupt run's reason is its first finding. */
+export const FINDINGS = [
+  corruptOrHung,
+  aboveCeiling,
+  linkState,
+  sharedUplink,
+  remoteNuma,
+  iommuTranslating,
+  acsRedirect,
+  managedInHostMemory,
+  peerAccess,
+  peerSlowerThanStaged,
+  unverifiedSpeed,
+  belowExpectedOrBusy,
+  clockThrottled,
+  busBound,
+];
+
+type CodesOf<Definition> = Definition extends { advice: infer ByCode } ? keyof ByCode : never;
+type DefinedCode = CodesOf<(typeof FINDINGS)[number]>;
+
+/** A type error here names a code of FINDING_CODES for which no file in the list above has advice. */
+export const ADVICE: Record<FindingCode, Advice> = Object.fromEntries(
+  FINDINGS.flatMap(({ advice }) => Object.entries<Advice>(advice)),
+) as Record<DefinedCode, Advice>;

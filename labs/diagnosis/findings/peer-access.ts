@@ -1,0 +1,74 @@
+// Pairs of GPUs to which the driver refuses peer access: all of them, or only some.
+import { range, unique } from '../../basics/lists';
+import { REFUSAL_TEXT } from '../../machine/abilities';
+import { pairsOf } from '../../machine/path-classes';
+import { findUnevenPeers, type PeerClaims } from '../../machine/uneven-peers';
+import { peerAccessClaimed, refusalOf } from '../../measure/claims';
+import { gpusOf } from '../definition/evidence';
+import { defineFinding, type FindingOf } from '../definition/finding';
+
+function judgeClaims(
+  gpus: number[],
+  claims: PeerClaims,
+  reason?: string,
+): FindingOf<'no-peer-access' | 'uneven-peer-access'>[] {
+  const known = pairsOf(gpus).filter(([a, b]) => claims(a, b) !== undefined);
+  const refused = known.filter(([a, b]) => !claims(a, b));
+  const [firstRefused] = refused;
+  if (!firstRefused) return [];
+
+  const who =
+    known.length === 1 ? `GPUs ${firstRefused.join(' and ')}` : `${refused.length} of ${known.length} pairs`;
+  const why = reason ? `: ${reason}` : '';
+  const message = `${who} have no peer access${why}. Copies between them still work, through the host.`;
+  if (refused.length === known.length) return [{ code: 'no-peer-access', severity: 'info', message }];
+
+  const uneven = findUnevenPeers(gpus, claims);
+  if (!uneven) return [{ code: 'uneven-peer-access', severity: 'info', message }];
+  const example = `GPUs ${uneven.pair.join(' and ')} are both peers of GPU ${uneven.commonPeer}, but not of each other. Wiring does not explain that.`;
+  return [{ code: 'uneven-peer-access', severity: 'warning', message: `${example} ${message}` }];
+}
+
+export default defineFinding({
+  advice: {
+    'no-peer-access': {
+      title: 'The GPUs cannot be peers',
+      causes: [
+        'These cards are sold without it, as recent GeForce cards are.',
+        'The driver does not trust this platform, or a virtual machine hides it.',
+      ],
+      next: 'Run "nvidia-smi topo -p2p r" for the reason.',
+      remedy:
+        'None is needed for correctness. Send fewer, larger messages, or use cards and a platform that support it.',
+      cost: 'Small messages take about ten times as long through the host.',
+      lesson: 'who-can-peer',
+    },
+    'uneven-peer-access': {
+      title: 'Only some pairs can be peers',
+      causes: [
+        'The driver allows it only over NVLink, or under one switch or host bridge.',
+        "The driver's list of trusted platforms has changed, or the firmware describes the board wrongly.",
+      ],
+      next: 'Compare "nvidia-smi topo -p2p r" with "nvidia-smi topo -m". Equal routes with different answers point to the driver.',
+      remedy:
+        'Give each job GPUs that are all peers. If an update took pairs away, report it, or go back to the earlier driver.',
+      cost: 'An older driver lacks later fixes, and may have been wrong to allow it: verify the data.',
+      lesson: 'who-can-peer',
+    },
+  },
+
+  inFinishedRun(run) {
+    if (run.experiment !== 'peer-access') return [];
+    const gpus = gpusOf(run);
+    const claims = (a: number, b: number) => peerAccessClaimed(run.readings, a, b);
+    const reasons = pairsOf(gpus)
+      .filter(([a, b]) => !claims(a, b))
+      .map(([a, b]) => refusalOf(run.readings, a, b).text);
+    return judgeClaims(gpus, claims, unique(reasons).join('; '));
+  },
+
+  inPaste(paste) {
+    const reason = paste.refusal && REFUSAL_TEXT[paste.refusal];
+    return judgeClaims(range(paste.gpus.length), paste.claimed, reason);
+  },
+});

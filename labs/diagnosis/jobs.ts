@@ -1,0 +1,62 @@
+// The nine jobs of a full checkup. Each communicates like a program of a published table, and is not that program.
+import { formatQuantity } from '../basics/units';
+import type { Result } from '../result/result';
+import { shareableReason, verdictOf, type Verdict } from './checkup-results';
+
+interface Job {
+  /** The published program. */
+  like: string;
+  experiment: string;
+  /** The first of these that the result has is the job's figure. */
+  facts: string[];
+  /** Words to follow the figure. */
+  about?: string;
+}
+
+export interface JobRow extends Pick<Job, 'like' | 'experiment'> {
+  verdict: Verdict;
+  /** The figure, or the reason why there is none. */
+  detail: string;
+}
+
+const JOBS: Job[] = [
+  { like: 'simpleP2P', experiment: 'peer-verify', facts: ['directRate', 'stagedRate'] },
+  {
+    like: 'p2pBandwidthLatencyTest',
+    experiment: 'peer-matrix',
+    facts: ['directBothWays', 'stagedBothWays'],
+    about: 'both ways',
+  },
+  { like: 'simpleMultiGPU', experiment: 'reduction', facts: ['rate'] },
+  {
+    like: 'conjugateGradientMultiDeviceCG',
+    experiment: 'conjugate-gradient',
+    facts: ['iterationTime'],
+    about: 'an iteration',
+  },
+  { like: 'TensorFlow ResNet-50', experiment: 'all-reduce', facts: ['busRate'], about: 'bus bandwidth' },
+  { like: 'PyTorch DDP', experiment: 'training', facts: ['speedup'], about: 'speed-up' },
+  { like: 'minGPT', experiment: 'training', facts: ['throughput'], about: 'examples' },
+  { like: 'HPL', experiment: 'dense-fp64', facts: ['gflops'] },
+  { like: 'NAMD', experiment: 'nbody', facts: ['gflops'] },
+];
+
+function describeFigure({ facts, about }: Job, result: Result): string {
+  const factName = facts.find((name) => result.facts[name]) ?? '';
+  const figure = result.facts[factName];
+  const words = [];
+  if (figure) words.push(formatQuantity(figure));
+  if (about) words.push(about);
+  if (factName.startsWith('staged')) words.push('(no peer access)');
+  return words.join(' ');
+}
+
+export function jobRows(results: Result[]): JobRow[] {
+  return JOBS.map((job) => {
+    const { like, experiment } = job;
+    const result = results.find((candidate) => candidate.experiment === experiment);
+    if (!result) return { like, experiment, verdict: 'skipped', detail: 'It needs two GPUs.' };
+    const detail = result.status === 'ok' ? describeFigure(job, result) : shareableReason(result);
+    return { like, experiment, verdict: verdictOf(result), detail };
+  });
+}

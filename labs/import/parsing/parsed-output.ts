@@ -1,0 +1,70 @@
+// What one tool's output says of a machine. GPUs are numbered as in that output.
+import type { Observation } from '../../diagnosis/definition/observations';
+import type { PcieLink, Refusal } from '../../machine/schema';
+import type { Measurement } from '../../result/result';
+
+export interface ParsedSwitch {
+  id: string;
+  /** Its uplink. */
+  link?: PcieLink;
+  acsRedirect?: boolean;
+}
+
+export interface ParsedGpu {
+  /** The name as CUDA gives it. */
+  name?: string;
+  /** The name as lspci gives it, which cannot be compared with CUDA's. */
+  pciName?: string;
+  address?: string;
+  link?: PcieLink;
+  computeCapability?: number;
+  /** GPUs with equal values here are on one NUMA node. */
+  node?: string;
+  /** GPUs with equal values here are under one host bridge. */
+  bridge?: string;
+  /** The switches above it, from the top down. Absent where the output does not show them. */
+  switches?: ParsedSwitch[];
+  /** Its CPU affinity, as nvidia-smi prints it. */
+  affinity?: string;
+  nvswitchLinks?: number;
+}
+
+export interface PairClass {
+  from: number;
+  to: number;
+  /** As "nvidia-smi topo -m" spells it. */
+  pathClass: string;
+}
+
+/** What the driver says of peer access in one direction. */
+export interface PeerClaim {
+  from: number;
+  to: number;
+  canAccess: boolean;
+}
+
+export interface ParsedOutput {
+  /** The format's public id. */
+  format: string;
+  gpus: ParsedGpu[];
+  /** How the tool numbers its GPUs: as CUDA does, by bus address as nvidia-smi does, or not at all. */
+  order: 'cuda' | 'bus' | 'none';
+  /** The output may well show only some of the machine's GPUs. */
+  partial?: boolean;
+  classes?: PairClass[];
+  claims?: PeerClaim[];
+  refusal?: Refusal;
+  /** The labels `from` and `to`, or `gpu`, hold this output's GPU numbers. */
+  measurements?: Measurement[];
+  observations?: Observation[];
+  driver?: string;
+}
+
+export interface Format {
+  /** What a user would call it: the tool's command, or the kind of file in the plural. */
+  name: string;
+  /** It is a kind of file, and not what a tool prints. */
+  isFile?: boolean;
+  /** Takes the whole cleaned text, and gives one item for each output in this format that it holds. */
+  read(lines: string[]): ParsedOutput[];
+}
