@@ -1,3 +1,5 @@
+// Times an all-reduce by the CPU's clock, from the first call until every stream is idle. Each device starts every
+// sample with a fresh pattern, and must end with the exact sum of all of them. The algorithms are in collectives.ts.
 import { at } from '../basics/lists';
 import { GiB, gigabytesPerSecond, KiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
@@ -8,9 +10,9 @@ import { MAX_SLICES } from '../machine/abilities';
 import { measureAndVerify, stopwatch } from '../measure/sampling';
 import { ratio } from '../result/readings';
 import { WORD } from '../runtime/memory';
-import { addPatterns } from '../runtime/pattern';
+import { addPatterns, type Pattern } from '../runtime/pattern';
 import { naiveAllReduce, ringAllReduce, type LaunchAdd } from '../team/collectives';
-import { createMembers, Team } from '../team/team';
+import { createMembers, Team, type MemberBuffers } from '../team/team';
 
 const ALGORITHMS = {
   naive: { title: 'Gather at one, and hand back', prepare: naiveAllReduce },
@@ -19,6 +21,31 @@ const ALGORITHMS = {
 
 /** One float for each of ResNet-50's parameters. */
 const RESNET_50 = 25_557_032 * WORD;
+
+/** The ring is called faster above this many times the other rate. */
+const CLEARLY_FASTER = 1.2;
+const ZEROS: Pattern = { first: 0, step: 0 };
+
+/** Gives each member a new pattern, and gives back their sum. */
+async function fillBuffers({ lab, members }: Team, buffer: MemberBuffers): Promise<Pattern> {
+  let total = ZEROS;
+  for (const member of members) {
+    const pattern = await lab.verifier.fill(buffer(member), member.stream);
+    total = addPatterns(total, pattern);
+  }
+  return total;
+}
+
+async function checkBuffers({ lab, members }: Team, buffer: MemberBuffers, wanted: Pattern) {
+  const wrong = [];
+  for (const member of members) wrong.push(await lab.verifier.check(buffer(member), wanted, member.stream));
+  return wrong.find(Boolean);
+}
+
+function outcomeOf(algorithms: string[], gain = 1) {
+  if (algorithms.length === 1) return 'one-algorithm';
+  return gain > CLEARLY_FASTER ? 'ring-faster' : 'no-gain';
+}
 
 export default defineExperiment({
   id: 'all-reduce',
@@ -51,7 +78,7 @@ export default defineExperiment({
   outcomesFor: ({ algorithms }) => (algorithms.length > 1 ? ['ring-faster', 'no-gain'] : ['one-algorithm']),
 
   async measure(lab, { gpus, algorithms, size, slices }) {
-    const { verifier, recorder, trace } = lab;
+    const { recorder, trace } = lab;
     lab.step('Set up');
     const sliced = gpus.length === 1;
     const members = sliced
@@ -63,46 +90,24 @@ export default defineExperiment({
       lab.step(title);
       const team = new Team(lab, members);
       const buffer = team.allocateEach('buffer', size);
-      const add: LaunchAdd = (member, sum, addend) =>
-        team.launch(member, addWords, threadPerFourWords(sum.bytes / WORD), {
-          sum,
-          addend,
-          words: sum.bytes / WORD,
-        });
-      const allReduce = ALGORITHMS[name].prepare(team, buffer, add);
-
-      let total = { first: 0, step: 0 };
-      async function refill() {
-        total = { first: 0, step: 0 };
-        for (const member of members)
-          total = addPatterns(total, await verifier.fill(buffer(member), member.stream));
-      }
-      async function once() {
-        allReduce();
+      const add: LaunchAdd = (member, sum, addend) => {
+        const words = sum.bytes / WORD;
+        team.launch(member, addWords, threadPerFourWords(words), { sum, addend, words });
+      };
+      const enqueueAllReduce = ALGORITHMS[name].prepare(team, buffer, add);
+      async function allReduce() {
+        enqueueAllReduce();
         await team.synchronize();
       }
-      async function takeSample() {
-        await trace.whilePaused(refill);
-        return gigabytesPerSecond(size, await stopwatch(lab, once));
-      }
-      async function check() {
-        const verdicts = [];
-        for (const member of members)
-          verdicts.push(await verifier.check(buffer(member), total, member.stream));
-        return verdicts.find(Boolean);
-      }
 
-      await measureAndVerify(
-        lab,
-        { name, title, labels: { devices: members.length }, unit: 'GB/s', usesHost: sliced },
-        takeSample,
-        check,
-      );
-      await recorder.timeline(
-        title,
-        members.map(({ stream }) => stream),
-        once,
-      );
+      let wanted = ZEROS;
+      async function takeSample() {
+        wanted = await trace.whilePaused(() => fillBuffers(team, buffer));
+        return gigabytesPerSecond(size, await stopwatch(lab, allReduce));
+      }
+      const subject = { name, title, labels: { devices: members.length }, unit: 'GB/s', usesHost: sliced };
+      await measureAndVerify(lab, subject, takeSample, () => checkBuffers(team, buffer, wanted));
+      await recorder.timeline(title, team.streams, allReduce);
       team.release();
     }
   },
@@ -112,8 +117,8 @@ export default defineExperiment({
     const ringRate = readings.find('ring');
     const devices = gpus.length > 1 ? gpus.length : slices;
     const gain = ratio(ringRate, naiveRate);
-    const routes = gpus.map((gpu, place) => {
-      const next = at(gpus, algorithms.includes('ring') ? (place + 1) % gpus.length : 0);
+    const routes = gpus.map((gpu, index) => {
+      const next = at(gpus, algorithms.includes('ring') ? (index + 1) % gpus.length : 0);
       return topology.peerRoute(gpu, next);
     });
     return {
@@ -126,7 +131,7 @@ export default defineExperiment({
         ringTime: ratio(size / 1000, ringRate),
         busRate: ringRate && (ringRate.value * 2 * (devices - 1)) / devices,
       },
-      outcome: algorithms.length === 1 ? 'one-algorithm' : (gain ?? 1) > 1.2 ? 'ring-faster' : 'no-gain',
+      outcome: outcomeOf(algorithms, gain),
       routes,
     };
   },

@@ -1,3 +1,7 @@
+// Solves A x = b by conjugate gradients, where A is a five-point stencil over a grid. Each device owns some rows of
+// every vector. As in the textbooks, r is the residual, p the search direction, ap is A p, and rr and pap are the dot
+// products r·r and p·Ap. With peer access, kernels read their neighbours' rows in place, and barriers are made of
+// flags. Without it, those rows are copied, and barriers are made of events.
 import { at, range } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
@@ -12,161 +16,196 @@ import {
   turnDirection,
 } from '../kernels/solver';
 import { splitEvenly } from '../measure/split';
-import { subrange, WORD } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
+import { WORD } from '../runtime/memory';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { barrierByEvents, createFlagBarrier } from '../team/barriers';
 import { checkOnEveryMember, failedCheck } from '../team/checks';
+import { DotProducts } from '../team/dot-products';
 import { Halos, type Side } from '../team/halos';
 import type { Member, MemberBuffers, Team } from '../team/team';
 
 /** Each iteration cuts the error to about a quarter. */
 const ITERATIONS = 8;
 const TOLERANCE = 2e-3;
-const DOTS = 2 * ITERATIONS + 1;
+/** The first r·r, and then p·Ap and the next r·r of each iteration. */
+const DOT_PRODUCTS = 2 * ITERATIONS + 1;
 
-async function solving(team: Team, width: number, height: number, checker: 'cpu' | 'gpu'): Promise<Problem> {
-  const { lab, members, size: devices } = team;
-  const owned = splitEvenly(height, devices);
-  const cellsOf = ({ index }: Member) => at(owned, index).count * width;
+type Solver = Awaited<ReturnType<typeof createSolver>>;
+
+/** Allocates the vectors, and sets up the exchanges between the devices. */
+async function createSolver(team: Team, width: number, height: number) {
+  const { lab, members, leader } = team;
+  const rowShares = splitEvenly(height, team.size);
+  const firstCellOf = ({ index }: Member) => at(rowShares, index).start * width;
+  const cellsOf = ({ index }: Member) => at(rowShares, index).count * width;
   const gridOf = (member: Member) => lab.gridFor(member.device, cellsOf(member));
-  const vector = (name: string) => team.allocateEach(name, (member) => cellsOf(member) * WORD);
-  const b = vector('b');
-  const x = vector('x');
-  const r = vector('r');
-  const p = vector('p');
-  const ap = vector('ap');
-
+  const allocateVector = (name: string) => team.allocateEach(name, (member) => cellsOf(member) * WORD);
+  const b = allocateVector('b');
+  const x = allocateVector('x');
+  const r = allocateVector('r');
+  const p = allocateVector('p');
+  const ap = allocateVector('ap');
   const halos = new Halos(team, width * WORD);
-  const direct =
-    devices > 1 &&
-    team.enablePeerAccess([
-      ...halos.neighbours(),
-      ...members.map((member): [Member, Member] => [team.leader, member]),
-    ]);
-  const flags = direct ? await createFlagBarrier(team) : undefined;
-  const meet = flags?.meet ?? (() => barrierByEvents(team));
-  const haloMoves = direct ? [] : halos.copiesToRefresh(p, (bytes) => team.allocateStaging(bytes));
-  const halo = (member: Member, side: Side) =>
-    direct ? halos.inPlace(p, member, side) : halos.rows[side](member);
 
-  // Every dot product has a slot of its own, with a word for each device. The words are pooled on the host.
-  const dots = team.allocateEach('dots', DOTS * devices * WORD);
-  const board = team.allocate('board', DOTS * devices * WORD, team.leader, 'pinned');
-  const parts = (memory: Memory, dot: number) => subrange(memory, dot * devices * WORD, devices * WORD);
-  const own = (memory: Memory, dot: number, { index }: Member) =>
-    subrange(parts(memory, dot), index * WORD, WORD);
-  function pool(...slots: number[]) {
-    if (devices === 1) return;
-    for (const dot of slots) for (const m of members) team.copy(m, own(board, dot, m), own(dots(m), dot, m));
-    meet();
-    for (const dot of slots) for (const m of members) team.copy(m, parts(dots(m), dot), parts(board, dot));
-  }
+  const withLeader = members.map((member): [Member, Member] => [leader, member]);
+  const allPeers = team.enablePeerAccess([...halos.neighbours(), ...withLeader]);
+  const direct = allPeers && team.size > 1;
+  const flagBarrier = direct ? await createFlagBarrier(team) : undefined;
+  const barrier = flagBarrier?.enqueue ?? (() => barrierByEvents(team));
+  const haloCopies = direct ? [] : halos.copiesToRefresh(p, (bytes) => team.allocateStaging(bytes));
+  const dots = new DotProducts(team, DOT_PRODUCTS, barrier);
 
-  function iterate(iteration: number) {
-    const rr = 2 * iteration;
-    const pap = 2 * iteration + 1;
-    const rrNext = 2 * iteration + 2;
-    if (direct) meet();
-    else team.exchange(haloMoves);
-    for (const m of members) {
-      const edges = { above: halo(m, 'above'), below: halo(m, 'below') };
-      team.launch(m, applyStencil, gridOf(m), {
-        ap: ap(m),
-        p: p(m),
-        ...edges,
-        width,
-        cells: cellsOf(m),
-        pap: own(dots(m), pap, m),
-      });
-    }
-    pool(...(iteration === 0 ? [rr, pap] : [pap]));
-    for (const m of members) {
-      const sums = {
-        rr: parts(dots(m), rr),
-        pap: parts(dots(m), pap),
-        devices,
-        rrNext: own(dots(m), rrNext, m),
-      };
-      team.launch(m, takeStep, gridOf(m), {
-        x: x(m),
-        r: r(m),
-        p: p(m),
-        ap: ap(m),
-        cells: cellsOf(m),
-        ...sums,
-      });
-    }
-    if (iteration === ITERATIONS - 1) return;
-    pool(rrNext);
-    for (const m of members) {
-      const sums = { rr: parts(dots(m), rr), rrNext: parts(dots(m), rrNext), devices };
-      team.launch(m, turnDirection, gridOf(m), { p: p(m), r: r(m), cells: cellsOf(m), ...sums });
-    }
-  }
+  return {
+    team,
+    width,
+    height,
+    firstCellOf,
+    cellsOf,
+    gridOf,
+    vectors: { b, x, r, p, ap },
+    halos,
+    dots,
+    flagBarrier,
+    /** After this, every member may read its neighbours' edge rows of p. */
+    refreshHalos: direct ? barrier : () => team.exchange(haloCopies),
+    haloOf: (member: Member, side: Side) =>
+      direct ? halos.neighboursRow(p, member, side) : halos.rows[side](member),
+  };
+}
 
-  async function checkOnCpu() {
-    async function gather(each: MemberBuffers) {
-      const whole = new Float32Array(width * height);
-      for (const m of members)
-        whole.set(asFloats(await lab.verifier.read(each(m), m.stream)), at(owned, m.index).start * width);
-      return whole;
-    }
-    const solution = await gather(x);
-    const wanted = await gather(b);
-    const edge = new Float32Array(width);
-    const solved = range(wanted.length).every(
-      (cell) => Math.abs(floatAt(wanted, cell) - stencil(solution, edge, edge, width, cell)) <= TOLERANCE,
-    );
-    return solved ? undefined : failedCheck('The CPU finds that the answer does not solve the equations.');
-  }
-
-  async function checkOnGpu() {
-    team.exchange(halos.copiesToRefresh(x, (bytes) => team.allocate('edge', bytes, team.leader, 'pinned')));
-    await team.synchronize();
-    return checkOnEveryMember(team, 'holds an answer that does not solve the equations.', (m, report) => {
-      const edges = { above: halos.rows.above(m), below: halos.rows.below(m) };
-      team.launch(m, checkResidual, gridOf(m), {
-        x: x(m),
-        b: b(m),
-        ...edges,
-        width,
-        cells: cellsOf(m),
-        tolerance: TOLERANCE,
-        report,
-      });
-    });
-  }
-
-  for (const m of members) {
-    team.launch(m, fillRandom, gridOf(m), {
-      data: b(m),
-      words: cellsOf(m),
-      first: at(owned, m.index).start * width,
+function fillRightHandSide({ team, vectors, firstCellOf, cellsOf, gridOf }: Solver): void {
+  for (const member of team.members) {
+    const args = {
+      data: vectors.b(member),
+      words: cellsOf(member),
+      first: firstCellOf(member),
       low: 0,
       high: 1,
+    };
+    team.launch(member, fillRandom, gridOf(member), args);
+  }
+}
+
+function solve(solver: Solver): void {
+  const { team, dots, cellsOf, gridOf } = solver;
+  const { b, x, r, p } = solver.vectors;
+  // x = 0, r = b and p = b.
+  for (const member of team.members) {
+    team.launch(member, startSolver, gridOf(member), {
+      x: x(member),
+      r: r(member),
+      p: p(member),
+      b: b(member),
+      cells: cellsOf(member),
+      rr: dots.ownPart(member, 0),
     });
   }
-  return {
-    reset: () => members.forEach((member) => team.memset(member, dots(member))),
-    run() {
-      for (const m of members) {
-        team.launch(m, startSolver, gridOf(m), {
-          x: x(m),
-          r: r(m),
-          p: p(m),
-          b: b(m),
-          cells: cellsOf(m),
-          rr: own(dots(m), 0, m),
-        });
-      }
+  for (const iteration of range(ITERATIONS)) iterate(solver, iteration);
+}
 
-      range(ITERATIONS).forEach(iterate);
-    },
+function iterate(solver: Solver, iteration: number): void {
+  const { team, width, dots, cellsOf, gridOf, refreshHalos, haloOf } = solver;
+  const { x, r, p, ap } = solver.vectors;
+  const rrSlot = 2 * iteration;
+  const papSlot = 2 * iteration + 1;
+  const rrNextSlot = 2 * iteration + 2;
+
+  // ap = A p.
+  refreshHalos();
+  for (const member of team.members) {
+    team.launch(member, applyStencil, gridOf(member), {
+      ap: ap(member),
+      p: p(member),
+      above: haloOf(member, 'above'),
+      below: haloOf(member, 'below'),
+      width,
+      cells: cellsOf(member),
+      pap: dots.ownPart(member, papSlot),
+    });
+  }
+
+  // x += alpha p and r -= alpha ap, where alpha = rr / pap.
+  dots.exchange(iteration === 0 ? [rrSlot, papSlot] : [papSlot]);
+  for (const member of team.members) {
+    team.launch(member, takeStep, gridOf(member), {
+      x: x(member),
+      r: r(member),
+      p: p(member),
+      ap: ap(member),
+      cells: cellsOf(member),
+      rr: dots.allParts(member, rrSlot),
+      pap: dots.allParts(member, papSlot),
+      devices: team.size,
+      rrNext: dots.ownPart(member, rrNextSlot),
+    });
+  }
+  if (iteration === ITERATIONS - 1) return;
+
+  // p = r + beta p, where beta = rrNext / rr.
+  dots.exchange([rrNextSlot]);
+  for (const member of team.members) {
+    team.launch(member, turnDirection, gridOf(member), {
+      p: p(member),
+      r: r(member),
+      cells: cellsOf(member),
+      rr: dots.allParts(member, rrSlot),
+      rrNext: dots.allParts(member, rrNextSlot),
+      devices: team.size,
+    });
+  }
+}
+
+async function checkOnCpu({ team, width, height, vectors, firstCellOf }: Solver) {
+  async function download(vector: MemberBuffers) {
+    const whole = new Float32Array(width * height);
+    for (const member of team.members) {
+      const words = await team.lab.verifier.read(vector(member), member.stream);
+      whole.set(asFloats(words), firstCellOf(member));
+    }
+    return whole;
+  }
+  const x = await download(vectors.x);
+  const b = await download(vectors.b);
+  const zeros = new Float32Array(width);
+  const residual = (cell: number) => floatAt(b, cell) - stencil(x, zeros, zeros, width, cell);
+  const solved = range(b.length).every((cell) => Math.abs(residual(cell)) <= TOLERANCE);
+  return solved ? undefined : failedCheck('The CPU finds that the answer does not solve the equations.');
+}
+
+async function checkOnGpu({ team, width, vectors, halos, cellsOf, gridOf }: Solver) {
+  // The edge rows of x go by the host, and not over the links being tested.
+  const allocatePinned = (bytes: number) => team.allocate('edge', bytes, team.leader, 'pinned');
+  team.exchange(halos.copiesToRefresh(vectors.x, allocatePinned));
+  await team.synchronize();
+  return checkOnEveryMember(team, 'holds an answer that does not solve the equations.', (member, report) =>
+    team.launch(member, checkResidual, gridOf(member), {
+      x: vectors.x(member),
+      b: vectors.b(member),
+      above: halos.rows.above(member),
+      below: halos.rows.below(member),
+      width,
+      cells: cellsOf(member),
+      tolerance: TOLERANCE,
+      report,
+    }),
+  );
+}
+
+async function createProblem(
+  team: Team,
+  width: number,
+  height: number,
+  checkOn: 'cpu' | 'gpu',
+): Promise<Problem> {
+  const solver = await createSolver(team, width, height);
+  fillRightHandSide(solver);
+  return {
+    reset: () => solver.dots.clear(),
+    run: () => solve(solver),
     async check() {
-      await flags?.checkAllMet();
-      return checker === 'cpu' ? checkOnCpu() : checkOnGpu();
+      await solver.flagBarrier?.throwIfExpired();
+      return checkOn === 'cpu' ? checkOnCpu(solver) : checkOnGpu(solver);
     },
   };
 }
@@ -192,8 +231,8 @@ export default defineExperiment({
 
   measure: (lab, params) =>
     measureScaling(lab, params, {
-      small: (team) => solving(team, 33, 3 * team.size + 1, 'cpu'),
-      large: (team, growth) => solving(team, params.side, growth * params.side, 'gpu'),
+      small: (team) => createProblem(team, 33, 3 * team.size + 1, 'cpu'),
+      large: (team, growth) => createProblem(team, params.side, growth * params.side, 'gpu'),
     }),
 
   conclude: (readings, params, topology) =>

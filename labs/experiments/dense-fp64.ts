@@ -1,3 +1,5 @@
+// Times C −= A × B in FP64. Each device has whole rows of tiles of C and A, and needs all of the panel B, which the
+// leader makes and broadcasts. The entries are small whole numbers, so every result can be checked exactly.
 import { at, range } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
@@ -12,32 +14,40 @@ import { checkOnEveryMember, failedCheck } from '../team/checks';
 import { broadcast } from '../team/collectives';
 import type { Member, Team } from '../team/team';
 
-const DOUBLE = 8;
+const DOUBLE_BYTES = 8;
+const THREADS_PER_TILE = 128;
+
 const roundUp = (count: number, unit: number) => Math.ceil(count / unit) * unit;
 
-/** C −= A × B. Each device has whole rows of tiles of C and A, and needs all of the leader's panel B. */
-function updating(
+function createProblem(
   team: Team,
   allRows: number,
   columns: number,
   depth: number,
-  checker: 'cpu' | 'gpu',
+  checkOn: 'cpu' | 'gpu',
 ): Problem {
   const { lab, members } = team;
-  const owned = splitEvenly(allRows, team.size, TILE);
+  const rowShares = splitEvenly(allRows, team.size, TILE);
   const blockOf = ({ index }: Member) => ({
-    rows: at(owned, index).count,
+    rows: at(rowShares, index).count,
     columns,
     depth,
-    firstRow: at(owned, index).start,
+    firstRow: at(rowShares, index).start,
   });
-  const a = team.allocateEach('a', (member) => depth * blockOf(member).rows * DOUBLE);
-  const b = team.allocateEach('b', depth * columns * DOUBLE);
-  const c = team.allocateEach('c', (member) => blockOf(member).rows * columns * DOUBLE);
-  const sendPanel = broadcast(team, b);
+  const a = team.allocateEach('a', (member) => depth * blockOf(member).rows * DOUBLE_BYTES);
+  const b = team.allocateEach('b', depth * columns * DOUBLE_BYTES);
+  const c = team.allocateEach('c', (member) => blockOf(member).rows * columns * DOUBLE_BYTES);
+  const broadcastPanel = broadcast(team, b);
 
-  function fill(member: Member, data: Memory, matrix: number, rows: number, firstRow = 0, firstColumn = 0) {
-    const entries = data.bytes / DOUBLE;
+  function launchFill(
+    member: Member,
+    data: Memory,
+    matrix: number,
+    rows: number,
+    firstRow = 0,
+    firstColumn = 0,
+  ) {
+    const entries = data.bytes / DOUBLE_BYTES;
     team.launch(member, fillMatrix, lab.gridFor(member.device, entries), {
       data,
       rows,
@@ -48,7 +58,7 @@ function updating(
     });
   }
 
-  function update(member: Member) {
+  function launchUpdate(member: Member) {
     const { rows } = blockOf(member);
     const whole = {
       c: c(member),
@@ -60,52 +70,53 @@ function updating(
       firstRow: 0,
       strideA: rows,
     };
-    for (const piece of team.splitIntoLaunches(member, rows, TILE, updateTiles.cost(whole))) {
+    for (const launch of team.splitIntoLaunches(member, rows, TILE, updateTiles.cost(whole))) {
       const args = {
         ...whole,
-        c: subrangeOfItems(whole.c, piece, columns * DOUBLE),
-        rows: piece.count,
-        firstRow: piece.start,
+        c: subrangeOfItems(whole.c, launch, columns * DOUBLE_BYTES),
+        rows: launch.count,
+        firstRow: launch.start,
       };
-      team.launch(member, updateTiles, { blocks: (piece.count * columns) / TILE ** 2, threads: 128 }, args);
+      const tiles = (launch.count * columns) / TILE ** 2;
+      team.launch(member, updateTiles, { blocks: tiles, threads: THREADS_PER_TILE }, args);
     }
   }
 
   async function checkOnCpu() {
     for (const member of members) {
-      const found = new Float64Array((await lab.verifier.read(c(member), member.stream)).buffer);
+      const words = await lab.verifier.read(c(member), member.stream);
+      const found = new Float64Array(words.buffer);
       const wrong = range(2 * columns).some((sample) => entryIsWrong(found, blockOf(member), sample));
       if (wrong) return failedCheck(`${member.name} worked out entries that differ from the CPU's.`);
     }
     return undefined;
   }
 
-  const checkOnGpu = () =>
-    checkOnEveryMember(team, 'worked out entries that a plain loop does not confirm.', (member, report) =>
-      team.launch(
-        member,
-        checkEntries,
-        { blocks: columns / TILE, threads: TILE },
-        { c: c(member), ...blockOf(member), report },
-      ),
+  function checkOnGpu() {
+    const grid = { blocks: columns / TILE, threads: TILE };
+    const complaint = 'worked out entries that a plain loop does not confirm.';
+    return checkOnEveryMember(team, complaint, (member, report) =>
+      team.launch(member, checkEntries, grid, { c: c(member), ...blockOf(member), report }),
     );
+  }
 
   return {
     reset() {
       for (const member of members) {
         const { rows, firstRow } = blockOf(member);
-        fill(member, a(member), MATRIX.a, depth, 0, firstRow);
-        fill(member, c(member), MATRIX.c, rows, firstRow);
+        // A is stored transposed: `depth` rows, with a column for each row of C.
+        launchFill(member, a(member), MATRIX.a, depth, 0, firstRow);
+        launchFill(member, c(member), MATRIX.c, rows, firstRow);
         team.memset(member, b(member), POISON);
       }
     },
     run() {
       // Linpack would factorise the panel here.
-      fill(team.leader, b(team.leader), MATRIX.b, depth);
-      sendPanel();
-      members.forEach(update);
+      launchFill(team.leader, b(team.leader), MATRIX.b, depth);
+      broadcastPanel();
+      members.forEach(launchUpdate);
     },
-    check: checker === 'cpu' ? checkOnCpu : checkOnGpu,
+    check: checkOn === 'cpu' ? checkOnCpu : checkOnGpu,
   };
 }
 
@@ -130,8 +141,8 @@ export default defineExperiment({
     const order = roundUp(params.order, TILE);
     const depth = roundUp(params.depth, SLAB);
     return measureScaling(lab, params, {
-      small: (team) => updating(team, (team.size + 1) * TILE, TILE, SLAB, 'cpu'),
-      large: (team, growth) => updating(team, growth * order, order, depth, 'gpu'),
+      small: (team) => createProblem(team, (team.size + 1) * TILE, TILE, SLAB, 'cpu'),
+      large: (team, growth) => createProblem(team, growth * order, order, depth, 'gpu'),
     });
   },
 

@@ -1,3 +1,5 @@
+// Times a device-to-device copy by events, with cudaMemcpyAsync and with a kernel. Each byte is read and then written,
+// so the memory's traffic is twice the copy rate.
 import { at } from '../basics/lists';
 import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';

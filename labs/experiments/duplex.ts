@@ -1,8 +1,20 @@
+// PCIe has separate lanes for each direction, so an upload and a download on two streams need not slow each other.
+// This times each alone, and then both from the same moment.
 import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 import { percent, ratio } from '../result/readings';
+
+/** Percentages of the sum of the two rates alone. Copies that strictly take turns keep 50. */
+const MOST_KEPT = 80;
+const HARDLY_OVERLAPPED = 58;
+
+function outcomeOf(shareKept = 0) {
+  if (shareKept >= MOST_KEPT) return 'both-at-once';
+  if (shareKept >= HARDLY_OVERLAPPED) return 'some-loss';
+  return 'take-turns';
+}
 
 export default defineExperiment({
   id: 'duplex',
@@ -52,9 +64,11 @@ export default defineExperiment({
     const rate = (name: string, company: string) => readings.find(name, { company });
     const uploadAlone = rate('upload', 'alone');
     const downloadAlone = rate('download', 'alone');
+    const uploadTogether = rate('upload', 'together');
+    const downloadTogether = rate('download', 'together');
     const total = readings.find('total');
-    const shareKept = percent(total, uploadAlone && downloadAlone && uploadAlone.value + downloadAlone.value);
-    const kept = shareKept ?? 0;
+    const sumAlone = uploadAlone && downloadAlone && uploadAlone.value + downloadAlone.value;
+    const shareKept = percent(total, sumAlone);
     return {
       facts: {
         uploadAlone,
@@ -62,12 +76,12 @@ export default defineExperiment({
         total,
         shareKept,
         ceiling: topology.hostRoute(gpu).ceiling,
-        uploadTogether: rate('upload', 'together'),
-        downloadTogether: rate('download', 'together'),
+        uploadTogether,
+        downloadTogether,
         gain: ratio(total, uploadAlone),
       },
-      outcome: kept >= 80 ? 'both-at-once' : kept >= 58 ? 'some-loss' : 'take-turns',
-      featured: [rate('upload', 'together'), rate('download', 'together')].flatMap((row) => row ?? []),
+      outcome: outcomeOf(shareKept),
+      featured: [uploadTogether, downloadTogether].filter((row) => row !== undefined),
     };
   },
 });

@@ -1,3 +1,4 @@
+// Eight short measurements that share two pairs of buffers. Other experiments look at each of them more closely.
 import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
@@ -29,24 +30,35 @@ export default defineExperiment({
 
   async measure(lab, { gpu, size }) {
     lab.step('Set up');
-    const up = hostTransfer(lab, { direction: 'upload', gpu, size, title: 'Upload' });
-    const down = hostTransfer(lab, { direction: 'download', gpu, size, title: 'Download' });
-    const byKernel = [up, down].map((copy) => ({
+    const uploadCopy = hostTransfer(lab, { direction: 'upload', gpu, size, title: 'Upload' });
+    const downloadCopy = hostTransfer(lab, { direction: 'download', gpu, size, title: 'Download' });
+    const byKernel = [uploadCopy, downloadCopy].map((copy) => ({
       ...copy,
       name: `kernel-${copy.name}`,
       title: `${copy.title}, by a kernel`,
       copyBy: 'kernel' as const,
     }));
-    const local = { ...down, name: 'local-copy', title: 'Inside the GPU', destination: up.destination };
+    const localCopy = {
+      ...downloadCopy,
+      name: 'local-copy',
+      title: 'Inside the GPU',
+      destination: uploadCopy.destination,
+    };
 
-    for (const transfer of [labelled(up, 'alone'), labelled(down, 'alone'), ...byKernel, local]) {
+    const oneAtATime = [
+      labelled(uploadCopy, 'alone'),
+      labelled(downloadCopy, 'alone'),
+      ...byKernel,
+      localCopy,
+    ];
+    for (const transfer of oneAtATime) {
       lab.step(transfer.title);
       await measureTransfers(lab, [transfer], { budget: BUDGET_MICROSECONDS });
     }
     lab.step('Both ways at once');
-    await measureTransfers(lab, [labelled(up, 'together'), labelled(down, 'together')], {
-      budget: BUDGET_MICROSECONDS,
-    });
+    const together = [labelled(uploadCopy, 'together'), labelled(downloadCopy, 'together')];
+    await measureTransfers(lab, together, { budget: BUDGET_MICROSECONDS });
+
     await chasePointers(lab, gpu, lab.topology.nodeOf(gpu));
   },
 

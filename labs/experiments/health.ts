@@ -1,23 +1,94 @@
-import { at } from '../basics/lists';
+// The checkup's look at one GPU. It counts other programs, reads the clock and power while a kernel of integer
+// multiply-adds runs, and then times a copy within the GPU and one each way over its link.
+import { at, clamp } from '../basics/lists';
 import { formatQuantity, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { churnAsOneStep } from '../kernels/churn';
+import { patternAfterChurn } from '../kernels/churn';
 import { peakGflops } from '../machine/abilities';
+import type { Lab } from '../measure/lab';
 import { measureAndVerify, report, stopwatch } from '../measure/sampling';
 import { hostTransfer, measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
+import type { Table } from '../result/result';
 import { slowestGpuSensors } from '../result/sensors';
 import { subrange, WORD } from '../runtime/memory';
-import { mapPattern } from '../runtime/pattern';
 import type { Memory } from '../runtime/runtime';
 import { queueChurn } from '../team/churn';
 import { createMembers, Team } from '../team/team';
 
-const TASKS = 4 * MiB;
-/** At the rated clock. Long enough for a resting GPU to reach it. */
-const WORK_MICROSECONDS = 15_000;
-const LONGEST_MICROSECONDS = 60_000;
+const ARITHMETIC_BYTES = 16 * MiB;
+/** Larger than the cache, where the card has room for that. */
+const LOCAL_COPY_BYTES = 128 * MiB;
+const HOST_COPY_BYTES = 16 * MiB;
+/** How long the kernel should take at the rated clock. That is enough for a resting GPU to reach it. */
+const KERNEL_MICROSECONDS = 15_000;
+const LONGEST_KERNEL_MICROSECONDS = 60_000;
+/** For each rated GFLOPS. A step is two operations, and integers get half of the FP32 lanes. */
+const STEPS_PER_MICROSECOND = 250;
+
+function countOtherPrograms(lab: Lab, gpu: number): void {
+  const others = lab.runtime.processCount(gpu);
+  if (others === undefined) return;
+  const subject = { name: 'others', title: 'Other programs', labels: { gpu }, unit: '', unmodelled: true };
+  report(lab, subject, [others]);
+}
+
+async function measureArithmetic(team: Team, input: Memory, output: Memory): Promise<void> {
+  const { lab, leader } = team;
+  const { verifier, recorder } = lab;
+  const { device: gpu, stream } = leader;
+  const words = input.bytes / WORD;
+  const pattern = await verifier.fill(input, stream);
+  const timeKernel = (steps: number) =>
+    stopwatch(lab, () => {
+      queueChurn(team, leader, output, input, steps);
+      return team.synchronize();
+    });
+
+  // A short trial comes first, since on a throttled GPU the rated number of steps would make too long a launch.
+  const ratedSteps = (STEPS_PER_MICROSECOND * peakGflops(lab.card(gpu)) * KERNEL_MICROSECONDS) / words;
+  const trialSteps = Math.ceil(ratedSteps / 64);
+  await timeKernel(1);
+  const trialTime = await timeKernel(trialSteps);
+  const steps = Math.ceil(Math.min(ratedSteps, (trialSteps * LONGEST_KERNEL_MICROSECONDS) / trialTime));
+
+  await verifier.poison(output, stream);
+  async function takeSample() {
+    const time = await timeKernel(steps);
+    recorder.readSensors([gpu]);
+    return (2 * words * steps) / time / 1000;
+  }
+  const title = `GPU ${gpu}, integer arithmetic`;
+  const subject = { name: 'arithmetic', title, labels: { gpu }, unit: 'GFLOPS', unmodelled: true };
+  const wanted = patternAfterChurn(pattern, steps);
+  await measureAndVerify(lab, subject, takeSample, () => verifier.check(output, wanted, stream));
+}
+
+async function measureHostCopies(lab: Lab, gpu: number, size: number): Promise<void> {
+  if (lab.card(gpu).integrated) {
+    lab.skip('Upload and download', "This GPU shares the CPU's memory, and has no link to measure.");
+    return;
+  }
+  for (const direction of ['upload', 'download'] as const) {
+    const transfer = hostTransfer(lab, { direction, gpu, size, title: `GPU ${gpu}, ${direction}` });
+    await measureTransfers(lab, [transfer]);
+  }
+}
+
+function readingsTable(clock?: number, ratedClock?: number, otherProcesses?: number): Table {
+  const shown = (value: number | undefined, unit = '') =>
+    value === undefined ? 'unknown' : formatQuantity({ value, unit });
+  const rows = [
+    ['Clock', shown(clock, 'MHz'), shown(ratedClock, 'MHz')],
+    ['Other programs on it', shown(otherProcesses), ''],
+  ];
+  return {
+    title: 'While it worked',
+    head: ['Reading', 'Found', 'Rated'],
+    rows: rows.map((row) => row.map((text) => ({ text }))),
+  };
+}
 
 export default defineExperiment({
   id: 'health',
@@ -40,118 +111,48 @@ export default defineExperiment({
   outcomes: { checked: 'All the data arrived, and every result was right.' },
 
   async measure(lab, { gpu }) {
-    const { runtime, verifier } = lab;
-    const card = lab.card(gpu);
-    const labels = { gpu };
     lab.step('Look for other programs');
-    const others = runtime.processCount(gpu);
-    if (others !== undefined)
-      report(lab, { name: 'others', title: 'Other programs', labels, unit: '', unmodelled: true }, [others]);
+    countOtherPrograms(lab, gpu);
 
     lab.step('Compute');
     const team = new Team(lab, createMembers(lab, [gpu], 'GPU'));
-    const { leader } = team;
-    // Larger than the cache, where the card has room for that.
-    const size = Math.min(128 * MiB, Math.floor(card.memory / 16 / MiB) * MiB || MiB);
-    const source = team.allocate('source', size, leader);
-    const destination = team.allocate('destination', size, leader);
-    const [input, output] = [source, destination].map((buffer) =>
-      subrange(buffer, 0, Math.min(size, TASKS * WORD)),
-    ) as [Memory, Memory];
-    const words = input.bytes / WORD;
-    const pattern = await verifier.fill(input, leader.stream);
-    const compute = (steps: number) =>
-      stopwatch(lab, () => {
-        queueChurn(team, leader, output, input, steps);
-        return team.synchronize();
-      });
-    // A short trial comes first, since on a crippled GPU the full work would make too long a launch.
-    const rated = (250 * peakGflops(card) * WORK_MICROSECONDS) / words;
-    const trial = Math.ceil(rated / 64);
-    await compute(1);
-    const steps = Math.ceil(Math.min(rated, (trial * LONGEST_MICROSECONDS) / (await compute(trial))));
-    const wanted = mapPattern(pattern, ...churnAsOneStep(steps));
-    await verifier.poison(output, leader.stream);
-    async function takeSample() {
-      const time = await compute(steps);
-      lab.recorder.readSensors([gpu]);
-      return (2 * words * steps) / time / 1000;
-    }
-    await measureAndVerify(
-      lab,
-      {
-        name: 'arithmetic',
-        title: `GPU ${gpu}, integer arithmetic`,
-        labels,
-        unit: 'GFLOPS',
-        unmodelled: true,
-      },
-      takeSample,
-      () => verifier.check(output, wanted, leader.stream),
-    );
+    const sixteenthOfMemory = Math.floor(lab.card(gpu).memory / 16 / MiB) * MiB;
+    const size = clamp(sixteenthOfMemory, MiB, LOCAL_COPY_BYTES);
+    const source = team.allocate('source', size, team.leader);
+    const destination = team.allocate('destination', size, team.leader);
+    const usedBytes = Math.min(size, ARITHMETIC_BYTES);
+    await measureArithmetic(team, subrange(source, 0, usedBytes), subrange(destination, 0, usedBytes));
 
     lab.step('Copy');
+    const title = `GPU ${gpu}, within its memory`;
+    const { stream } = team.leader;
     await measureTransfers(lab, [
-      {
-        name: 'local-copy',
-        title: `GPU ${gpu}, within its memory`,
-        labels,
-        source,
-        destination,
-        stream: leader.stream,
-      },
+      { name: 'local-copy', title, labels: { gpu }, source, destination, stream },
     ]);
-    if (card.integrated)
-      return lab.skip('Upload and download', "This GPU shares the CPU's memory, and has no link to measure.");
-    for (const direction of ['upload', 'download'] as const) {
-      await measureTransfers(lab, [
-        hostTransfer(lab, {
-          direction,
-          gpu,
-          size: Math.min(size, 16 * MiB),
-          title: `GPU ${gpu}, ${direction}`,
-        }),
-      ]);
-    }
+    await measureHostCopies(lab, gpu, Math.min(size, HOST_COPY_BYTES));
   },
 
   conclude(readings, { gpu }, topology) {
     const upload = readings.find('upload');
     const download = readings.find('download');
-    const sensors = readings.notebook.sensors ?? [];
+    const slowerRate = upload && download && Math.min(upload.value, download.value);
+    const otherProcesses = readings.find('others')?.value;
+    const { clock, power } = slowestGpuSensors(readings.notebook.sensors ?? []);
     const { card } = at(topology.machine.gpus, gpu);
-    const { clock, power } = slowestGpuSensors(sensors);
-    const shown = (value: number | undefined, unit = '') =>
-      value === undefined ? 'unknown' : formatQuantity({ value, unit });
-    const rows = [
-      ['Clock', shown(clock, 'MHz'), shown(card.clock, 'MHz')],
-      ['Other programs on it', shown(readings.find('others')?.value), ''],
-    ];
     return {
       facts: {
         upload,
         download,
         clock,
         power,
-        shareOfCeiling:
-          upload &&
-          download &&
-          percent(Math.min(upload.value, download.value), topology.hostRoute(gpu).ceiling),
+        shareOfCeiling: percent(slowerRate, topology.hostRoute(gpu).ceiling),
         localCopy: readings.find('local-copy'),
         arithmetic: readings.find('arithmetic'),
-        otherProcesses: readings.find('others')?.value,
+        otherProcesses,
       },
       outcome: 'checked',
-      tables: [
-        {
-          title: 'While it worked',
-          head: ['Reading', 'Found', 'Rated'],
-          rows: rows.map((row) => row.map((text) => ({ text }))),
-        },
-      ],
-      charted: readings
-        .tried('upload')
-        .concat(readings.tried('download'), readings.tried('local-copy'), readings.tried('arithmetic')),
+      tables: [readingsTable(clock, card.clock, otherProcesses)],
+      charted: ['upload', 'download', 'local-copy', 'arithmetic'].flatMap((name) => readings.tried(name)),
     };
   },
 });

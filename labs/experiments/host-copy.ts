@@ -1,10 +1,12 @@
-import { at, range } from '../basics/lists';
+// Times copies between host and GPU, as CUDA's bandwidthTest does. Copies of pinned memory are timed by events. Those
+// of pageable memory are timed by the CPU's clock, since the CPU does part of them.
+import { at, range, unique } from '../basics/lists';
 import { formatBytes, GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { halfRateSize, sweepSizes } from '../measure/sweep';
-import { measureTransfers, type Transfer } from '../measure/transfers';
-import { percent, ratio } from '../result/readings';
+import { measureTransfers, sourceAndDestination, type Transfer } from '../measure/transfers';
+import { percent, ratio, type Reading } from '../result/readings';
 import { subrange } from '../runtime/memory';
 
 const METHODS = {
@@ -19,13 +21,39 @@ const STAGING_CHUNK = 2 * MiB;
 const SWEEP_BUDGET_MICROSECONDS = 8000;
 /** Two rates must differ by more than this to be called different. */
 const MARGIN = 1.1;
+const NEAR_CEILING_PERCENT = 70;
+/** A sweep is still rising if its last rate is this many times the one before. */
+const STILL_RISING = 1.25;
+
+const memoryKindOf = (method: Method) => (method === 'pinned' || method === 'kernel' ? 'pinned' : 'pageable');
 
 /** What a run is about follows from what it was asked to compare. */
 function questionOf({ methods, sweep }: { methods: Method[]; sweep: boolean }) {
   const has = (method: Method) => methods.includes(method);
   if (sweep) return 'size';
   if (has('pageable') && has('pinned')) return 'pinning';
-  return has('pageable') && has('staged') ? 'staging' : 'ceiling';
+  if (has('pageable') && has('staged')) return 'staging';
+  return 'ceiling';
+}
+
+function sizeOutcome(curve: Reading[]) {
+  const lastRise = ratio(curve.at(-1), curve.at(-2)) ?? Infinity;
+  return lastRise > STILL_RISING ? 'still-rising' : 'levels-off';
+}
+
+function pinningOutcome(pinnedGain = 1) {
+  if (pinnedGain > MARGIN) return 'pinned-faster';
+  if (pinnedGain < 1 / MARGIN) return 'pageable-faster';
+  return 'too-close-to-call';
+}
+
+function stagingOutcome(stagingGain = 1) {
+  return stagingGain > MARGIN ? 'staging-faster' : 'staging-no-gain';
+}
+
+function ceilingOutcome(shareOfCeiling?: number) {
+  if (shareOfCeiling === undefined || shareOfCeiling > 100) return 'no-ceiling';
+  return shareOfCeiling >= NEAR_CEILING_PERCENT ? 'near-ceiling' : 'far-below-ceiling';
 }
 
 export default defineExperiment({
@@ -88,34 +116,32 @@ export default defineExperiment({
     lab.step('Set up');
     const stream = runtime.streamCreate(gpu);
     const onGpu = lab.allocate('onGpu', 'device', size, gpu);
-    const kindOf = (method: Method) => (method === 'pinned' || method === 'kernel' ? 'pinned' : 'pageable');
-    const kinds = [...new Set(methods.map(kindOf))];
-    const onHost = kinds.map((kind) => lab.allocate(kind, kind, size, gpu));
-    const movers: Partial<Record<Method, Transfer['copyBy']>> = { kernel: 'kernel' };
+    const kinds = unique(methods.map(memoryKindOf));
+    const hostBuffers = kinds.map((kind) => lab.allocate(kind, kind, size, gpu));
+    // The other methods use cudaMemcpyAsync.
+    const copyBy: Partial<Record<Method, Transfer['copyBy']>> = { kernel: 'kernel' };
     if (methods.includes('staged')) {
       const staging = lab.allocate('staging', 'pinned', 2 * threads * STAGING_CHUNK, gpu);
-      movers.staged = { staging, streams: range(threads).map(() => runtime.streamCreate(gpu)) };
+      copyBy.staged = { staging, streams: range(threads).map(() => runtime.streamCreate(gpu)) };
     }
+    const sizes = sweep ? sweepSizes(size) : [size];
+    const budget = sweep ? SWEEP_BUDGET_MICROSECONDS : undefined;
 
     for (const direction of directions) {
       for (const method of methods) {
         const title = `${direction === 'upload' ? 'Upload from' : 'Download to'} ${METHODS[method]}`;
-        for (const bytes of sweep ? sweepSizes(size) : [size]) {
+        const onHost = at(hostBuffers, kinds.indexOf(memoryKindOf(method)));
+        for (const bytes of sizes) {
           lab.step(sweep ? `${title}, ${formatBytes(bytes)}` : title);
-          const host = subrange(at(onHost, kinds.indexOf(kindOf(method))), 0, bytes);
-          const device = subrange(onGpu, 0, bytes);
-          const [source, destination] = direction === 'upload' ? [host, device] : [device, host];
-          const labels = { gpu, method, size: bytes };
           const transfer = {
             name: direction,
             title,
-            labels,
-            source,
-            destination,
+            labels: { gpu, method, size: bytes },
+            ...sourceAndDestination(direction, subrange(onHost, 0, bytes), subrange(onGpu, 0, bytes)),
             stream,
-            copyBy: movers[method],
+            copyBy: copyBy[method],
           };
-          await measureTransfers(lab, [transfer], { budget: sweep ? SWEEP_BUDGET_MICROSECONDS : undefined });
+          await measureTransfers(lab, [transfer], { budget });
         }
       }
     }
@@ -130,19 +156,16 @@ export default defineExperiment({
     const stagingGain = ratio(rate(direction, 'staged'), rate(direction, 'pageable'));
     const rates = readings.all(direction, { size }).map(({ value }) => value);
     const shareOfCeiling = percent(Math.max(...rates), ceiling);
-    const curve = sweep
-      ? readings.all(direction, { method: methods.includes('pinned') ? 'pinned' : at(methods, 0) })
-      : [];
-    const smallestSize = curve[0] && Number(curve[0].labels.size);
+    const curveMethod = methods.includes('pinned') ? 'pinned' : at(methods, 0);
+    const curve = sweep ? readings.all(direction, { method: curveMethod }) : [];
+    const smallestRate = curve[0];
+    const smallestSize = smallestRate && Number(smallestRate.labels.size);
 
-    const pinning = pinnedGain ?? 1;
-    const share = shareOfCeiling ?? Infinity;
     const answers = {
-      size: (ratio(curve.at(-1), curve.at(-2)) ?? Infinity) > 1.25 ? 'still-rising' : 'levels-off',
-      pinning:
-        pinning > MARGIN ? 'pinned-faster' : pinning < 1 / MARGIN ? 'pageable-faster' : 'too-close-to-call',
-      staging: (stagingGain ?? 1) > MARGIN ? 'staging-faster' : 'staging-no-gain',
-      ceiling: share > 100 ? 'no-ceiling' : share >= 70 ? 'near-ceiling' : 'far-below-ceiling',
+      size: sizeOutcome(curve),
+      pinning: pinningOutcome(pinnedGain),
+      staging: stagingOutcome(stagingGain),
+      ceiling: ceilingOutcome(shareOfCeiling),
     } as const;
 
     return {
@@ -163,8 +186,8 @@ export default defineExperiment({
         stagedDownload: rate('download', 'staged'),
         kernelUpload: rate('upload', 'kernel'),
         kernelDownload: rate('download', 'kernel'),
-        smallestRate: curve[0],
-        smallestTime: ratio(ratio(smallestSize, curve[0]), 1000),
+        smallestRate,
+        smallestTime: ratio(ratio(smallestSize, smallestRate), 1000),
         halfRateSize: halfRateSize(curve),
       },
     };

@@ -1,8 +1,18 @@
+// One GPU thread follows a chain of indices through pinned host memory, so the time of each load is one trip there
+// and back. The protocol is in pointer-chase.ts.
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { chasePointers } from '../measure/pointer-chase';
 import { difference, ratio } from '../result/readings';
 import { WORD } from '../runtime/memory';
+
+/** Two latencies must differ by more than this to be called different. */
+const MARGIN = 1.1;
+
+function outcomeOf(gpus: number[], slowdown = 1) {
+  if (gpus.length === 1) return 'one-gpu';
+  return slowdown > MARGIN ? 'roads-differ' : 'roads-alike';
+}
 
 export default defineExperiment({
   id: 'host-latency',
@@ -33,8 +43,10 @@ export default defineExperiment({
   },
 
   async measure(lab, { gpus, memory }) {
-    for (const gpu of gpus)
-      await chasePointers(lab, gpu, memory === 'own-node' ? lab.topology.nodeOf(gpu) : 0);
+    for (const gpu of gpus) {
+      const node = memory === 'own-node' ? lab.topology.nodeOf(gpu) : 0;
+      await chasePointers(lab, gpu, node);
+    }
   },
 
   conclude(readings, { gpus }, topology) {
@@ -56,7 +68,7 @@ export default defineExperiment({
         slowestGpu: Number(slowest?.labels.gpu),
         gap: difference(slowest, quickest),
       },
-      outcome: gpus.length === 1 ? 'one-gpu' : (slowdown ?? 1) > 1.1 ? 'roads-differ' : 'roads-alike',
+      outcome: outcomeOf(gpus, slowdown),
     };
   },
 });

@@ -59,9 +59,6 @@ export const EXPERIMENTS: Experiment[] = [
 export function findExperiment(id: string): Experiment {
   const found = EXPERIMENTS.find((experiment) => experiment.id === id);
   if (found) return found;
-  throw unknownName(
-    'experiment',
-    id,
-    EXPERIMENTS.map((experiment) => experiment.id),
-  );
+  const ids = EXPERIMENTS.map((experiment) => experiment.id);
+  throw unknownName('experiment', id, ids);
 }

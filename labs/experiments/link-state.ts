@@ -1,14 +1,48 @@
-import { at, range } from '../basics/lists';
+// An idle GPU lowers its PCIe generation to save power. This reads the link from NVML before touching the GPU, and
+// again while copies are in flight, and then measures an upload.
+import { at } from '../basics/lists';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { isHeldBack } from '../machine/link-limits';
-import { transferRate } from '../machine/pcie';
+import { transferRate, type LinkState } from '../machine/pcie';
+import type { Lab } from '../measure/lab';
 import { report } from '../measure/sampling';
-import { hostTransfer, measureTransfers } from '../measure/transfers';
-import { percent } from '../result/readings';
+import { hostTransfer, measureTransfers, type Transfer } from '../measure/transfers';
+import { percent, type Reading } from '../result/readings';
 
-const LOAD = { bytes: 32 * MiB, copies: 4, patienceMicroseconds: 250_000 };
+const LOAD = { bytes: 32 * MiB, copies: 4, longestMicroseconds: 250_000 };
+
+function reportLink(lab: Lab, gpu: number, state: 'at rest' | 'under load', link?: LinkState): void {
+  if (!link) return;
+  const common = { labels: { gpu, state }, unmodelled: true };
+  const speed = { name: 'lane-rate', title: `Rate of each lane, ${state}`, unit: 'GT/s', ...common };
+  report(lab, speed, [transferRate(link.generation)]);
+  const width = { name: 'lanes', title: `Lanes, ${state}`, unit: 'lanes', ...common };
+  report(lab, width, [link.width]);
+}
+
+/** A link takes a moment to speed up, so this goes on copying until it has, or until the time is spent. */
+async function readLinkUnderLoad(lab: Lab, gpu: number, upload: Transfer): Promise<LinkState | undefined> {
+  const { runtime } = lab;
+  const { destination, source, stream } = upload;
+  const fullGeneration = at(lab.machine.gpus, gpu).link?.generation ?? 0;
+  const deadline = runtime.host.now() + LOAD.longestMicroseconds;
+  let link;
+  do {
+    for (let copy = 0; copy < LOAD.copies; copy++) runtime.memcpyAsync(destination, source, stream);
+    link = runtime.linkState(gpu);
+    await runtime.streamSynchronize(stream);
+  } while (link && link.generation < fullGeneration && runtime.host.now() < deadline);
+  return link;
+}
+
+function outcomeOf(heldBack: boolean, restingSpeed?: Reading, loadedSpeed?: Reading) {
+  if (!loadedSpeed) return 'unreadable';
+  if (heldBack) return 'held-back';
+  if (restingSpeed && restingSpeed.value < loadedSpeed.value) return 'wakes-up';
+  return 'already-awake';
+}
 
 export default defineExperiment({
   id: 'link-state',
@@ -35,30 +69,13 @@ export default defineExperiment({
   },
 
   async measure(lab, { gpu }) {
-    const { runtime } = lab;
-    const note = (state: string, link: ReturnType<typeof runtime.linkState>) => {
-      if (!link) return;
-      const common = { labels: { gpu, state }, unmodelled: true };
-      const speed = { name: 'lane-rate', title: `Rate of each lane, ${state}`, unit: 'GT/s', ...common };
-      report(lab, speed, [transferRate(link.generation)]);
-      report(lab, { name: 'lanes', title: `Lanes, ${state}`, unit: 'lanes', ...common }, [link.width]);
-    };
-
     // Before anything else, since even an allocation wakes the GPU.
     lab.step('Read the link at rest');
-    note('at rest', runtime.linkState(gpu));
+    reportLink(lab, gpu, 'at rest', lab.runtime.linkState(gpu));
 
     lab.step('Load the link, and read it again');
     const upload = hostTransfer(lab, { direction: 'upload', gpu, size: LOAD.bytes, title: 'Upload' });
-    const fullSpeed = at(lab.machine.gpus, gpu).link?.generation ?? 0;
-    const patience = runtime.host.now() + LOAD.patienceMicroseconds;
-    let loaded;
-    do {
-      range(LOAD.copies).forEach(() => runtime.memcpyAsync(upload.destination, upload.source, upload.stream));
-      loaded = runtime.linkState(gpu);
-      await runtime.streamSynchronize(upload.stream);
-    } while (loaded && loaded.generation < fullSpeed && runtime.host.now() < patience);
-    note('under load', loaded);
+    reportLink(lab, gpu, 'under load', await readLinkUnderLoad(lab, gpu, upload));
 
     lab.step('Measure what it carries');
     await measureTransfers(lab, [upload]);
@@ -71,8 +88,6 @@ export default defineExperiment({
     const upload = readings.find('upload');
     const { hops, ceiling } = topology.hostRoute(gpu);
     const heldBack = hops.some(({ link }) => link.pcie && isHeldBack(link.pcie));
-    const woke = restingSpeed && loadedSpeed && restingSpeed.value < loadedSpeed.value;
-    const awake = woke ? 'wakes-up' : 'already-awake';
     return {
       facts: {
         restingSpeed,
@@ -84,7 +99,7 @@ export default defineExperiment({
         rawRate: loadedSpeed && width && (loadedSpeed.value * width.value) / 8,
         shareOfCeiling: percent(upload, ceiling),
       },
-      outcome: !loadedSpeed ? 'unreadable' : heldBack ? 'held-back' : awake,
+      outcome: outcomeOf(heldBack, restingSpeed, loadedSpeed),
     };
   },
 });

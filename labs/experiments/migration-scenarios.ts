@@ -9,115 +9,147 @@ import { VerifiedBuffer } from '../measure/verified-buffer';
 import { subrange } from '../runtime/memory';
 import type { Stream } from '../runtime/runtime';
 
-export const CURES = {
+const CURES = {
   'gpu-only': 'The GPU alone',
   none: 'Taking turns',
   prefetch: 'Taking turns, with prefetches',
   'read-mostly': 'Taking turns, advised as read-mostly',
   'stay-on-host': 'Taking turns, advised to stay on the host',
 };
+export type Cure = keyof typeof CURES;
+
 const TILES = 24;
+/** Tiles are whole blocks of the size in which the driver manages pages. */
+const BLOCK_BYTES = 2 * MiB;
+const FITTING_PERCENT = 75;
 
-/** Each sample starts with the pages on the host, so that their migration is inside the timer. */
-export async function firstTouch(lab: Lab, stream: Stream, size: number) {
-  const piece = new VerifiedBuffer(lab, allocateManaged(lab, 'managed', size, stream.device), stream);
-  const rateOf = async (work: () => Promise<void>) => gigabytesPerSecond(size, await stopwatch(lab, work));
-  const variant = (name: string, title: string, before: () => Promise<void>, timed: () => Promise<void>) =>
-    lab.optionalStep(title, async () => {
-      if (name === 'prefetched') requireConcurrentManagedAccess(lab, stream.device);
-      const subject = { name, title, labels: {}, unit: 'GB/s', usesHost: name !== 'second-touch' };
-      await measureAndVerify(
-        lab,
-        subject,
-        () => before().then(() => rateOf(timed)),
-        () => piece.check(),
-      );
-      if (name === 'second-touch') return;
-      await before();
-      await lab.recorder.followPages(`${title}, and a second touch`, piece.data, () =>
-        timed().then(() => piece.updateOnGpu('Again')),
-      );
-    });
-
-  const toCpu = () => piece.touchOnCpu();
-  const toGpu = () => piece.updateOnGpu();
-  const faults = managedMode(lab.machine, lab.gpuOf(stream.device)) === 'paging';
-  await variant(
-    'first-touch',
-    faults ? 'First touch, by page faults' : 'First touch, with no page faults',
-    toCpu,
-    toGpu,
-  );
-  await variant('second-touch', 'Second touch', toGpu, toGpu);
-  await variant('prefetched', 'First touch, after a prefetch', toCpu, () =>
-    piece.prefetch(stream.device).then(toGpu),
-  );
+function createManagedBuffer(lab: Lab, stream: Stream, size: number): VerifiedBuffer {
+  return new VerifiedBuffer(lab, allocateManaged(lab, 'managed', size, stream.device), stream);
 }
 
-export async function takeTurns(lab: Lab, stream: Stream, size: number, writes: boolean) {
-  const { runtime } = lab;
-  for (const [cure, title] of Object.entries(CURES)) {
-    await lab.optionalStep(title, async () => {
-      if (cure !== 'none' && cure !== 'gpu-only') requireConcurrentManagedAccess(lab, stream.device);
-      const piece = new VerifiedBuffer(lab, allocateManaged(lab, 'managed', size, stream.device), stream);
-      if (cure === 'read-mostly') runtime.memAdvise(piece.data, 'read-mostly', stream.device);
-      if (cure === 'stay-on-host') {
-        runtime.memAdvise(piece.data, 'preferred-location', 'cpu');
-        runtime.memAdvise(piece.data, 'accessed-by', stream.device);
-      }
-      async function round() {
-        if (cure === 'prefetch') await piece.prefetch(stream.device);
-        await (writes ? piece.updateOnGpu() : piece.readOnGpu());
-        if (cure === 'prefetch') await piece.prefetch('cpu');
-        if (cure !== 'gpu-only') await piece.touchOnCpu(writes);
-      }
-      if (cure !== 'gpu-only')
-        await lab.recorder.followPages(`${title}, the first two rounds`, piece.data, () =>
-          round().then(round),
-        );
-      const subject = { name: 'round', title, labels: { cure }, unit: 'us', usesHost: cure !== 'gpu-only' };
-      await measureAndVerify(
-        lab,
-        subject,
-        () => stopwatch(lab, round),
-        () => piece.check(),
-      );
-      lab.release(piece.data);
+/** Times a kernel whose pages start on the host, the same kernel again, and a prefetch followed by the kernel. */
+export async function measureFirstTouch(lab: Lab, stream: Stream, size: number) {
+  const buffer = createManagedBuffer(lab, stream, size);
+  const runKernel = () => buffer.updateOnGpu();
+  async function prefetchAndRunKernel() {
+    await buffer.prefetch(stream.device);
+    await runKernel();
+  }
+
+  /** Each sample starts with the pages on the host, so that their migration is inside the timer. */
+  async function measureFromHost(name: string, title: string, timed: () => Promise<void>) {
+    async function takeSample() {
+      await buffer.touchOnCpu();
+      return gigabytesPerSecond(size, await stopwatch(lab, timed));
+    }
+    const subject = { name, title, labels: {}, unit: 'GB/s', usesHost: true };
+    await measureAndVerify(lab, subject, takeSample, () => buffer.check());
+
+    await buffer.touchOnCpu();
+    await lab.recorder.followPages(`${title}, and a second touch`, buffer.data, async () => {
+      await timed();
+      await buffer.updateOnGpu('Again');
     });
+  }
+
+  async function measureFromGpu(name: string, title: string) {
+    async function takeSample() {
+      await runKernel();
+      return gigabytesPerSecond(size, await stopwatch(lab, runKernel));
+    }
+    const subject = { name, title, labels: {}, unit: 'GB/s', usesHost: false };
+    await measureAndVerify(lab, subject, takeSample, () => buffer.check());
+  }
+
+  const canFault = managedMode(lab.machine, lab.gpuOf(stream.device)) === 'paging';
+  const firstTitle = canFault ? 'First touch, by page faults' : 'First touch, with no page faults';
+  await lab.optionalStep(firstTitle, () => measureFromHost('first-touch', firstTitle, runKernel));
+
+  const secondTitle = 'Second touch';
+  await lab.optionalStep(secondTitle, () => measureFromGpu('second-touch', secondTitle));
+
+  const prefetchTitle = 'First touch, after a prefetch';
+  await lab.optionalStep(prefetchTitle, async () => {
+    requireConcurrentManagedAccess(lab, stream.device);
+    await measureFromHost('prefetched', prefetchTitle, prefetchAndRunKernel);
+  });
+}
+
+/** Times a round in which the GPU and then the CPU use the buffer, with each cure for the migration. */
+export async function measureTakingTurns(lab: Lab, stream: Stream, size: number, writes: boolean) {
+  const { runtime, recorder } = lab;
+  const { device } = stream;
+
+  async function measureCure(cure: Cure) {
+    const title = CURES[cure];
+    const cpuTakesPart = cure !== 'gpu-only';
+    if (cpuTakesPart && cure !== 'none') requireConcurrentManagedAccess(lab, device);
+    const buffer = createManagedBuffer(lab, stream, size);
+    if (cure === 'read-mostly') runtime.memAdvise(buffer.data, 'read-mostly', device);
+    if (cure === 'stay-on-host') {
+      runtime.memAdvise(buffer.data, 'preferred-location', 'cpu');
+      runtime.memAdvise(buffer.data, 'accessed-by', device);
+    }
+
+    async function round() {
+      if (cure === 'prefetch') await buffer.prefetch(device);
+      if (writes) await buffer.updateOnGpu();
+      else await buffer.readOnGpu();
+      if (cure === 'prefetch') await buffer.prefetch('cpu');
+      if (cpuTakesPart) await buffer.touchOnCpu(writes);
+    }
+    if (cpuTakesPart) {
+      await recorder.followPages(`${title}, the first two rounds`, buffer.data, () => twice(round));
+    }
+    const subject = { name: 'round', title, labels: { cure }, unit: 'us', usesHost: cpuTakesPart };
+    const takeSample = () => stopwatch(lab, round);
+    await measureAndVerify(lab, subject, takeSample, () => buffer.check());
+    lab.release(buffer.data);
+  }
+
+  for (const cure of Object.keys(CURES) as Cure[]) {
+    await lab.optionalStep(CURES[cure], () => measureCure(cure));
   }
 }
 
-/** It goes past the lab's allowance on purpose. Real GPUs refuse that much managed memory, so it is only ever simulated. */
-export async function oversubscribe(lab: Lab, stream: Stream, percent: number) {
-  const { runtime } = lab;
+/**
+ * Times repeated sweeps over a buffer of `percent` of the GPU's free memory, and over one that fits. It goes past the
+ * lab's allowance on purpose. The lab refuses that much managed memory on real GPUs, so this is only ever simulated.
+ */
+export async function measureOversubscription(lab: Lab, stream: Stream, percent: number) {
   requireConcurrentManagedAccess(lab, stream.device);
-  for (const [name, share] of [
-    ['oversubscribed', percent],
-    ['fitting', 75],
-  ] as const) {
-    const title = `A buffer of ${share}% of the GPU's memory`;
-    lab.step(title);
-    const tile =
-      Math.floor((runtime.memGetInfo(stream.device).free * share) / 100 / TILES / (2 * MiB)) * 2 * MiB;
-    const data = runtime.mallocManaged(stream.device, TILES * tile);
-    const tiles = range(TILES).map(
-      (index) => new VerifiedBuffer(lab, subrange(data, index * tile, tile), stream),
-    );
-    async function sweep() {
-      for (const piece of tiles) await piece.updateOnGpu('GPU sweep');
-    }
-    async function check() {
-      for (const piece of tiles) if (await piece.check()) return piece.check();
-      return undefined;
-    }
-    await lab.recorder.followPages(`${title}, the first two sweeps`, data, () => sweep().then(sweep));
-    const takeSample = async () => gigabytesPerSecond(data.bytes, await stopwatch(lab, sweep));
-    await measureAndVerify(
-      lab,
-      { name, title, labels: {}, unit: 'GB/s', usesHost: share > 100 },
-      takeSample,
-      check,
-    );
-    runtime.free(data);
+  await measureSweeps(lab, stream, 'oversubscribed', percent);
+  await measureSweeps(lab, stream, 'fitting', FITTING_PERCENT);
+}
+
+async function measureSweeps(lab: Lab, stream: Stream, name: string, percent: number) {
+  const { runtime, recorder } = lab;
+  const title = `A buffer of ${percent}% of the GPU's memory`;
+  lab.step(title);
+  const wantedBytes = (runtime.memGetInfo(stream.device).free * percent) / 100;
+  const tileBytes = Math.floor(wantedBytes / TILES / BLOCK_BYTES) * BLOCK_BYTES;
+  const data = runtime.mallocManaged(stream.device, TILES * tileBytes);
+  const tiles = range(TILES).map(
+    (index) => new VerifiedBuffer(lab, subrange(data, index * tileBytes, tileBytes), stream),
+  );
+
+  async function sweep() {
+    for (const tile of tiles) await tile.updateOnGpu('GPU sweep');
   }
+  async function check() {
+    for (const tile of tiles) {
+      if (await tile.check()) return tile.check();
+    }
+    return undefined;
+  }
+  await recorder.followPages(`${title}, the first two sweeps`, data, () => twice(sweep));
+  const subject = { name, title, labels: {}, unit: 'GB/s', usesHost: percent > 100 };
+  const takeSample = async () => gigabytesPerSecond(data.bytes, await stopwatch(lab, sweep));
+  await measureAndVerify(lab, subject, takeSample, check);
+  runtime.free(data);
+}
+
+async function twice(pass: () => Promise<void>) {
+  await pass();
+  await pass();
 }

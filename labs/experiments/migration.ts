@@ -1,9 +1,46 @@
+// Managed pages move to the processor that touches them. Each scenario is timed by the CPU's clock, with that
+// migration inside the timer. Their protocols are in migration-scenarios.ts.
 import { at } from '../basics/lists';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { ratio } from '../result/readings';
-import { CURES, firstTouch, oversubscribe, takeTurns } from './migration-scenarios';
+import { gpuId } from '../machine/topology';
+import { ratio, type Reading } from '../result/readings';
+import {
+  measureFirstTouch,
+  measureOversubscription,
+  measureTakingTurns,
+  type Cure,
+} from './migration-scenarios';
+
+/** A prefetch or a piece of advice helps if it makes things this many times as quick. */
+const HELPS = 1.2;
+/** The pages moved to the GPU if the second touch was this many times as quick as the first. */
+const PAGES_MOVED = 1.5;
+/** The larger buffer thrashes if the one that fits is swept this many times as quickly. */
+const THRASHING = 2;
+
+function firstTouchOutcome(secondGain = 1, prefetched?: Reading, prefetchGain = 1) {
+  if (secondGain < PAGES_MOVED) return 'never-moves';
+  if (!prefetched) return 'moves-in-bulk';
+  return prefetchGain > HELPS ? 'faults-cost' : 'prefetch-no-help';
+}
+
+/** The quickest cure wins, provided that it helps at all. */
+function takingTurnsOutcome(roundWith: (cure: Cure) => Reading | undefined) {
+  const candidates = [
+    { outcome: 'no-cure', time: (roundWith('none')?.value ?? 0) / HELPS },
+    { outcome: 'prefetch-wins', time: roundWith('prefetch')?.value ?? Infinity },
+    { outcome: 'copies-win', time: roundWith('read-mostly')?.value ?? Infinity },
+    { outcome: 'host-wins', time: roundWith('stay-on-host')?.value ?? Infinity },
+  ] as const;
+  const quickestFirst = candidates.toSorted((a, b) => a.time - b.time);
+  return at(quickestFirst, 0).outcome;
+}
+
+function oversubscriptionOutcome(cliff = 1) {
+  return cliff > THRASHING ? 'thrashes' : 'fits';
+}
 
 export default defineExperiment({
   id: 'migration',
@@ -58,46 +95,38 @@ export default defineExperiment({
   outcomesFor({ scenario }) {
     if (scenario === 'first-touch')
       return ['faults-cost', 'prefetch-no-help', 'moves-in-bulk', 'never-moves'];
-    return scenario === 'take-turns'
-      ? ['copies-win', 'host-wins', 'prefetch-wins', 'no-cure']
-      : ['thrashes', 'fits'];
+    if (scenario === 'take-turns') return ['copies-win', 'host-wins', 'prefetch-wins', 'no-cure'];
+    return ['thrashes', 'fits'];
   },
 
   async measure(lab, { gpu, scenario, size, access, fill }) {
     lab.step('Set up');
     const stream = lab.runtime.streamCreate(gpu);
-    if (scenario === 'first-touch') await firstTouch(lab, stream, size);
-    else if (scenario === 'take-turns') await takeTurns(lab, stream, size, access === 'write');
-    else await oversubscribe(lab, stream, fill);
+    if (scenario === 'first-touch') await measureFirstTouch(lab, stream, size);
+    else if (scenario === 'take-turns') await measureTakingTurns(lab, stream, size, access === 'write');
+    else await measureOversubscription(lab, stream, fill);
   },
 
   conclude(readings, { gpu, scenario, size }, topology) {
-    const [firstTouch, secondTouch, prefetched] = ['first-touch', 'second-touch', 'prefetched'].map((name) =>
-      readings.find(name),
-    );
-    const fittingRate = readings.find('fitting');
-    const oversubscribedRate = readings.find('oversubscribed');
-    const [aloneRound, plainRound, prefetchRound, readMostlyRound, onHostRound] = Object.keys(CURES).map(
-      (cure) => readings.find('round', { cure }),
-    );
+    const firstTouch = readings.find('first-touch');
+    const secondTouch = readings.find('second-touch');
+    const prefetched = readings.find('prefetched');
     const secondGain = ratio(secondTouch, firstTouch);
     const prefetchGain = ratio(prefetched, firstTouch);
+
+    const roundWith = (cure: Cure) => readings.find('round', { cure });
+    const aloneRound = roundWith('gpu-only');
+    const plainRound = roundWith('none');
+    const prefetchRound = roundWith('prefetch');
+
+    const fittingRate = readings.find('fitting');
+    const oversubscribedRate = readings.find('oversubscribed');
     const cliff = ratio(fittingRate, oversubscribedRate);
 
-    const cures = [
-      ['no-cure', (plainRound?.value ?? 0) / 1.2],
-      ['prefetch-wins', prefetchRound?.value ?? Infinity],
-      ['copies-win', readMostlyRound?.value ?? Infinity],
-      ['host-wins', onHostRound?.value ?? Infinity],
-    ] as const;
-    const helped = (prefetchGain ?? 1) > 1.2 ? 'faults-cost' : 'prefetch-no-help';
     const outcomes = {
-      'first-touch': (secondGain ?? 1) < 1.5 ? 'never-moves' : prefetched ? helped : 'moves-in-bulk',
-      'take-turns': at(
-        cures.toSorted(([, a], [, b]) => a - b),
-        0,
-      )[0],
-      oversubscribe: (cliff ?? 1) > 2 ? 'thrashes' : 'fits',
+      'first-touch': firstTouchOutcome(secondGain, prefetched, prefetchGain),
+      'take-turns': takingTurnsOutcome(roundWith),
+      oversubscribe: oversubscriptionOutcome(cliff),
     } as const;
     return {
       facts: {
@@ -112,15 +141,15 @@ export default defineExperiment({
         aloneRound,
         plainRound,
         prefetchRound,
-        readMostlyRound,
-        onHostRound,
+        readMostlyRound: roundWith('read-mostly'),
+        onHostRound: roundWith('stay-on-host'),
         size: scenario === 'oversubscribe' ? undefined : size,
         ceiling: topology.hostRoute(gpu).ceiling,
         turnPenalty: ratio(plainRound, aloneRound),
         prefetchPenalty: ratio(prefetchRound, aloneRound),
       },
       outcome: outcomes[scenario],
-      routes: [{ from: topology.hostOf(gpu), to: `gpu${gpu}` }],
+      routes: [{ from: topology.hostOf(gpu), to: gpuId(gpu) }],
     };
   },
 });

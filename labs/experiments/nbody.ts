@@ -1,3 +1,5 @@
+// Times two steps of an all-pairs simulation. Every device holds the positions of all bodies, and moves its own share
+// of them. An all-gather then gives each device the others' new positions.
 import { at, clamp, range } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
@@ -27,82 +29,78 @@ import type { Member, Team } from '../team/team';
 
 const TIME_STEP = 1e-3;
 /** Many, so that no multiprocessor is left idle for long while the last blocks finish. */
-const BLOCKS_A_MULTIPROCESSOR = 48;
+const BLOCKS_PER_MULTIPROCESSOR = 48;
 /** There and back between two buffers, so that at the end both exchanges can still be checked. */
 const STEPS = 2;
 
-function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
+function createProblem(team: Team, bodies: number, checkOn: 'cpu' | 'gpu'): Problem {
   const { lab, members } = team;
-  const owned = splitEvenly(bodies, team.size);
-  const ownBytes = ({ index }: Member) => at(owned, index).count * BODY_BYTES;
+  const bodyShares = splitEvenly(bodies, team.size);
+  const ownBytes = ({ index }: Member) => at(bodyShares, index).count * BODY_BYTES;
   const even = team.allocateEach('even', bodies * BODY_BYTES);
   const odd = team.allocateEach('odd', bodies * BODY_BYTES);
   const pulls = team.allocateEach('pulls', ownBytes);
   const velocities = team.allocateEach('velocities', ownBytes);
   const steps = [
-    { from: even, to: odd, share: allGather(team, odd, owned, BODY_BYTES) },
-    { from: odd, to: even, share: allGather(team, even, owned, BODY_BYTES) },
+    { from: even, to: odd, gatherPositions: allGather(team, odd, bodyShares, BODY_BYTES) },
+    { from: odd, to: even, gatherPositions: allGather(team, even, bodyShares, BODY_BYTES) },
   ];
 
-  function move(member: Member, all: Memory, next: Memory) {
-    const share = at(owned, member.index);
+  /** Adds up the pull of all bodies on each body of the member's share. */
+  function launchPulls(member: Member, all: Memory) {
+    const share = at(bodyShares, member.index);
     const whole = { all, bodies, first: share.start, count: share.count, parts: 1, pulls: pulls(member) };
     team.memset(member, whole.pulls);
-    for (const piece of team.splitIntoLaunches(
-      member,
-      share.count,
-      BODIES_PER_BLOCK,
-      pullBodies.cost(whole),
-    )) {
-      const groups = Math.ceil(piece.count / BODIES_PER_BLOCK);
+    const launches = team.splitIntoLaunches(member, share.count, BODIES_PER_BLOCK, pullBodies.cost(whole));
+    for (const launch of launches) {
+      // Several blocks work on one group of bodies, each with a part of the tiles that pull on it.
+      const groups = Math.ceil(launch.count / BODIES_PER_BLOCK);
+      const wantedParts = (BLOCKS_PER_MULTIPROCESSOR * lab.multiprocessors(member.device)) / groups;
       // A power of two, so that the parts get equal numbers of tiles.
-      const wanted = (BLOCKS_A_MULTIPROCESSOR * lab.multiprocessors(member.device)) / groups;
-      const parts = 2 ** Math.ceil(Math.log2(clamp(wanted, 1, Math.ceil(bodies / TILE))));
+      const parts = 2 ** Math.ceil(Math.log2(clamp(wantedParts, 1, Math.ceil(bodies / TILE))));
       const args = {
         ...whole,
-        first: share.start + piece.start,
-        count: piece.count,
+        first: share.start + launch.start,
+        count: launch.count,
         parts,
-        pulls: subrangeOfItems(whole.pulls, piece, BODY_BYTES),
+        pulls: subrangeOfItems(whole.pulls, launch, BODY_BYTES),
       };
       team.launch(member, pullBodies, { blocks: groups * parts, threads: TILE }, args);
     }
-    const own = subrangeOfItems(all, share, BODY_BYTES);
-    const moved = subrangeOfItems(next, share, BODY_BYTES);
-    const args = {
-      moved,
-      own,
+  }
+
+  function launchMove(member: Member, from: Memory, to: Memory) {
+    const share = at(bodyShares, member.index);
+    team.launch(member, moveBodies, threadPerItem(share.count), {
+      moved: subrangeOfItems(to, share, BODY_BYTES),
+      own: subrangeOfItems(from, share, BODY_BYTES),
       velocities: velocities(member),
-      pulls: whole.pulls,
+      pulls: pulls(member),
       count: share.count,
       time: TIME_STEP,
-    };
-    team.launch(member, moveBodies, threadPerItem(share.count), args);
+    });
   }
 
   async function checkOnCpu() {
     const all = asFloats(await lab.verifier.read(odd(team.leader), team.leader.stream));
     for (const member of members) {
-      const { start, count } = at(owned, member.index);
+      const { start, count } = at(bodyShares, member.index);
       const found = asFloats(await lab.verifier.read(pulls(member), member.stream));
-      const wrong = range(count).some(
-        (place) => place % 4 === 0 && pullIsWrong(all, start + place, found, place),
-      );
+      const everyFourth = range(count).filter((index) => index % 4 === 0);
+      const wrong = everyFourth.some((index) => pullIsWrong(all, start + index, found, index));
       if (wrong) return failedCheck(`${member.name} worked out forces that differ from the CPU's.`);
     }
     return undefined;
   }
 
-  const checkOnGpu = () =>
-    checkOnEveryMember(team, 'worked out forces that a plain loop does not confirm.', (member, report) => {
-      const { start: first, count } = at(owned, member.index);
-      team.launch(
-        member,
-        checkPulls,
-        { blocks: 1, threads: PULLS_CHECKED },
-        { all: odd(member), bodies, first, count, pulls: pulls(member), report },
-      );
+  function checkOnGpu() {
+    const complaint = 'worked out forces that a plain loop does not confirm.';
+    return checkOnEveryMember(team, complaint, (member, report) => {
+      const { start: first, count } = at(bodyShares, member.index);
+      const args = { all: odd(member), bodies, first, count, pulls: pulls(member), report };
+      team.launch(member, checkPulls, { blocks: 1, threads: PULLS_CHECKED }, args);
     });
+  }
 
   return {
     reset() {
@@ -114,15 +112,21 @@ function orbiting(team: Team, bodies: number, checker: 'cpu' | 'gpu'): Problem {
       }
     },
     run() {
-      for (const { from, to, share } of steps) {
-        for (const member of members) move(member, from(member), to(member));
-        if (team.size > 1) share();
+      for (const { from, to, gatherPositions } of steps) {
+        for (const member of members) {
+          launchPulls(member, from(member));
+          launchMove(member, from(member), to(member));
+        }
+        if (team.size > 1) gatherPositions();
       }
     },
-    check: async () =>
-      (await checkReplicas(team, odd, 'positions')) ??
-      (await checkReplicas(team, even, 'positions')) ??
-      (checker === 'cpu' ? checkOnCpu() : checkOnGpu()),
+    async check() {
+      for (const positions of [odd, even]) {
+        const wrong = await checkReplicas(team, positions, 'positions');
+        if (wrong) return wrong;
+      }
+      return checkOn === 'cpu' ? checkOnCpu() : checkOnGpu();
+    },
   };
 }
 
@@ -147,9 +151,9 @@ export default defineExperiment({
 
   measure: (lab, params) =>
     measureScaling(lab, params, {
-      small: (team) => orbiting(team, 101, 'cpu'),
+      small: (team) => createProblem(team, 101, 'cpu'),
       // The work goes with the square of the bodies.
-      large: (team, growth) => orbiting(team, Math.round(params.bodies * Math.sqrt(growth)), 'gpu'),
+      large: (team, growth) => createProblem(team, Math.round(params.bodies * Math.sqrt(growth)), 'gpu'),
     }),
 
   conclude: (readings, params, topology) =>

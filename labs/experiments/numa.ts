@@ -1,3 +1,5 @@
+// Times pinned copies in two processes: one bound to the NUMA node that the GPU hangs from, and one bound to the
+// farthest node, whose copies must also cross the link between the sockets.
 import { Unsupported } from '../basics/errors';
 import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
@@ -7,7 +9,7 @@ import { hostTransfer, measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
 
 /** A far node that keeps less than this percentage of the near one's rate is called slower. */
-const ALIKE = 92;
+const SLOWER_BELOW_PERCENT = 92;
 
 export default defineExperiment({
   id: 'numa',
@@ -38,20 +40,21 @@ export default defineExperiment({
   ],
 
   async measure(lab, { gpu, size }) {
-    const { name: side = '', node = 0 } = lab.phase ?? {};
-    const place = `${lab.topology.part(nodeId(node)).name} (${side})`;
+    const side = lab.phase?.name ?? '';
+    const node = lab.phase?.node ?? 0;
+    const nodeName = `${lab.topology.part(nodeId(node)).name} (${side})`;
 
     for (const direction of ['upload', 'download'] as const) {
-      const title = `${direction === 'upload' ? 'Upload from' : 'Download to'} ${place}`;
+      const title = `${direction === 'upload' ? 'Upload from' : 'Download to'} ${nodeName}`;
       lab.step(title);
-      lab.trace.note(`This process runs only on the CPUs of ${place}, and takes its memory there`);
+      lab.trace.note(`This process runs only on the CPUs of ${nodeName}, and takes its memory there`);
       const transfer = hostTransfer(lab, { direction, gpu, size, title });
 
       // Binding can be refused or overridden, so ask where the pages really are.
       const onHost = direction === 'upload' ? transfer.source : transfer.destination;
       if (lab.runtime.host.nodeOf(onHost) !== lab.topology.nodeNumber(node)) {
         throw new Unsupported(
-          `The system did not put the buffer on ${place}, so there is nothing to compare.`,
+          `The system did not put the buffer on ${nodeName}, so there is nothing to compare.`,
         );
       }
       await measureTransfers(lab, [{ ...transfer, labels: { ...transfer.labels, side } }]);
@@ -70,7 +73,7 @@ export default defineExperiment({
         farDownload: rate('download', 'far'),
         shareKept,
       },
-      outcome: shareKept < ALIKE ? 'far-slower' : 'no-difference',
+      outcome: shareKept < SLOWER_BELOW_PERCENT ? 'far-slower' : 'no-difference',
       featured: readings.all('upload', { side: 'far' }),
     };
   },

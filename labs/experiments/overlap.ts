@@ -1,18 +1,23 @@
+// Times upload, kernel and download by the CPU's clock. Each stage has its own stream, and events pass each chunk
+// from one to the next. With one chunk the stages run in turn. With several, they overlap.
 import { at } from '../basics/lists';
 import { sum } from '../basics/statistics';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { churnAsOneStep } from '../kernels/churn';
+import { patternAfterChurn } from '../kernels/churn';
+import { gpuId } from '../machine/topology';
 import { measureAndVerify, stopwatch } from '../measure/sampling';
 import { splitEvenly } from '../measure/split';
 import { ratio } from '../result/readings';
 import { subrangeOfItems, WORD } from '../runtime/memory';
-import { mapPattern } from '../runtime/pattern';
 import { queueChurn } from '../team/churn';
 import { createMembers, Team, type Member } from '../team/team';
 
 const STAGES = ['Upload', 'Compute', 'Download'];
+const CHUNK_ALIGNMENT_WORDS = 64;
+/** Overlapping wins if it is more than this many times as quick. */
+const CLEARLY_FASTER = 1.25;
 
 export default defineExperiment({
   id: 'overlap',
@@ -44,69 +49,68 @@ export default defineExperiment({
     const { verifier, recorder } = lab;
     lab.step('Set up');
     // One GPU's three streams, as the three members of a team.
-    const team = new Team(
-      lab,
-      createMembers(lab, [gpu, gpu, gpu], 'GPU').map((member) => ({
-        ...member,
-        name: at(STAGES, member.index),
-      })),
-    );
-    const [up, compute, down] = team.members as [Member, Member, Member];
-    const source = team.allocate('source', size, up, 'pinned');
-    const result = team.allocate('result', size, up, 'pinned');
-    const input = team.allocate('input', size, up);
-    const output = team.allocate('output', size, up);
-    const wanted = mapPattern(await verifier.fill(source, up.stream), ...churnAsOneStep(work));
+    const members = createMembers(lab, [gpu, gpu, gpu], 'GPU');
+    const stages = members.map((member) => ({ ...member, name: at(STAGES, member.index) }));
+    const team = new Team(lab, stages);
+    const [upload, compute, download] = stages as [Member, Member, Member];
+    const source = team.allocate('source', size, upload, 'pinned');
+    const result = team.allocate('result', size, upload, 'pinned');
+    const input = team.allocate('input', size, upload);
+    const output = team.allocate('output', size, upload);
+    const pattern = await verifier.fill(source, upload.stream);
+    const wanted = patternAfterChurn(pattern, work);
 
-    function pipeline(pieces: number) {
-      for (const piece of splitEvenly(size / WORD, pieces, 64)) {
-        team.copy(up, subrangeOfItems(input, piece), subrangeOfItems(source, piece));
-        team.recordReady(up);
-        team.waitUntilReady(compute, up);
-        queueChurn(team, compute, subrangeOfItems(output, piece), subrangeOfItems(input, piece), work);
+    function runPipeline(chunkCount: number) {
+      for (const chunk of splitEvenly(size / WORD, chunkCount, CHUNK_ALIGNMENT_WORDS)) {
+        team.copy(upload, subrangeOfItems(input, chunk), subrangeOfItems(source, chunk));
+        team.recordReady(upload);
+
+        team.waitUntilReady(compute, upload);
+        queueChurn(team, compute, subrangeOfItems(output, chunk), subrangeOfItems(input, chunk), work);
         team.recordReady(compute);
-        team.waitUntilReady(down, compute);
-        team.copy(down, subrangeOfItems(result, piece), subrangeOfItems(output, piece));
+
+        team.waitUntilReady(download, compute);
+        team.copy(download, subrangeOfItems(result, chunk), subrangeOfItems(output, chunk));
       }
       return team.synchronize();
     }
 
-    for (const [name, title, pieces] of [
-      ['serial', 'In turn', 1],
-      ['overlapped', `Overlapped, in ${chunks} chunks`, chunks],
-    ] as const) {
+    async function measurePipeline(name: string, title: string, chunkCount: number) {
       lab.step(title);
-      const subject = { name, title, labels: { gpu }, unit: 'us', usesHost: true };
+      await verifier.poison(result, upload.stream);
       async function takeSample() {
-        for (const buffer of [input, output])
-          await lab.trace.whilePaused(() => verifier.poison(buffer, up.stream));
-        return stopwatch(lab, () => pipeline(pieces));
+        await lab.trace.whilePaused(() => verifier.poison(input, upload.stream));
+        await lab.trace.whilePaused(() => verifier.poison(output, upload.stream));
+        return stopwatch(lab, () => runPipeline(chunkCount));
       }
-      await verifier.poison(result, up.stream);
-      const time = await measureAndVerify(lab, subject, takeSample, () =>
-        verifier.check(result, wanted, down.stream),
-      );
-      await recorder.timeline(title, [up.stream], () => pipeline(pieces), time);
+      const subject = { name, title, labels: { gpu }, unit: 'us', usesHost: true };
+      const check = () => verifier.check(result, wanted, download.stream);
+      const time = await measureAndVerify(lab, subject, takeSample, check);
+      await recorder.timeline(title, [upload.stream], () => runPipeline(chunkCount), time);
     }
+
+    await measurePipeline('serial', 'In turn', 1);
+    await measurePipeline('overlapped', `Overlapped, in ${chunks} chunks`, chunks);
   },
 
   conclude(readings, { gpu, chunks }, topology) {
     const serialTime = readings.find('serial');
     const overlappedTime = readings.find('overlapped');
-    const spans = readings.notebook.timelines?.[0]?.spans ?? [];
-    const stages = STAGES.map((stage) =>
-      sum(spans.map(({ lane, start, end }) => (lane === stage ? end - start : 0))),
-    );
     const gain = ratio(serialTime, overlappedTime);
-    const longestStage = Math.max(...stages);
+    const serialSpans = readings.notebook.timelines?.[0]?.spans ?? [];
+    const stageTimes = STAGES.map((stage) => {
+      const spans = serialSpans.filter(({ lane }) => lane === stage);
+      return sum(spans.map(({ start, end }) => end - start));
+    });
+    const longestStage = Math.max(...stageTimes);
+    const bestGain = sum(stageTimes) / longestStage;
     const host = topology.hostOf(gpu);
-    const here = `gpu${gpu}`;
     return {
-      facts: { chunks, serialTime, overlappedTime, gain, longestStage, bestGain: sum(stages) / longestStage },
-      outcome: (gain ?? 1) > 1.25 ? 'overlap-wins' : 'little-gain',
+      facts: { chunks, serialTime, overlappedTime, gain, longestStage, bestGain },
+      outcome: (gain ?? 1) > CLEARLY_FASTER ? 'overlap-wins' : 'little-gain',
       routes: [
-        { from: host, to: here },
-        { from: here, to: host },
+        { from: host, to: gpuId(gpu) },
+        { from: gpuId(gpu), to: host },
       ],
     };
   },

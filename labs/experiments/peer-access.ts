@@ -1,9 +1,24 @@
+// Calls cudaDeviceCanAccessPeer both ways for every pair, and asks NVML for the reason where the answer is no. It moves
+// no data, so it shows only what the driver claims.
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { pairsOf } from '../machine/path-classes';
 import { findUnevenPeers } from '../machine/uneven-peers';
 import { peerAccessClaimed, queryPeerAccess, refusalOf } from '../measure/claims';
+import type { Readings } from '../result/readings';
+import type { Cell } from '../result/result';
 import { pairTable } from '../result/tables';
+
+function claimCell(readings: Readings, from: number, to: number): Cell {
+  if (readings.find('claim', { from, to })?.value) return { text: 'yes', tone: 'right' };
+  return { text: `no: ${refusalOf(readings, from, to).name}`, tone: 'quiet' };
+}
+
+function outcomeOf(peerPairs: number, refusedPairs: number, uneven: boolean) {
+  if (refusedPairs === 0) return 'all-peers';
+  if (peerPairs === 0) return 'no-peers';
+  return uneven ? 'uneven' : 'islands';
+}
 
 export default defineExperiment({
   id: 'peer-access',
@@ -32,18 +47,15 @@ export default defineExperiment({
 
   conclude(readings, { gpus }) {
     const pairs = pairsOf(gpus);
-    const refused = pairs.filter(([a, b]) => !peerAccessClaimed(readings, a, b));
-    const uneven = findUnevenPeers(gpus, (a, b) => peerAccessClaimed(readings, a, b));
-    const table = pairTable('Can the GPU of the row reach the memory of the column?', gpus, (from, to) =>
-      readings.find('claim', { from, to })?.value
-        ? { text: 'yes', tone: 'right' }
-        : { text: `no: ${refusalOf(readings, from, to).name}`, tone: 'quiet' },
-    );
-    const peerPairs = pairs.length - refused.length;
+    const arePeers = (a: number, b: number) => peerAccessClaimed(readings, a, b);
+    const peerPairs = pairs.filter(([a, b]) => arePeers(a, b)).length;
+    const refusedPairs = pairs.length - peerPairs;
+    const uneven = findUnevenPeers(gpus, arePeers) !== undefined;
+    const title = 'Can the GPU of the row reach the memory of the column?';
+    const table = pairTable(title, gpus, (from, to) => claimCell(readings, from, to));
     return {
-      facts: { gpuCount: gpus.length, pairs: pairs.length, peerPairs, refusedPairs: refused.length },
-      outcome:
-        refused.length === 0 ? 'all-peers' : peerPairs === 0 ? 'no-peers' : uneven ? 'uneven' : 'islands',
+      facts: { gpuCount: gpus.length, pairs: pairs.length, peerPairs, refusedPairs },
+      outcome: outcomeOf(peerPairs, refusedPairs, uneven),
       tables: [table],
       charted: [],
     };

@@ -1,3 +1,5 @@
+// Times cudaMemcpyPeerAsync between every pair of GPUs, as CUDA's p2pBandwidthLatencyTest does, and checks the data.
+// With peer access off, the driver stages each copy through host memory. With it on, the copy goes directly.
 import { at } from '../basics/lists';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
@@ -6,6 +8,7 @@ import { pairsOf } from '../machine/path-classes';
 import { arePeers, bothWays, PeerBuffers } from '../measure/peers';
 import { measureTransfers } from '../measure/transfers';
 import { ratio, type Readings } from '../result/readings';
+import type { Table } from '../result/result';
 import { figureCell, pairTable } from '../result/tables';
 
 const MEASURES = {
@@ -14,29 +17,41 @@ const MEASURES = {
   latency: 'Each of many queued 16-byte copies',
 };
 type Measure = keyof typeof MEASURES;
-const ROADS = { staged: 'through the host', direct: 'directly' };
-type Road = keyof typeof ROADS;
+const ROUTES = { staged: 'through the host', direct: 'directly' };
+/** Measurements carry it as the label `road`. */
+type Route = keyof typeof ROUTES;
 
-const SMALL = { bytes: 16, copies: 32 };
+const LATENCY_BYTES = 16;
+/** Two figures must differ by more than this to be called different. */
 const MARGIN = 1.1;
 
 /** A sum of both ways is kept once, under the lower GPU. */
-function figure(readings: Readings, measure: Measure, road: Road, a: number, b: number) {
-  const [from, to] = measure === 'both-ways' && a > b ? [b, a] : [a, b];
-  return readings.tried(measure, { road, from, to })[0];
+function measurementOf(readings: Readings, measure: Measure, route: Route, from: number, to: number) {
+  const pair = measure === 'both-ways' && from > to ? { from: to, to: from } : { from, to };
+  return readings.tried(measure, { road: route, ...pair })[0];
 }
 
-function matrices(readings: Readings, gpus: number[], measures: Measure[]) {
-  return measures.flatMap((measure) => {
-    const best = Math.max(...readings.all(measure).map(({ value }) => value));
-    return (['staged', 'direct'] as const)
-      .filter((road) => readings.tried(measure, { road }).length > 0)
-      .map((road) =>
-        pairTable(`${MEASURES[measure]}, ${ROADS[road]}`, gpus, (from, to) =>
-          figureCell(figure(readings, measure, road, from, to), measure === 'latency' ? undefined : best),
-        ),
-      );
-  });
+/** A table of all pairs for each measure and each route that was tried. Rates are shaded against the best. */
+function matrices(readings: Readings, gpus: number[], measures: Measure[]): Table[] {
+  const tables = [];
+  for (const measure of measures) {
+    const values = readings.all(measure).map(({ value }) => value);
+    const best = measure === 'latency' ? undefined : Math.max(...values);
+    for (const route of ['staged', 'direct'] as const) {
+      if (readings.tried(measure, { road: route }).length === 0) continue;
+      const cell = (from: number, to: number) =>
+        figureCell(measurementOf(readings, measure, route, from, to), best);
+      tables.push(pairTable(`${MEASURES[measure]}, ${ROUTES[route]}`, gpus, cell));
+    }
+  }
+  return tables;
+}
+
+function outcomeOf(directGain?: number) {
+  if (!directGain) return 'staged-only';
+  if (directGain > MARGIN) return 'direct-faster';
+  if (directGain < 1 / MARGIN) return 'staged-faster';
+  return 'about-equal';
 }
 
 export default defineExperiment({
@@ -72,91 +87,77 @@ export default defineExperiment({
   },
 
   async measure(lab, { gpus, measures, size }) {
-    const bench = new PeerBuffers(lab, size);
-    const budget = gpus.length > 2 ? 0 : undefined;
+    const buffers = new PeerBuffers(lab, size);
+    // With many pairs, each gets the fewest samples, and fewer copies in a sample of latency.
+    const manyPairs = gpus.length > 2;
+    const budget = manyPairs ? 0 : undefined;
+    const latencyCopies = manyPairs ? 8 : 32;
 
-    async function measurePair(a: number, b: number, road: Road) {
-      lab.step(`GPUs ${a} and ${b}, ${ROADS[road]}`);
-      const naming = (name: Measure, title: string) => ({
-        name,
-        title: `${title}, ${ROADS[road]}`,
-        labels: { road },
-      });
-      const copies = (name: Measure, bytes = size) =>
-        bothWays(a, b).map(([from, to]) =>
-          bench.transfer(
-            from,
-            to,
-            naming(name, `GPU ${from} to ${to}${bytes < size ? `, ${bytes} bytes` : ''}`),
-            { bytes },
-          ),
-        );
+    async function measurePair(a: number, b: number, route: Route) {
+      lab.step(`GPUs ${a} and ${b}, ${ROUTES[route]}`);
+      const copiesEachWay = (name: Measure, bytes = size) =>
+        bothWays(a, b).map(([from, to]) => {
+          const ofBytes = bytes < size ? `, ${bytes} bytes` : '';
+          const title = `GPU ${from} to ${to}${ofBytes}, ${ROUTES[route]}`;
+          return buffers.transfer(from, to, { name, title, labels: { road: route } }, { bytes });
+        });
 
       if (measures.includes('one-way')) {
-        for (const copy of copies('one-way')) await measureTransfers(lab, [copy], { budget });
+        for (const copy of copiesEachWay('one-way')) await measureTransfers(lab, [copy], { budget });
       }
       if (measures.includes('both-ways')) {
-        const total = {
-          ...naming('both-ways', `GPUs ${a} and ${b}, both ways added`),
-          labels: { road, from: a, to: b },
-        };
-        await measureTransfers(lab, copies('both-ways'), { budget, total, totalOnly: true });
+        const title = `GPUs ${a} and ${b}, both ways added, ${ROUTES[route]}`;
+        const total = { name: 'both-ways', title, labels: { road: route, from: a, to: b } };
+        await measureTransfers(lab, copiesEachWay('both-ways'), { budget, total, totalOnly: true });
       }
       if (measures.includes('latency')) {
-        const timeEach = gpus.length > 2 ? SMALL.copies / 4 : SMALL.copies;
-        for (const copy of copies('latency', SMALL.bytes))
-          await measureTransfers(lab, [copy], { budget, timePerCopy: timeEach });
+        for (const copy of copiesEachWay('latency', LATENCY_BYTES)) {
+          await measureTransfers(lab, [copy], { budget, timePerCopy: latencyCopies });
+        }
       }
     }
 
     for (const [a, b] of pairsOf(gpus)) {
       await measurePair(a, b, 'staged');
-      if (arePeers(lab, a, b)) await bench.withPeerAccess(a, b, () => measurePair(a, b, 'direct'));
+      if (arePeers(lab, a, b)) await buffers.withPeerAccess(a, b, () => measurePair(a, b, 'direct'));
     }
   },
 
   conclude(readings, { gpus, measures }) {
-    const [a, b] = at(pairsOf(gpus), 0);
-    const first = (measure: Measure, road: Road) => figure(readings, measure, road, a, b);
-    const gain = (measure: Measure) =>
+    const [from, to] = at(pairsOf(gpus), 0);
+    const firstPair = (measure: Measure, route: Route) => measurementOf(readings, measure, route, from, to);
+    const directOverStaged = (measure: Measure) =>
       ratio(
-        readings.find(measure, { road: 'direct', from: a, to: b }),
-        readings.find(measure, { road: 'staged', from: a, to: b }),
+        readings.find(measure, { road: 'direct', from, to }),
+        readings.find(measure, { road: 'staged', from, to }),
       );
-    const directGain = gain('one-way') ?? gain('both-ways');
-    const latencyGain = ratio(1, gain('latency'));
-    const direct = readings.all('one-way', { road: 'direct' }).sort((x, y) => x.value - y.value);
+    const directGain = directOverStaged('one-way') ?? directOverStaged('both-ways');
+    const latencyGain = ratio(1, directOverStaged('latency'));
+    const direct = readings.all('one-way', { road: 'direct' }).sort((a, b) => a.value - b.value);
 
-    const verdict = directGain ?? latencyGain;
-    const ofFirstPair = measures.flatMap((measure) =>
-      [first(measure, 'staged') ?? [], first(measure, 'direct') ?? []].flat(),
-    );
+    const ofFirstPair = measures
+      .flatMap((measure) => [firstPair(measure, 'staged'), firstPair(measure, 'direct')])
+      .filter((row) => row !== undefined);
+    // The map shows the direct route if there was one. A sum of both ways has no route.
+    const withRoute = ofFirstPair.filter(({ route }) => route);
+    const featured = withRoute[1] ?? withRoute[0];
     return {
       facts: {
         directGain,
         latencyGain,
         bestDirect: direct.at(-1),
         worstDirect: direct[0],
-        stagedOneWay: first('one-way', 'staged'),
-        directOneWay: first('one-way', 'direct'),
-        stagedBothWays: first('both-ways', 'staged'),
-        directBothWays: first('both-ways', 'direct'),
-        stagedLatency: first('latency', 'staged'),
-        directLatency: first('latency', 'direct'),
+        stagedOneWay: firstPair('one-way', 'staged'),
+        directOneWay: firstPair('one-way', 'direct'),
+        stagedBothWays: firstPair('both-ways', 'staged'),
+        directBothWays: firstPair('both-ways', 'direct'),
+        stagedLatency: firstPair('latency', 'staged'),
+        directLatency: firstPair('latency', 'direct'),
       },
-      outcome: !verdict
-        ? 'staged-only'
-        : verdict > MARGIN
-          ? 'direct-faster'
-          : verdict < 1 / MARGIN
-            ? 'staged-faster'
-            : 'about-equal',
+      outcome: outcomeOf(directGain ?? latencyGain),
       tables: gpus.length > 2 ? matrices(readings, gpus, measures) : undefined,
       charted: gpus.length > 2 ? [] : ofFirstPair,
-      featured: ofFirstPair
-        .filter(({ route }) => route)
-        .slice(0, 2)
-        .slice(-1),
+      featured: featured ? [featured] : [],
     };
   },
 });

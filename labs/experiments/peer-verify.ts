@@ -1,3 +1,5 @@
+// A driver can claim peer access, and a copy can seem fast, while the data arrives wrong. So this keeps three things
+// apart for every pair: what the driver claims, what arrives, and how fast.
 import { at } from '../basics/lists';
 import { KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
@@ -9,9 +11,12 @@ import { measureTransfers } from '../measure/transfers';
 import type { Readings } from '../result/readings';
 import type { Cell, Measurement, Table } from '../result/result';
 import { figureCell } from '../result/tables';
+import { WORD } from '../runtime/memory';
+
+type Method = PeerTransferOptions & { title: string };
 
 /** Each uses other hardware, or sends other packets, so each can fail by itself. */
-const PATHS: Record<string, PeerTransferOptions & { title: string }> = {
+const DIRECT_METHODS: Record<string, Method> = {
   'engine-write': { title: 'copy engine writes' },
   'engine-read': { title: 'copy engine reads', operation: 'read' },
   'kernel-write': { title: 'kernel writes', copyBy: 'kernel' },
@@ -19,28 +24,30 @@ const PATHS: Record<string, PeerTransferOptions & { title: string }> = {
 };
 
 const isWrong = ({ value }: Measurement) => value === null;
-const rowsOf = (readings: Readings, name: string, [a, b]: [number, number]) =>
+const bothWaysOf = (readings: Readings, name: string, [a, b]: [number, number]) =>
   bothWays(a, b).flatMap(([from, to]) => readings.tried(name, { from, to }));
 
-/** The three things to keep apart, for one transfer or for a pair's worth. */
-function verdict(title: string, claim: string, rows: Measurement[]): Cell[] {
-  const wrong = rows.filter(isWrong);
-  const { text, struck } = figureCell(wrong[0] ?? rows[0]);
-  const share = rows.length > 1 ? ` on ${wrong.length} of ${rows.length} paths` : '';
-  return wrong.length > 0
-    ? [{ text: title }, { text: claim }, { text: text + share, tone: 'wrong' }, { text: '', struck }]
-    : [{ text: title }, { text: claim }, { text: 'every word', tone: 'right' }, { text }];
+/** A row of the table, for one transfer or for all those of a pair. */
+function tableRow(title: string, claim: string, transfers: Measurement[]): Cell[] {
+  const wrong = transfers.filter(isWrong);
+  const { text, struck } = figureCell(wrong[0] ?? transfers[0]);
+  if (wrong.length === 0)
+    return [{ text: title }, { text: claim }, { text: 'every word', tone: 'right' }, { text }];
+  const howMany = transfers.length > 1 ? ` on ${wrong.length} of ${transfers.length} paths` : '';
+  return [{ text: title }, { text: claim }, { text: text + howMany, tone: 'wrong' }, { text: '', struck }];
 }
 
-function verdicts(readings: Readings, pairs: [number, number][]): Table {
+/** A single pair gets a row for each transfer. Several pairs get a row each. */
+function tableOf(readings: Readings, pairs: [number, number][]): Table {
   const rows = pairs.flatMap((pair) => {
-    const direct = rowsOf(readings, 'direct', pair);
-    const staged = rowsOf(readings, 'staged', pair);
-    const claim = peerAccessClaimed(readings, ...pair) ? 'yes' : 'no';
-    if (pairs.length > 1) return [verdict(`GPUs ${pair.join(' and ')}`, claim, [...direct, ...staged])];
+    const direct = bothWaysOf(readings, 'direct', pair);
+    const staged = bothWaysOf(readings, 'staged', pair);
+    const claimed = peerAccessClaimed(readings, ...pair);
+    const claim = claimed ? 'yes' : 'no';
+    if (pairs.length > 1) return [tableRow(`GPUs ${pair.join(' and ')}`, claim, [...direct, ...staged])];
     return [
-      ...direct.map((row) => verdict(row.title, claim, [row])),
-      ...staged.map((row) => verdict(row.title, claim === 'yes' ? 'not used' : claim, [row])),
+      ...direct.map((transfer) => tableRow(transfer.title, claim, [transfer])),
+      ...staged.map((transfer) => tableRow(transfer.title, claimed ? 'not used' : 'no', [transfer])),
     ];
   });
   return {
@@ -77,23 +84,25 @@ export default defineExperiment({
   },
 
   async measure(lab, { gpus, size }) {
-    const bench = new PeerBuffers(lab, size);
+    const buffers = new PeerBuffers(lab, size);
     for (const [a, b] of pairsOf(gpus)) {
-      async function tryPath(name: string, path: string, way: PeerTransferOptions & { title: string }) {
+      async function copyEachWay(name: 'staged' | 'direct', id: string, method: Method) {
         for (const [from, to] of bothWays(a, b)) {
-          const naming = { name, title: `GPU ${from} to ${to}, ${way.title}`, labels: { path } };
-          await measureTransfers(lab, [bench.transfer(from, to, naming, way)], { budget: 0 });
+          const title = `GPU ${from} to ${to}, ${method.title}`;
+          const transfer = buffers.transfer(from, to, { name, title, labels: { path: id } }, method);
+          await measureTransfers(lab, [transfer], { budget: 0 });
         }
       }
 
       // The control: if this fails too, the trouble is not with peer access.
       lab.step(`GPUs ${a} and ${b}, through the host`);
-      await tryPath('staged', 'staged', { title: 'through the host' });
-      if (!queryPeerAccess(lab, a, b)) continue;
+      await copyEachWay('staged', 'staged', { title: 'through the host' });
+      const claimed = queryPeerAccess(lab, a, b);
+      if (!claimed) continue;
 
       lab.step(`GPUs ${a} and ${b}, directly`);
-      await bench.withPeerAccess(a, b, async () => {
-        for (const [path, way] of Object.entries(PATHS)) await tryPath('direct', path, way);
+      await buffers.withPeerAccess(a, b, async () => {
+        for (const [id, method] of Object.entries(DIRECT_METHODS)) await copyEachWay('direct', id, method);
       });
     }
   },
@@ -102,7 +111,7 @@ export default defineExperiment({
     const pairs = pairsOf(gpus);
     const direct = readings.tried('direct');
     const staged = readings.tried('staged');
-    const [directRate] = rowsOf(readings, 'direct', at(pairs, 0));
+    const [directRate] = bothWaysOf(readings, 'direct', at(pairs, 0));
     const peerPairs = pairs.filter((pair) => peerAccessClaimed(readings, ...pair)).length;
     return {
       facts: {
@@ -111,11 +120,11 @@ export default defineExperiment({
         directPaths: direct.length,
         wrongPaths: direct.filter(isWrong).length,
         wrongStagedPaths: staged.filter(isWrong).length,
-        words: size / 4,
+        words: size / WORD,
         stagedRate: staged[0],
       },
       outcome: peerPairs > 0 ? 'all-arrive' : 'nothing-claimed',
-      tables: [verdicts(readings, pairs)],
+      tables: [tableOf(readings, pairs)],
       charted: [],
       featured: [direct.find(isWrong) ?? directRate ?? at(staged, 0)],
     };

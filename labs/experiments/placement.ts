@@ -1,20 +1,64 @@
-import { at, range } from '../basics/lists';
+// One kernel adds to every word of a buffer, in device, zero-copy and managed memory. It is timed by itself, between
+// events. It is also timed by the CPU's clock as a whole job, whose data starts on the host and must end there.
+import { at } from '../basics/lists';
 import { gigabytesPerSecond, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { gpuId } from '../machine/topology';
+import type { Lab } from '../measure/lab';
 import { allocateManaged } from '../measure/managed-memory';
 import { measureAndVerify, stopwatch } from '../measure/sampling';
 import { routeWithCeiling } from '../measure/transfers';
 import { VerifiedBuffer } from '../measure/verified-buffer';
-import { ratio } from '../result/readings';
+import { ratio, type Reading } from '../result/readings';
+import type { Memory, Stream } from '../runtime/runtime';
 
-const PLACES = {
+const MEMORIES = {
   device: 'Device memory',
   'zero-copy': 'Pinned host memory (zero-copy)',
   managed: 'Managed memory',
 };
-type Place = keyof typeof PLACES;
+/** Measurements carry it as the label `place`. */
+type Placement = keyof typeof MEMORIES;
+
+const WINNERS = { device: 'copying-wins', 'zero-copy': 'zero-copy-wins', managed: 'managed-wins' } as const;
+/** Placement matters if the kernel is this many times as quick over device memory as over host memory. */
+const MUCH_QUICKER = 2;
+
+/** Allocates what one kind of memory needs, and gives the three stages of a job in it. */
+function prepareJob(lab: Lab, placement: Placement, onHost: Memory, stream: Stream) {
+  const { runtime } = lab;
+  const { bytes } = onHost;
+  const hostData = placement === 'managed' ? allocateManaged(lab, 'managed', bytes, stream.device) : onHost;
+  const buffer = new VerifiedBuffer(lab, hostData, stream);
+  const kernelData =
+    placement === 'device' ? lab.allocate('onGpu', 'device', bytes, stream.device) : hostData;
+  return {
+    bringToGpu: () => {
+      if (placement === 'device') runtime.memcpyAsync(kernelData, onHost, stream);
+    },
+    launchKernel: () => buffer.launchRaiseWords(kernelData),
+    bringToHost: async () => {
+      if (placement === 'device') runtime.memcpyAsync(onHost, kernelData, stream);
+      await runtime.streamSynchronize(stream);
+      if (placement === 'managed') await buffer.touchOnCpu();
+    },
+    check: () => buffer.check(),
+  };
+}
+type Job = ReturnType<typeof prepareJob>;
+
+/** Managed pages move, so they have no one route. */
+function routeOf(lab: Lab, placement: Placement, gpu: number) {
+  if (placement === 'managed') return { usesHost: false };
+  const holder = placement === 'device' ? gpuId(gpu) : lab.topology.hostOf(gpu);
+  return routeWithCeiling(lab, holder, gpuId(gpu));
+}
+
+function outcomeOf(quickestJob?: Reading, zeroCopyPenalty = 1) {
+  if (quickestJob) return WINNERS[quickestJob.labels.place as Placement];
+  return zeroCopyPenalty > MUCH_QUICKER ? 'place-matters' : 'place-hardly-matters';
+}
 
 export default defineExperiment({
   id: 'placement',
@@ -52,99 +96,66 @@ export default defineExperiment({
       : ['place-matters', 'place-hardly-matters'],
 
   async measure(lab, { gpu, size, passes, measures }) {
-    const { runtime, timer, topology } = lab;
+    const { runtime, timer } = lab;
     lab.step('Set up');
     const stream = runtime.streamCreate(gpu);
     const onHost = lab.allocate('onHost', 'pinned', size, gpu);
 
-    async function measureIn(place: Place) {
-      const piece = new VerifiedBuffer(
-        lab,
-        place === 'managed' ? allocateManaged(lab, 'managed', size, gpu) : onHost,
-        stream,
-      );
-      const used = place === 'device' ? lab.allocate('onGpu', 'device', size, gpu) : piece.data;
-      const bringIn = () => place === 'device' && runtime.memcpyAsync(used, onHost, stream);
-      async function bringBack() {
-        if (place === 'device') runtime.memcpyAsync(onHost, used, stream);
-        await runtime.streamSynchronize(stream);
-        if (place === 'managed') await piece.touchOnCpu();
-      }
-      const labels = { gpu, place };
-      const here = gpuId(gpu);
-
-      if (measures.includes('kernel')) {
-        const route =
-          place === 'managed'
-            ? { usesHost: false }
-            : routeWithCeiling(lab, place === 'device' ? here : topology.hostOf(gpu), here);
-        const job = { stream, enqueue: () => piece.launchRaiseWords(used) };
+    async function measureKernel(placement: Placement, job: Job) {
+      const timed = [{ stream, enqueue: job.launchKernel }];
+      job.bringToGpu();
+      await timer.ungated(timed);
+      async function takeSample() {
         // A page fault may need the CPU's help, so managed memory stays out of gates.
-        const takeSample = async () =>
-          gigabytesPerSecond(
-            size,
-            at(await (place === 'managed' ? timer.ungated([job]) : timer.gated([job])), 0),
-          );
-        bringIn();
-        await timer.ungated([job]);
-        await measureAndVerify(
-          lab,
-          { name: 'kernel', title: PLACES[place], labels, unit: 'GB/s', ...route },
-          takeSample,
-          () => bringBack().then(() => piece.check()),
-        );
+        const times = placement === 'managed' ? await timer.ungated(timed) : await timer.gated(timed);
+        return gigabytesPerSecond(size, at(times, 0));
       }
-      if (measures.includes('job')) {
-        const job = () => {
-          bringIn();
-          range(passes).forEach(() => piece.launchRaiseWords(used));
-          return bringBack();
-        };
-        const subject = {
-          name: 'job',
-          title: `Whole job: ${PLACES[place].toLowerCase()}`,
-          labels,
-          unit: 'us',
-          usesHost: true,
-        };
-        await measureAndVerify(
-          lab,
-          subject,
-          () => stopwatch(lab, job),
-          () => piece.check(),
-        );
-      }
+      const title = MEMORIES[placement];
+      const labels = { gpu, place: placement };
+      const subject = { name: 'kernel', title, labels, unit: 'GB/s', ...routeOf(lab, placement, gpu) };
+      await measureAndVerify(lab, subject, takeSample, async () => {
+        await job.bringToHost();
+        return job.check();
+      });
     }
 
-    for (const place of Object.keys(PLACES) as Place[])
-      await lab.optionalStep(PLACES[place], () => measureIn(place));
+    async function measureWholeJob(placement: Placement, job: Job) {
+      function runJob() {
+        job.bringToGpu();
+        for (let pass = 0; pass < passes; pass++) job.launchKernel();
+        return job.bringToHost();
+      }
+      const title = `Whole job: ${MEMORIES[placement].toLowerCase()}`;
+      const subject = { name: 'job', title, labels: { gpu, place: placement }, unit: 'us', usesHost: true };
+      await measureAndVerify(lab, subject, () => stopwatch(lab, runJob), job.check);
+    }
+
+    for (const placement of Object.keys(MEMORIES) as Placement[]) {
+      await lab.optionalStep(MEMORIES[placement], async () => {
+        const job = prepareJob(lab, placement, onHost, stream);
+        if (measures.includes('kernel')) await measureKernel(placement, job);
+        if (measures.includes('job')) await measureWholeJob(placement, job);
+      });
+    }
   },
 
   conclude(readings, { passes }) {
-    const of = (name: string, place: Place) => readings.find(name, { place });
-    const zeroCopyPenalty = ratio(of('kernel', 'device'), of('kernel', 'zero-copy'));
-    const [quickest] = readings.all('job').sort((a, b) => a.value - b.value);
-    const winners = {
-      device: 'copying-wins',
-      'zero-copy': 'zero-copy-wins',
-      managed: 'managed-wins',
-    } as const;
+    const kernelRate = (placement: Placement) => readings.find('kernel', { place: placement });
+    const jobTime = (placement: Placement) => readings.find('job', { place: placement });
+    const zeroCopyPenalty = ratio(kernelRate('device'), kernelRate('zero-copy'));
+    const [quickestJob] = readings.all('job').sort((a, b) => a.value - b.value);
     return {
       facts: {
         passes,
         zeroCopyPenalty,
-        deviceRate: of('kernel', 'device'),
-        zeroCopyRate: of('kernel', 'zero-copy'),
-        managedRate: of('kernel', 'managed'),
-        deviceJob: of('job', 'device'),
-        zeroCopyJob: of('job', 'zero-copy'),
-        managedJob: of('job', 'managed'),
+        deviceRate: kernelRate('device'),
+        zeroCopyRate: kernelRate('zero-copy'),
+        managedRate: kernelRate('managed'),
+        deviceJob: jobTime('device'),
+        zeroCopyJob: jobTime('zero-copy'),
+        managedJob: jobTime('managed'),
       },
-      outcome: quickest
-        ? winners[quickest.labels.place as Place]
-        : (zeroCopyPenalty ?? 1) > 2
-          ? 'place-matters'
-          : 'place-hardly-matters',
+      outcome: outcomeOf(quickestJob, zeroCopyPenalty),
     };
   },
 });

@@ -1,3 +1,5 @@
+// Each device adds up its own share of an array, and sends one word to the host. No GPU ever talks to another. The CPU
+// checks a small sum word by word, and a large one by the formula for the sum of a pattern.
 import { at } from '../basics/lists';
 import { GiB, gigabytesPerSecond, KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
@@ -19,20 +21,17 @@ function sumWordByWord(pattern: Pattern, count: number): number {
   return addUp(words);
 }
 
-/** Each device adds up its own share, and sends one word to the host. No GPU ever talks to another. */
-async function summing(team: Team, words: number, cpuSum: typeof sumOfPattern): Promise<Problem> {
+async function createProblem(team: Team, words: number, cpuSum: typeof sumOfPattern): Promise<Problem> {
   const { lab, members } = team;
-  const parts = splitEvenly(words, team.size);
-  const data = team.allocateEach('data', ({ index }) => at(parts, index).count * WORD);
+  const shares = splitEvenly(words, team.size);
+  const data = team.allocateEach('data', ({ index }) => at(shares, index).count * WORD);
   const total = team.allocateEach('total', WORD);
   const gathered = team.allocate('gathered', team.size * WORD, team.leader, 'pinned');
   const pattern = lab.verifier.newPattern();
-  for (const member of members)
-    await lab.verifier.fill(
-      data(member),
-      member.stream,
-      advancePattern(pattern, at(parts, member.index).start),
-    );
+  for (const member of members) {
+    const ownPattern = advancePattern(pattern, at(shares, member.index).start);
+    await lab.verifier.fill(data(member), member.stream, ownPattern);
+  }
 
   return {
     reset() {
@@ -44,15 +43,15 @@ async function summing(team: Team, words: number, cpuSum: typeof sumOfPattern): 
         const args = { data: data(member), words: data(member).bytes / WORD, total: total(member) };
         team.launch(member, sumWords, lab.gridFor(member.device, args.words / 4), args);
       }
-      for (const member of members)
+      for (const member of members) {
         team.copy(member, subrange(gathered, member.index * WORD, WORD), total(member));
+      }
     },
     check() {
       const found = addUp(lab.runtime.host.read(gathered));
       const wanted = cpuSum(pattern, words);
-      return found === wanted
-        ? undefined
-        : failedCheck(`The devices' sum is ${found}, and the CPU's is ${wanted}.`);
+      if (found === wanted) return undefined;
+      return failedCheck(`The devices' sum is ${found}, and the CPU's is ${wanted}.`);
     },
   };
 }
@@ -78,8 +77,8 @@ export default defineExperiment({
 
   measure: (lab, params) =>
     measureScaling(lab, params, {
-      small: (team) => summing(team, 10_007, sumWordByWord),
-      large: (team, growth) => summing(team, (growth * params.size) / WORD, sumOfPattern),
+      small: (team) => createProblem(team, 10_007, sumWordByWord),
+      large: (team, growth) => createProblem(team, (growth * params.size) / WORD, sumOfPattern),
     }),
 
   conclude: (readings, params, topology) =>

@@ -1,3 +1,5 @@
+// GPUs under one PCIe switch share its link to the CPU. This times a pinned copy for each GPU alone, and then all of
+// them from the same moment, and looks for a link on the map that explains any loss.
 import { sum } from '../basics/statistics';
 import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
@@ -7,7 +9,12 @@ import { fullestSharedLink } from '../result/fullest-link';
 import { percent } from '../result/readings';
 
 /** Below this percentage of their rates alone, the copies are said to disturb each other. */
-const UNDISTURBED = 85;
+const SLOWED_BELOW_PERCENT = 85;
+
+function outcomeOf(shareKept: number, aSharedLinkIsFull: boolean) {
+  if (shareKept >= SLOWED_BELOW_PERCENT) return 'independent';
+  return aSharedLinkIsFull ? 'share-a-link' : 'share-something-else';
+}
 
 export default defineExperiment({
   id: 'shared-uplink',
@@ -54,8 +61,7 @@ export default defineExperiment({
     const alone = readings.all(direction, { company: 'alone' });
     const together = readings.all(direction, { company: 'together' });
     const shareKept = Math.min(...together.map((row, index) => percent(row, alone[index]) ?? 100));
-    const slowed = shareKept < UNDISTURBED;
-    const full = fullestSharedLink(readings, topology, gpus, direction);
+    const fullLink = fullestSharedLink(readings, topology, gpus, direction);
     return {
       facts: {
         gpuCount: gpus.length,
@@ -64,9 +70,9 @@ export default defineExperiment({
         sumAlone: sum(alone.map(({ value }) => value)),
         total: readings.find('total'),
         shareKept,
-        sharedCeiling: (full ?? topology.sharedLinks(gpus)[0])?.link.ceiling,
+        sharedCeiling: (fullLink ?? topology.sharedLinks(gpus)[0])?.link.ceiling,
       },
-      outcome: !slowed ? 'independent' : full ? 'share-a-link' : 'share-something-else',
+      outcome: outcomeOf(shareKept, fullLink !== undefined),
       featured: together,
     };
   },

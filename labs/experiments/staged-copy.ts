@@ -1,3 +1,5 @@
+// Does by hand what the driver does for GPUs without peer access: a download to pinned memory on one stream, and an
+// upload from it on another. An event holds each chunk's upload until its download is done. The CPU's clock times both.
 import { at } from '../basics/lists';
 import { GiB, gigabytesPerSecond, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
@@ -8,6 +10,10 @@ import { splitEvenly } from '../measure/split';
 import { routeWithCeiling } from '../measure/transfers';
 import { ratio } from '../result/readings';
 import { subrangeOfItems, WORD } from '../runtime/memory';
+
+const CHUNK_ALIGNMENT_WORDS = 64;
+/** The pipeline wins if it is more than this many times as quick. */
+const CLEARLY_FASTER = 1.15;
 
 export default defineExperiment({
   id: 'staged-copy',
@@ -40,58 +46,47 @@ export default defineExperiment({
     const from = at(gpus, 0);
     const to = at(gpus, -1);
     lab.step('Set up');
-    const down = runtime.streamCreate(from);
-    const up = runtime.streamCreate(to);
-    const landed = runtime.eventCreate(from);
+    const downStream = runtime.streamCreate(from);
+    const upStream = runtime.streamCreate(to);
+    const downloaded = runtime.eventCreate(from);
     const source = lab.allocate('source', 'device', size, from);
     const onHost = lab.allocate('onHost', 'pinned', size, from);
     const destination = lab.allocate('destination', 'device', size, to);
+    const downLane = `GPU ${from} → host`;
+    const upLane = `host → GPU ${to}`;
 
-    async function send(pieces: number) {
-      splitEvenly(size / WORD, pieces, 64).forEach((piece, index) => {
-        const label = pieces > 1 ? `${index + 1}` : 'all of it';
-        recorder.copy(
-          down,
-          `GPU ${from} → host`,
-          label,
-          subrangeOfItems(onHost, piece),
-          subrangeOfItems(source, piece),
-        );
-        runtime.eventRecord(landed, down);
-        runtime.streamWaitEvent(up, landed);
-        recorder.copy(
-          up,
-          `host → GPU ${to}`,
-          label,
-          subrangeOfItems(destination, piece),
-          subrangeOfItems(onHost, piece),
-        );
+    // `recorder.copy` is cudaMemcpyAsync, with a lane and a label for the timeline.
+    async function copyInChunks(chunkCount: number) {
+      splitEvenly(size / WORD, chunkCount, CHUNK_ALIGNMENT_WORDS).forEach((chunk, index) => {
+        const label = chunkCount > 1 ? `${index + 1}` : 'all of it';
+        const staged = subrangeOfItems(onHost, chunk);
+        recorder.copy(downStream, downLane, label, staged, subrangeOfItems(source, chunk));
+        runtime.eventRecord(downloaded, downStream);
+        runtime.streamWaitEvent(upStream, downloaded);
+        recorder.copy(upStream, upLane, label, subrangeOfItems(destination, chunk), staged);
       });
-      await runtime.streamSynchronize(up);
+      await runtime.streamSynchronize(upStream);
     }
 
-    for (const [name, title, pieces] of [
-      ['plain', 'Down, then up', 1],
-      ['pipelined', `Pipelined in ${chunks} chunks`, chunks],
-    ] as const) {
+    async function measureCopy(name: string, title: string, chunkCount: number) {
       lab.step(title);
-      const pattern = await verifier.fill(source, down);
-      await verifier.poison(destination, up);
-      const subject = {
-        name,
-        title,
-        labels: { from, to },
-        unit: 'GB/s',
-        ...routeWithCeiling(lab, gpuId(from), gpuId(to), topology.hostOf(from)),
-      };
-      const takeSample = async () => gigabytesPerSecond(size, await stopwatch(lab, () => send(pieces)));
-      const rate = await measureAndVerify(lab, subject, takeSample, () =>
-        verifier.check(destination, pattern, up),
-      );
-      // The check ends with a download on `up`. Straight after that, its events would queue behind `down`'s copies.
-      await lab.trace.whilePaused(() => send(pieces));
-      await recorder.timeline(title, [down, up], () => send(pieces), size / rate / 1000);
+      const pattern = await verifier.fill(source, downStream);
+      await verifier.poison(destination, upStream);
+      const route = routeWithCeiling(lab, gpuId(from), gpuId(to), topology.hostOf(from));
+      const subject = { name, title, labels: { from, to }, unit: 'GB/s', ...route };
+      const copy = () => copyInChunks(chunkCount);
+      const takeSample = async () => gigabytesPerSecond(size, await stopwatch(lab, copy));
+      const check = () => verifier.check(destination, pattern, upStream);
+      const rate = await measureAndVerify(lab, subject, takeSample, check);
+
+      // The check ends with a download on `upStream`. Straight after that, its events would queue behind the copies
+      // of `downStream`, so one more copy comes before the timeline.
+      await lab.trace.whilePaused(copy);
+      await recorder.timeline(title, [downStream, upStream], copy, size / rate / 1000);
     }
+
+    await measureCopy('plain', 'Down, then up', 1);
+    await measureCopy('pipelined', `Pipelined in ${chunks} chunks`, chunks);
   },
 
   conclude(readings, { size, chunks }) {
@@ -108,7 +103,7 @@ export default defineExperiment({
         ceiling: plainRate?.ceiling,
         idealGain: (2 * chunks) / (chunks + 1),
       },
-      outcome: (gain ?? 1) > 1.15 ? 'pipeline-wins' : 'no-gain',
+      outcome: (gain ?? 1) > CLEARLY_FASTER ? 'pipeline-wins' : 'no-gain',
     };
   },
 });

@@ -1,16 +1,96 @@
+// A task is a chain of multiply-adds on one word, and needs nothing from any other. Each device runs its share, and
+// downloads the results. To reduce on the GPU, it treats them as rows, and adds those into one before the download.
 import { at, range } from '../basics/lists';
 import { KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
+import { foldWords, patternAfterChurn } from '../kernels/churn';
 import { threadPerItem } from '../kernels/grids';
-import { churnAsOneStep, foldWords } from '../kernels/churn';
-import { splitEvenly } from '../measure/split';
+import { splitEvenly, type Share } from '../measure/split';
 import { subrangeOfItems, WORD } from '../runtime/memory';
-import { addPatterns, advancePattern, mapPattern, POISON } from '../runtime/pattern';
+import { addPatterns, advancePattern, POISON } from '../runtime/pattern';
+import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { queueChurn } from '../team/churn';
-import type { Team } from '../team/team';
+import type { Member, Team } from '../team/team';
+
+interface Tasks {
+  /** Of all the results, at a word for each task. */
+  bytes: number;
+  stepsEach: number;
+  /** How many rows of results are added into one on the GPU. With 1, all results are downloaded. */
+  rows: number;
+}
+
+/** Allocates one member's buffers, and works out what its answers must be. */
+function prepareShare(
+  team: Team,
+  member: Member,
+  share: Share,
+  allAnswers: Memory,
+  { stepsEach, rows }: Tasks,
+) {
+  const input = team.allocate(`input${member.index}`, share.count * rows * WORD, member);
+  const results = team.allocate(`results${member.index}`, input.bytes, member);
+  const answers = rows > 1 ? team.allocate(`sums${member.index}`, share.count * WORD, member) : results;
+  const answersOnHost = subrangeOfItems(allAnswers, share);
+
+  const inputPattern = team.lab.verifier.newPattern();
+  const resultPattern = patternAfterChurn(inputPattern, stepsEach);
+  const rowPatterns = range(rows).map((row) => advancePattern(resultPattern, row * share.count));
+  return {
+    member,
+    input,
+    results,
+    answers,
+    answersOnHost,
+    inputPattern,
+    wanted: rowPatterns.reduce(addPatterns),
+  };
+}
+
+async function createProblem(team: Team, tasks: Tasks): Promise<Problem> {
+  const { verifier } = team.lab;
+  const { bytes, stepsEach, rows } = tasks;
+  const answerCount = Math.floor(bytes / WORD / rows);
+  const answerShares = splitEvenly(answerCount, team.size);
+  const onHost = team.allocate('onHost', answerCount * WORD, team.leader, 'pinned');
+  const shares = team.members.map((member) =>
+    prepareShare(team, member, at(answerShares, member.index), onHost, tasks),
+  );
+  for (const { member, input, inputPattern } of shares)
+    await verifier.fill(input, member.stream, inputPattern);
+  await verifier.poison(onHost, team.leader.stream);
+
+  return {
+    reset() {
+      for (const { member, answers } of shares) team.memset(member, answers, POISON);
+    },
+    run() {
+      for (const { member, input, results } of shares) queueChurn(team, member, results, input, stepsEach);
+      for (const { member, results, answers, answersOnHost } of shares) {
+        if (rows > 1) {
+          const words = answers.bytes / WORD;
+          team.launch(member, foldWords, threadPerItem(words), {
+            output: answers,
+            input: results,
+            words,
+            rows,
+          });
+        }
+        team.copy(member, answersOnHost, answers);
+      }
+    },
+    async check() {
+      const wrong = [];
+      for (const { member, answersOnHost, wanted } of shares) {
+        wrong.push(await verifier.check(answersOnHost, wanted, member.stream));
+      }
+      return wrong.find(Boolean);
+    },
+  };
+}
 
 export default defineExperiment({
   id: 'task-farm',
@@ -31,56 +111,11 @@ export default defineExperiment({
   outcomesFor: scalingOutcomes,
 
   measure(lab, params) {
-    const { work, reduceOn } = params;
-    const rows = reduceOn === 'gpu' ? params.shrink : 1;
-
-    async function large(team: Team, growth: number): Promise<Problem> {
-      const answers = splitEvenly(Math.floor((growth * params.size) / WORD / rows), team.size);
-      const onHost = team.allocate(
-        'onHost',
-        (at(answers, -1).start + at(answers, -1).count) * WORD,
-        team.leader,
-        'pinned',
-      );
-      const farms = team.members.map((member) => {
-        const share = at(answers, member.index);
-        const input = team.allocate(`input${member.index}`, share.count * rows * WORD, member);
-        const results = team.allocate(`results${member.index}`, input.bytes, member);
-        const answer = rows > 1 ? team.allocate(`sums${member.index}`, share.count * WORD, member) : results;
-        const pattern = lab.verifier.newPattern();
-        const done = mapPattern(pattern, ...churnAsOneStep(work));
-        const wanted = range(rows)
-          .map((row) => advancePattern(done, row * share.count))
-          .reduce(addPatterns);
-        return { member, input, results, answer, pattern, wanted, home: subrangeOfItems(onHost, share) };
-      });
-      for (const { member, input, pattern } of farms) await lab.verifier.fill(input, member.stream, pattern);
-      await lab.verifier.poison(onHost, team.leader.stream);
-      return {
-        reset: () => farms.forEach(({ member, answer }) => team.memset(member, answer, POISON)),
-        run() {
-          for (const { member, input, results } of farms) queueChurn(team, member, results, input, work);
-          for (const { member, results, answer, home } of farms) {
-            const words = answer.bytes / WORD;
-            if (rows > 1)
-              team.launch(member, foldWords, threadPerItem(words), {
-                output: answer,
-                input: results,
-                words,
-                rows,
-              });
-            team.copy(member, home, answer);
-          }
-        },
-        async check() {
-          const verdicts = [];
-          for (const { member, home, wanted } of farms)
-            verdicts.push(await lab.verifier.check(home, wanted, member.stream));
-          return verdicts.find(Boolean);
-        },
-      };
-    }
-    return measureScaling(lab, params, { large });
+    const rows = params.reduceOn === 'gpu' ? params.shrink : 1;
+    return measureScaling(lab, params, {
+      large: (team, growth) =>
+        createProblem(team, { bytes: growth * params.size, stepsEach: params.work, rows }),
+    });
   },
 
   conclude: (readings, params, topology) =>

@@ -1,23 +1,43 @@
-import { range } from '../basics/lists';
+// A kernel waits for a known time, and then writes a word. It is timed by the CPU's clock with and without a wait for
+// the stream, between two events, and between two events behind a gate: a kernel that holds the stream until all the
+// calls are queued.
+import { at, range } from '../basics/lists';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { ONE_THREAD } from '../kernels/grids';
 import { pauseThenWrite } from '../kernels/pause';
 import { report, sampleUntilStable } from '../measure/sampling';
-import { difference, ratio } from '../result/readings';
-import type { Span } from '../result/result';
+import { difference, ratio, type Reading } from '../result/readings';
+import type { Span, Timeline } from '../result/result';
 import { WORD } from '../runtime/memory';
 
-const LIMBERING_LAUNCHES = 20;
+const WARM_UP_LAUNCHES = 20;
+/** A kernel shorter than this is launched many times behind one gate, so that the events' own cost disappears. */
+const SHORT_KERNEL = { microseconds: 100, launches: 48 };
+/** One time is called much longer than another above this ratio. */
+const MUCH_LONGER = 1.5;
 
 /** The GPU's clock cannot be read against the CPU's, so the kernel is drawn ending as the wait does. */
-function timeline(launch: number, wait: number, kernel: number): Span[] {
-  const end = Math.max(launch, wait);
-  return [
-    { lane: 'CPU', label: 'launch', kind: 'call', start: 0, end: launch },
-    { lane: 'CPU', label: 'wait for the stream', kind: 'wait', start: launch, end },
-    { lane: 'GPU', label: 'kernel', kind: 'kernel', start: Math.max(0, end - kernel), end },
+function timelinesOf(
+  launchOnly?: Reading,
+  launchAndWait?: Reading,
+  kernel?: Reading,
+): Timeline[] | undefined {
+  if (!launchOnly || !launchAndWait || !kernel) return undefined;
+  const launched = launchOnly.value;
+  const end = Math.max(launched, launchAndWait.value);
+  const spans: Span[] = [
+    { lane: 'CPU', label: 'launch', kind: 'call', start: 0, end: launched },
+    { lane: 'CPU', label: 'wait for the stream', kind: 'wait', start: launched, end },
+    { lane: 'GPU', label: 'kernel', kind: 'kernel', start: Math.max(0, end - kernel.value), end },
   ];
+  return [{ title: 'One launch and wait, drawn from the medians', spans }];
+}
+
+function outcomeOf(overstatement = 0, understatement = 0) {
+  if (overstatement > MUCH_LONGER) return 'overhead-dominates';
+  if (understatement > MUCH_LONGER) return 'call-returns-early';
+  return 'call-waits';
 }
 
 export default defineExperiment({
@@ -76,36 +96,38 @@ export default defineExperiment({
     const betweenEvents = () => timer.ungated([{ stream, enqueue: launch }]);
 
     async function gated() {
-      const launches = duration < 100 ? 48 : 1;
+      const launches = duration < SHORT_KERNEL.microseconds ? SHORT_KERNEL.launches : 1;
       const times = await timer.gated([{ stream, enqueue: () => range(launches).forEach(launch) }]);
       return times.map((time) => time / launches);
     }
 
     /** Reporting a sample cools the CPU's caches, and the lab's own code would then count as the driver's. */
-    async function limberUp() {
+    async function warmUpCpu() {
       const idle = { nanoseconds: 0, answer, word: 0 };
-      for (let call = 0; call < LIMBERING_LAUNCHES; call++) {
+      for (let call = 0; call < WARM_UP_LAUNCHES; call++) {
         runtime.launchKernel(pauseThenWrite, ONE_THREAD, idle, stream);
         await runtime.streamSynchronize(stream);
       }
     }
 
-    async function stopwatch(name: string, title: string, takeSample: () => Promise<number[]>, warm = true) {
+    async function measureBy(name: string, title: string, takeSample: () => Promise<number[]>) {
       lab.step(title);
       const subject = { name, title, labels: { gpu }, unit: 'us', unmodelled: name !== 'gated' };
       await verifier.poison(answer, stream);
-      const first = await takeSample();
-      const [samples = first] = warm
-        ? await sampleUntilStable(lab, [subject], () => limberUp().then(takeSample))
-        : [];
+      let samples = await takeSample();
+      // There can be only one first launch. For the other methods, that sample was a warm-up.
+      if (name !== 'first-launch') {
+        const series = await sampleUntilStable(lab, [subject], () => warmUpCpu().then(takeSample));
+        samples = at(series, 0);
+      }
       report(lab, subject, samples, await verifier.check(answer, pattern, stream));
     }
 
-    await stopwatch('first-launch', 'CPU clock, first launch and wait', launchAndWait, false);
-    await stopwatch('launch-only', 'CPU clock, launch only', launchOnly);
-    await stopwatch('launch-and-wait', 'CPU clock, launch and wait', launchAndWait);
-    await stopwatch('between-events', 'GPU events', betweenEvents);
-    await stopwatch('gated', 'GPU events, behind a gate', gated);
+    await measureBy('first-launch', 'CPU clock, first launch and wait', launchAndWait);
+    await measureBy('launch-only', 'CPU clock, launch only', launchOnly);
+    await measureBy('launch-and-wait', 'CPU clock, launch and wait', launchAndWait);
+    await measureBy('between-events', 'GPU events', betweenEvents);
+    await measureBy('gated', 'GPU events, behind a gate', gated);
   },
 
   conclude(readings, { duration }) {
@@ -129,20 +151,8 @@ export default defineExperiment({
         overhead: difference(launchAndWait, gated),
         warmUp: difference(firstLaunch, launchAndWait),
       },
-      outcome:
-        (overstatement ?? 0) > 1.5
-          ? 'overhead-dominates'
-          : (understatement ?? 0) > 1.5
-            ? 'call-returns-early'
-            : 'call-waits',
-      timelines: launchOnly &&
-        launchAndWait &&
-        gated && [
-          {
-            title: 'One launch and wait, drawn from the medians',
-            spans: timeline(launchOnly.value, launchAndWait.value, gated.value),
-          },
-        ],
+      outcome: outcomeOf(overstatement, understatement),
+      timelines: timelinesOf(launchOnly, launchAndWait, gated),
     };
   },
 });

@@ -1,3 +1,5 @@
+// Times data-parallel training of a model that predicts the next letter of a text. Every device has the whole model
+// and its own share of each batch. A ring all-reduce adds up the gradients before every step of descent.
 import { at, range } from '../basics/lists';
 import { sum } from '../basics/statistics';
 import { KiB, MiB } from '../basics/units';
@@ -8,103 +10,111 @@ import { addFloats, fillRandom } from '../kernels/numbers';
 import { descend, HIDDEN, learn, LETTERS } from '../kernels/training';
 import { splitEvenly } from '../measure/split';
 import { subrange, WORD } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { barrierByEvents } from '../team/barriers';
 import { checkReplicas, failedCheck } from '../team/checks';
-import { ringAllReduce } from '../team/collectives';
-import type { Member, Team } from '../team/team';
+import { ringAllReduce, type LaunchAdd } from '../team/collectives';
+import type { Member, MemberBuffers, Team } from '../team/team';
 
 const TEXT =
   'the host sends the data over the bus, and the bus is narrow. the devices share the work, and then they share ' +
   'what they have learned. a copy that is fast and wrong is worse than a copy that is slow and right. ';
 const ALPHABET = ' abcdefghijklmnopqrstuvwxyz,.';
 const LEARNING_RATE = 0.5;
-const SMALL = { rows: 64, batch: 35, steps: 3 };
 const STEPS = 2;
+const EXAMPLES_PER_BLOCK = 8;
+const BLOCKS_PER_MULTIPROCESSOR = 4;
+const FEWEST_EXAMPLES_PER_LAUNCH = 1024;
+/** Several devices add the gradients in another order than one does, so their weights may differ by this much. */
+const TOLERANCE = 1e-4;
 
-/** Every device has the whole model and its own share of each batch. The gradients are added before every step. */
-function training(team: Team, { rows, batch, steps }: typeof SMALL) {
+interface Sizes {
+  /** Of the embedding table, which is most of the model. */
+  rows: number;
+  batch: number;
+  steps: number;
+}
+
+const SMALL: Sizes = { rows: 64, batch: 35, steps: 3 };
+
+function createProblem(team: Team, { rows, batch, steps }: Sizes) {
   const { lab, members } = team;
   const words = (LETTERS + rows) * HIDDEN;
   const weights = team.allocateEach('weights', words * WORD);
   const gradient = team.allocateEach('gradient', words * WORD);
   const text = team.allocateEach('text', TEXT.length * WORD);
   const losses = team.allocateEach('losses', steps * WORD);
-  const book = team.allocate('book', TEXT.length * WORD, team.leader, 'pinned');
-  lab.runtime.host.write(
-    book,
-    Uint32Array.from(TEXT, (letter) => ALPHABET.indexOf(letter)),
-  );
-  for (const member of members) lab.runtime.memcpyAsync(text(member), book, member.stream);
-  const allReduce = ringAllReduce(team, gradient, (member, sum, addend) =>
-    team.launch(member, addFloats, lab.gridFor(member.device, sum.bytes / WORD), {
-      sum,
-      addend,
-      words: sum.bytes / WORD,
-    }),
-  );
 
-  function backPropagate(member: Member, step: number) {
-    const { start: first, count: examples } = at(splitEvenly(batch, team.size), member.index);
-    const model = { weights: weights(member), gradient: gradient(member), rows };
+  const textOnHost = team.allocate('book', TEXT.length * WORD, team.leader, 'pinned');
+  const letters = Uint32Array.from(TEXT, (letter) => ALPHABET.indexOf(letter));
+  lab.runtime.host.write(textOnHost, letters);
+  for (const member of members) lab.runtime.memcpyAsync(text(member), textOnHost, member.stream);
+
+  const add: LaunchAdd = (member, sum, addend) => {
+    const args = { sum, addend, words: sum.bytes / WORD };
+    team.launch(member, addFloats, lab.gridFor(member.device, args.words), args);
+  };
+  const allReduceGradients = ringAllReduce(team, gradient, add);
+
+  function launchBackPropagation(member: Member, step: number) {
+    const share = at(splitEvenly(batch, team.size), member.index);
     const whole = {
-      ...model,
+      weights: weights(member),
+      gradient: gradient(member),
+      rows,
       text: text(member),
       length: TEXT.length,
-      first,
-      examples,
+      first: share.start,
+      examples: share.count,
       loss: subrange(losses(member), step * WORD, WORD),
     };
-    for (const { start, count } of team.splitIntoLaunches(member, examples, 1024, learn.cost(whole))) {
-      const blocks = Math.min(Math.ceil(count / 8), 4 * lab.multiprocessors(member.device));
-      team.launch(
-        member,
-        learn,
-        { blocks, threads: HIDDEN },
-        { ...whole, first: first + start, examples: count },
-      );
+    const launches = team.splitIntoLaunches(
+      member,
+      share.count,
+      FEWEST_EXAMPLES_PER_LAUNCH,
+      learn.cost(whole),
+    );
+    for (const launch of launches) {
+      const mostBlocks = BLOCKS_PER_MULTIPROCESSOR * lab.multiprocessors(member.device);
+      const blocks = Math.min(Math.ceil(launch.count / EXAMPLES_PER_BLOCK), mostBlocks);
+      const args = { ...whole, first: share.start + launch.start, examples: launch.count };
+      team.launch(member, learn, { blocks, threads: HIDDEN }, args);
     }
   }
 
-  const read = async (memory: Memory, { stream }: Member) =>
-    asFloats(await lab.verifier.read(memory, stream));
+  function launchDescent(member: Member) {
+    const args = { weights: weights(member), gradient: gradient(member), words, rate: LEARNING_RATE / batch };
+    team.launch(member, descend, lab.gridFor(member.device, words), args);
+  }
+
+  async function download(buffer: MemberBuffers, member: Member) {
+    return asFloats(await lab.verifier.read(buffer(member), member.stream));
+  }
+
   return {
     reset() {
       for (const member of members) {
-        team.launch(member, fillRandom, lab.gridFor(member.device, words), {
-          data: weights(member),
-          words,
-          first: 0,
-          low: -0.3,
-          high: 0.3,
-        });
-        for (const each of [gradient, losses]) team.memset(member, each(member));
+        const args = { data: weights(member), words, first: 0, low: -0.3, high: 0.3 };
+        team.launch(member, fillRandom, lab.gridFor(member.device, words), args);
+        team.memset(member, gradient(member));
+        team.memset(member, losses(member));
       }
     },
     run() {
       for (const step of range(steps)) {
-        for (const member of members) backPropagate(member, step);
-        allReduce();
+        for (const member of members) launchBackPropagation(member, step);
+        allReduceGradients();
         // A device clears its gradient next, and its neighbour may still be fetching the last chunk.
         barrierByEvents(team);
-        for (const member of members) {
-          const args = {
-            weights: weights(member),
-            gradient: gradient(member),
-            words,
-            rate: LEARNING_RATE / batch,
-          };
-          team.launch(member, descend, lab.gridFor(member.device, words), args);
-        }
+        for (const member of members) launchDescent(member);
       }
     },
     check: () => checkReplicas(team, weights, 'weights'),
-    readWeights: () => read(weights(team.leader), team.leader),
+    readWeights: () => download(weights, team.leader),
     async readLoss(step: number) {
       const parts = [];
-      for (const member of members) parts.push(floatAt(await read(losses(member), member), step));
+      for (const member of members) parts.push(floatAt(await download(losses, member), step));
       return sum(parts) / batch;
     },
   };
@@ -129,28 +139,36 @@ export default defineExperiment({
 
   measure(lab, params) {
     const rows = Math.floor(params.model / WORD / HIDDEN) - LETTERS;
-    let byOneDevice: Float32Array | undefined;
+    // The first team is always a single device. Every later one must learn the same weights.
+    let weightsOfOneDevice: Float32Array | undefined;
 
     function small(team: Team): Problem {
-      const job = training(team, SMALL);
-      async function checkOnCpu() {
-        const first = await job.readLoss(0);
-        const last = await job.readLoss(SMALL.steps - 1);
-        const weights = await job.readWeights();
-        if (!(last < first))
+      const problem = createProblem(team, SMALL);
+      async function check() {
+        const drifted = await problem.check();
+        if (drifted) return drifted;
+
+        const first = await problem.readLoss(0);
+        const last = await problem.readLoss(SMALL.steps - 1);
+        const weights = await problem.readWeights();
+        const lossFell = last < first;
+        if (!lossFell) {
           return failedCheck(
             `The loss went from ${first.toFixed(2)} to ${last.toFixed(2)}, and should have fallen.`,
           );
-        const same = (byOneDevice ??= weights).every(
-          (weight, index) => Math.abs(weight - floatAt(weights, index)) < 1e-4,
+        }
+        weightsOfOneDevice ??= weights;
+        const same = weightsOfOneDevice.every(
+          (weight, index) => Math.abs(weight - floatAt(weights, index)) < TOLERANCE,
         );
         return same ? undefined : failedCheck('The model differs from the one that a single device learns.');
       }
-      return { ...job, check: async () => (await job.check()) ?? checkOnCpu() };
+      return { ...problem, check };
     }
+
     return measureScaling(lab, params, {
       small,
-      large: (team, growth) => training(team, { rows, batch: growth * params.batch, steps: STEPS }),
+      large: (team, growth) => createProblem(team, { rows, batch: growth * params.batch, steps: STEPS }),
     });
   },
 

@@ -6,7 +6,8 @@ export const TILE = 64;
 export const SLAB = 16;
 export const MATRIX = { a: 0, b: 1, c: 2 };
 
-const doubles = (words: Words) => new Float64Array(words.read().buffer);
+const readDoubles = (words: Words) => new Float64Array(words.read().buffer);
+/** Entries are small whole numbers, so that every sum is exact in any order. */
 const entry = (matrix: number, row: number, column: number) =>
   (scramble(column, 3 * row + matrix) >>> 29) - 4;
 
@@ -68,13 +69,14 @@ export const updateTiles = defineKernel({
     arithmetic: { operations: 2 * rows * columns * depth, double: true, efficiency: 0.82, overhead: 0.6 },
   }),
   reference({ c, a, b, rows, columns, depth, firstRow, strideA }) {
-    const result = doubles(c);
-    const left = doubles(a);
-    const right = doubles(b);
+    const result = readDoubles(c);
+    const left = readDoubles(a);
+    const right = readDoubles(b);
     for (let row = 0; row < rows; row++) {
       for (let k = 0; k < depth; k++) {
         const factor = left[k * strideA + firstRow + row] ?? NaN;
-        for (let column = 0, index = row * columns; column < columns; column++, index++) {
+        for (let column = 0; column < columns; column++) {
+          const index = row * columns + column;
           result[index] = (result[index] ?? NaN) - factor * (right[k * columns + column] ?? NaN);
         }
       }
@@ -90,7 +92,7 @@ export const checkEntries = defineKernel({
   numeric: 'check',
   cost: () => ({ dependentLoads: 1 }),
   reference({ c, report, ...block }) {
-    const found = doubles(c);
+    const found = readDoubles(c);
     reportWhere(report, block.columns, (sample) => entryIsWrong(found, block, sample));
   },
 });

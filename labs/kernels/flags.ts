@@ -1,6 +1,6 @@
 import { defineKernel, type Words } from '../runtime/kernel';
 
-const allAt = (flags: Words, ticket: number) => flags.read().every((flag) => flag === ticket);
+const allHold = (flags: Words, ticket: number) => flags.read().every((flag) => flag === ticket);
 
 export const raiseFlag = defineKernel({
   name: 'raiseFlag',
@@ -16,8 +16,11 @@ export const awaitFlags = defineKernel({
   signature: { flags: 'watch', count: 'u32', ticket: 'u32', deadlineNs: 'u64', expired: 'update' },
   cost: () => ({}),
   waitsFor: ({ flags, ticket, deadlineNs, expired }) => ({
-    condition: () => expired.at(0) !== 0 || allAt(flags, ticket),
+    condition: () => expired.at(0) !== 0 || allHold(flags, ticket),
     deadlineMicroseconds: deadlineNs / 1000,
   }),
-  reference: ({ flags, ticket, expired }) => expired.fill(expired.at(0) || Number(!allAt(flags, ticket))),
+  reference({ flags, ticket, expired }) {
+    const gaveUp = !allHold(flags, ticket);
+    expired.fill(expired.at(0) || Number(gaveUp));
+  },
 });

@@ -17,6 +17,7 @@ export const writeFloats = (words: Words, { buffer }: Float32Array | Float64Arra
 export const updateFloats = (words: Words, change: (value: number, index: number) => number) =>
   writeFloats(words, readFloats(words).map(change));
 
+/** Adds to a checking kernel's report those of `count` indices that are wrong. */
 export function reportWhere(report: Words, count: number, isWrong: (index: number) => boolean): void {
   const wrong = range(count).filter(isWrong);
   addToReport(report, { wrongWords: wrong.length, firstWrong: wrong[0] ?? NO_MISMATCH.firstWrong });

@@ -2,7 +2,7 @@
 import { defineKernel } from '../runtime/kernel';
 import { floatAt, readFloats, reportWhere, updateFloats, writeFloats } from './floats';
 
-/** native/kernels/hash.cuh. */
+/** The same function as in native/kernels/hash.cuh. */
 export function scramble(index: number, seed: number): number {
   let mixed = Math.imul(index + 1, 0x9e37_79b1) + Math.imul(seed, 0x85eb_ca6b);
   mixed = Math.imul(mixed ^ (mixed >>> 16), 0x21f0_aaad);

@@ -8,28 +8,34 @@ export const LETTERS = 32;
 const CONTEXT = 3;
 
 /** Adds one example's part of the gradient, and gives its loss. */
-function learnFrom(weights: Float32Array, gradient: Float32Array, picked: number[], next: number): number {
+function learnFrom(
+  weights: Float32Array,
+  gradient: Float32Array,
+  embeddingRows: number[],
+  next: number,
+): number {
   const hidden = new Float32Array(HIDDEN).map((_, unit) =>
-    Math.tanh(picked.reduce((sum, row) => sum + floatAt(weights, row + unit), 0)),
+    Math.tanh(embeddingRows.reduce((sum, row) => sum + floatAt(weights, row + unit), 0)),
   );
-  const odds = new Float32Array(LETTERS).map((_, letter) => {
+  const exponentials = new Float32Array(LETTERS).map((_, letter) => {
     let score = 0;
     for (let unit = 0; unit < HIDDEN; unit++)
       score += floatAt(weights, letter * HIDDEN + unit) * floatAt(hidden, unit);
     return Math.exp(score);
   });
-  const total = odds.reduce((sum, value) => sum + value);
-  const errors = odds.map((value, letter) => value / total - Number(letter === next));
+  const total = exponentials.reduce((sum, value) => sum + value);
+  const errors = exponentials.map((value, letter) => value / total - Number(letter === next));
   hidden.forEach((activation, unit) => {
-    let blame = 0;
-    for (let letter = 0, place = unit; letter < LETTERS; letter++, place += HIDDEN) {
-      gradient[place] = floatAt(gradient, place) + floatAt(errors, letter) * activation;
-      blame += floatAt(errors, letter) * floatAt(weights, place);
+    let hiddenError = 0;
+    for (let letter = 0; letter < LETTERS; letter++) {
+      const index = letter * HIDDEN + unit;
+      gradient[index] = floatAt(gradient, index) + floatAt(errors, letter) * activation;
+      hiddenError += floatAt(errors, letter) * floatAt(weights, index);
     }
-    for (const row of picked)
-      gradient[row + unit] = floatAt(gradient, row + unit) + blame * (1 - activation ** 2);
+    for (const row of embeddingRows)
+      gradient[row + unit] = floatAt(gradient, row + unit) + hiddenError * (1 - activation ** 2);
   });
-  return -Math.log(floatAt(odds, next) / total);
+  return -Math.log(floatAt(exponentials, next) / total);
 }
 
 export const learn = defineKernel({
@@ -51,18 +57,18 @@ export const learn = defineKernel({
     const model = readFloats(weights);
     const change = readFloats(gradient);
     const letters = Float32Array.from(text.read());
-    let surprise = 0;
+    let totalLoss = 0;
     for (let example = 0; example < examples; example++) {
-      const place = CONTEXT + (scramble(first + example, 7) % (length - CONTEXT));
+      const index = CONTEXT + (scramble(first + example, 7) % (length - CONTEXT));
       let key = 1;
-      const picked = range(CONTEXT).map((back) => {
-        key = key * LETTERS + floatAt(letters, place - 1 - back);
+      const embeddingRows = range(CONTEXT).map((back) => {
+        key = key * LETTERS + floatAt(letters, index - 1 - back);
         return (LETTERS + (scramble(key, 8) % rows)) * HIDDEN;
       });
-      surprise += learnFrom(model, change, picked, floatAt(letters, place));
+      totalLoss += learnFrom(model, change, embeddingRows, floatAt(letters, index));
     }
     writeFloats(gradient, change);
-    updateFloats(loss, (sum) => sum + surprise);
+    updateFloats(loss, (sum) => sum + totalLoss);
   },
 });
 

@@ -1,4 +1,5 @@
 // What the driver says of peer access, kept as measurements apart from what arrives and how fast.
+import type { Labels } from '../result/result';
 import { REFUSAL_TEXT } from '../machine/abilities';
 import type { Refusal } from '../machine/schema';
 import type { Readings } from '../result/readings';
@@ -8,17 +9,18 @@ import { report } from './sampling';
 
 /** Asks about both directions, reports the answers, and tells whether both are yes. */
 export function queryPeerAccess(lab: Lab, a: number, b: number): boolean {
-  const answers = bothWays(a, b).map(([from, to]) => {
+  let both = true;
+  for (const [from, to] of bothWays(a, b)) {
     const can = lab.runtime.deviceCanAccessPeer(from, to);
-    const labels = { from, to, ...(can ? {} : { refusal: lab.runtime.peerRefusal(from, to) }) };
-    report(
-      lab,
-      { name: 'claim', title: `GPU ${from} can reach GPU ${to}`, labels, unit: '', unmodelled: true },
-      [Number(can)],
-    );
-    return can;
-  });
-  return answers.every(Boolean);
+    const labels: Labels = { from, to };
+    if (!can) {
+      labels.refusal = lab.runtime.peerRefusal(from, to);
+      both = false;
+    }
+    const title = `GPU ${from} can reach GPU ${to}`;
+    report(lab, { name: 'claim', title, labels, unit: '', unmodelled: true }, [Number(can)]);
+  }
+  return both;
 }
 
 export const peerAccessClaimed = (readings: Readings, a: number, b: number) =>

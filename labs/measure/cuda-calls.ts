@@ -16,11 +16,14 @@ const ADVICE = {
   'accessed-by': 'AccessedBy',
 };
 
+const FREE = { pageable: 'free', pinned: 'cudaFreeHost', device: 'cudaFree', managed: 'cudaFree' };
+
 export type Method = Exclude<keyof Runtime, 'host'>;
 type CallFormatters = {
   [Name in Method]?: (result: ReturnType<Runtime[Name]>, ...args: Parameters<Runtime[Name]>) => string;
 };
 
+/** `names` holds the names that the experiment gave to its allocations, by id. */
 export function cudaCalls(names: ReadonlyMap<number, string>): CallFormatters {
   const name = ({ id, kind, offset }: Memory) =>
     (names.get(id) ?? `${kind}${id}`) + (offset ? ` + ${offset}` : '');
@@ -29,10 +32,11 @@ export function cudaCalls(names: ReadonlyMap<number, string>): CallFormatters {
   const stream = ({ id }: Stream) => `stream${id}`;
   const event = ({ id }: GpuEvent) => `event${id}`;
   const side = ({ kind }: Memory) => (kind === 'device' ? 'Device' : 'Host');
-  const location = (location: Location) => (location === 'cpu' ? 'cudaCpuDeviceId' : location);
+  const location = (where: Location) => (where === 'cpu' ? 'cudaCpuDeviceId' : where);
+  const deviceName = (device: number) =>
+    device < FIRST_SLICE ? `GPU ${device}` : `slice ${device - FIRST_SLICE}`;
   return {
-    malloc: (made, device) =>
-      `cudaMalloc(&${name(made)}, ${size(made)});  // on ${device < FIRST_SLICE ? `GPU ${device}` : `slice ${device - FIRST_SLICE}`}`,
+    malloc: (made, device) => `cudaMalloc(&${name(made)}, ${size(made)});  // on ${deviceName(device)}`,
     getDeviceCount: (count) => `cudaGetDeviceCount(&count);  // ${count}`,
     deviceGetPCIBusId: (address, device) => `cudaDeviceGetPCIBusId(id, sizeof id, ${device});  // ${address}`,
     createSlices: (made) =>
@@ -55,8 +59,7 @@ export function cudaCalls(names: ReadonlyMap<number, string>): CallFormatters {
     mallocHost: (made) => `cudaMallocHost(&${name(made)}, ${size(made)});${onNode(made)}`,
     mallocManaged: (made) => `cudaMallocManaged(&${name(made)}, ${size(made)});`,
     mallocPageable: (made) => `${name(made)} = malloc(${size(made)});${onNode(made)}`,
-    free: (_, memory) =>
-      `${{ pageable: 'free', pinned: 'cudaFreeHost', device: 'cudaFree', managed: 'cudaFree' }[memory.kind]}(${name(memory)});`,
+    free: (_, memory) => `${FREE[memory.kind]}(${name(memory)});`,
     streamCreate: (made) => `cudaStreamCreateWithFlags(&${stream(made)}, cudaStreamNonBlocking);`,
     streamSynchronize: (_, on) => `cudaStreamSynchronize(${stream(on)});`,
     streamWaitEvent: (_, on, awaited) => `cudaStreamWaitEvent(${stream(on)}, ${event(awaited)});`,

@@ -17,38 +17,43 @@ export interface TimedCalls {
 interface StreamTimer {
   start: GpuEvent;
   end: GpuEvent;
+  /** The gate opens when the CPU writes the current ticket here. */
   flag: Memory;
+  /** The gate sets this if it gave up waiting. */
   expired: Memory;
 }
 
-/** Times queued work by the GPU's own clock. Jobs on several streams run together, and each gets its time. */
+/**
+ * Times queued calls by the GPU's own clock. Calls on several streams run together, and each stream gets its time.
+ * A gate is a kernel that holds its stream until the CPU writes a flag, like nvbench's blocking kernel.
+ */
 export class GpuTimer {
-  private readonly stations = new Map<number, StreamTimer>();
+  private readonly timers = new Map<number, StreamTimer>();
   private ticket = 0;
 
   constructor(private readonly lab: Lab) {}
 
   /** Microseconds between two events. Where the GPU is quicker than the CPU, its idle gaps are in there. */
-  async ungated(jobs: TimedCalls[]): Promise<number[]> {
-    for (const job of jobs) this.bracket(job);
-    return this.collect(jobs);
+  async ungated(timed: TimedCalls[]): Promise<number[]> {
+    for (const calls of timed) this.enqueueBetweenEvents(calls);
+    return this.elapsedTimes(timed);
   }
 
-  /** The same, with all work queued before any starts. Run the jobs once first: a first launch can block. */
-  async gated(jobs: TimedCalls[]): Promise<number[]> {
+  /** The same, with all calls queued before any starts. Make the calls once first: a first launch can block. */
+  async gated(timed: TimedCalls[]): Promise<number[]> {
     const { runtime, trace } = this.lab;
-    const stations = jobs.map(({ stream }) => this.station(stream));
+    const timers = timed.map(({ stream }) => this.timerOf(stream));
     for (let attempt = 0; attempt < GATE_ATTEMPTS; attempt++) {
       const ticket = ++this.ticket;
       try {
-        jobs.forEach(({ stream }, index) => this.shut(at(stations, index), stream, ticket));
-        for (const job of jobs) this.bracket(job);
+        timed.forEach(({ stream }, index) => this.launchGate(at(timers, index), stream, ticket));
+        for (const calls of timed) this.enqueueBetweenEvents(calls);
       } finally {
         trace.note('The CPU writes the flag, and the gate opens');
-        for (const { flag } of stations) runtime.host.signal(flag, ticket);
+        for (const { flag } of timers) runtime.host.signal(flag, ticket);
       }
-      const times = await this.collect(jobs);
-      if (stations.every(({ expired }) => runtime.host.read(expired)[0] === 0)) return times;
+      const times = await this.elapsedTimes(timed);
+      if (timers.every(({ expired }) => runtime.host.read(expired)[0] === 0)) return times;
     }
     throw new Error(
       `The timing gate expired ${GATE_ATTEMPTS} times in a row: the CPU could not queue the work in 100 ms. ` +
@@ -56,7 +61,7 @@ export class GpuTimer {
     );
   }
 
-  private shut(
+  private launchGate(
     { flag, expired }: StreamTimer,
     stream: Stream,
     ticket: number,
@@ -66,36 +71,37 @@ export class GpuTimer {
     this.lab.runtime.launchKernel(gate, ONE_THREAD, args, stream);
   }
 
-  private bracket(job: TimedCalls): void {
-    const { start, end } = this.station(job.stream);
-    this.lab.runtime.eventRecord(start, job.stream);
-    job.enqueue();
-    this.lab.runtime.eventRecord(end, job.stream);
+  private enqueueBetweenEvents(calls: TimedCalls): void {
+    const { start, end } = this.timerOf(calls.stream);
+    this.lab.runtime.eventRecord(start, calls.stream);
+    calls.enqueue();
+    this.lab.runtime.eventRecord(end, calls.stream);
   }
 
-  private async collect(jobs: TimedCalls[]): Promise<number[]> {
+  private async elapsedTimes(timed: TimedCalls[]): Promise<number[]> {
     const { runtime } = this.lab;
-    for (const { stream } of jobs) await runtime.streamSynchronize(stream);
-    return jobs.map(({ stream }) =>
-      runtime.eventElapsedTime(this.station(stream).start, this.station(stream).end),
-    );
+    for (const { stream } of timed) await runtime.streamSynchronize(stream);
+    return timed.map(({ stream }) => {
+      const { start, end } = this.timerOf(stream);
+      return runtime.eventElapsedTime(start, end);
+    });
   }
 
-  private station(stream: Stream): StreamTimer {
-    const known = this.stations.get(stream.id);
+  private timerOf(stream: Stream): StreamTimer {
+    const known = this.timers.get(stream.id);
     if (known) return known;
     const { runtime } = this.lab;
     const words = this.lab.allocate('flags', 'pinned', 2 * WORD, stream.device);
-    const station = {
+    const timer = {
       start: runtime.eventCreate(stream.device),
       end: runtime.eventCreate(stream.device),
       flag: subrange(words, 0, WORD),
       expired: subrange(words, WORD, WORD),
     };
     runtime.host.fill(words, 0);
-    // A gate that holds nothing, so that its code is loaded now: loading it beside a shut one could deadlock.
-    this.shut(station, stream, 0, 0);
-    this.stations.set(stream.id, station);
-    return station;
+    // This gate holds nothing. It gets the kernel's code loaded now: loading it beside a closed gate could deadlock.
+    this.launchGate(timer, stream, 0, 0);
+    this.timers.set(stream.id, timer);
+    return timer;
   }
 }

@@ -1,6 +1,7 @@
 import { Unsupported } from '../basics/errors';
 import { at, clamp } from '../basics/lists';
 import { formatBytes } from '../basics/units';
+import { THREADS_PER_BLOCK } from '../kernels/grids';
 import { allGpus, busAddressOf, MAX_SLICES } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import { gpuId, nodeId, Topology } from '../machine/topology';
@@ -15,10 +16,11 @@ import { Verifier } from './verifier';
 
 /** The share of free memory that a run may take, on each GPU and on the host. */
 const MEMORY_SHARE = 1 / 4;
+const BLOCKS_PER_MULTIPROCESSOR = 8;
 
 const onHost = (kind: MemoryKind) => kind === 'pinned' || kind === 'pageable';
 
-/** The bench that an experiment works at: a runtime, the machine's description, and the instruments. */
+/** What an experiment is given: a runtime, the machine's description, and helpers that time, verify and record. */
 export class Lab {
   readonly trace = new Trace();
   readonly notebook: Notebook = { steps: this.trace.steps };
@@ -28,7 +30,7 @@ export class Lab {
   readonly verifier = new Verifier(this);
   readonly recorder = new Recorder(this);
   private readonly allowances = new Map<string, number>();
-  private readonly gpus = new Map<number, number>();
+  private readonly gpuOfDevice = new Map<number, number>();
   private readonly sliceSizes = new Map<number, number>();
 
   constructor(
@@ -47,32 +49,33 @@ export class Lab {
   }
 
   skip(title: string, reason: string): void {
-    const skipped = (this.notebook.skipped ??= []);
+    this.notebook.skipped ??= [];
+    const { skipped } = this.notebook;
     if (!skipped.some((entry) => entry.title === title)) skipped.push({ title, reason });
   }
 
   /** A step that the machine may be unable to do. If so, the reason is noted and the run goes on. */
-  async optionalStep(title: string, work: () => Promise<void>): Promise<void> {
+  async optionalStep(title: string, doStep: () => Promise<void>): Promise<void> {
     this.step(title);
     try {
-      await work();
+      await doStep();
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
       this.skip(title, error.message);
     }
   }
 
-  /** A device's place in the machine's list. That is its ordinal, unless it is a slice or the phase renumbers it. */
+  /** A device's index among the machine's GPUs. That is its ordinal, unless it is a slice or the phase renumbers it. */
   gpuOf(device: number): number {
-    const { machine, phase, gpus } = this;
-    if (!gpus.has(device) && (phase?.visible ?? phase?.order)) {
-      const address = this.runtime.deviceGetPCIBusId(device);
-      gpus.set(
-        device,
-        allGpus(machine).findIndex((gpu) => busAddressOf(machine, gpu) === address),
-      );
-    }
-    return gpus.get(device) ?? device;
+    const { machine, phase } = this;
+    const known = this.gpuOfDevice.get(device);
+    if (known !== undefined) return known;
+    const renumbered = phase?.visible ?? phase?.order;
+    if (!renumbered) return device;
+    const address = this.runtime.deviceGetPCIBusId(device);
+    const index = allGpus(machine).findIndex((gpu) => busAddressOf(machine, gpu) === address);
+    this.gpuOfDevice.set(device, index);
+    return index;
   }
 
   card(device: number) {
@@ -85,13 +88,15 @@ export class Lab {
 
   /** For a kernel that loops over its data: a thread for each item, up to as many as fill the device. */
   gridFor(device: number, items: number): Grid {
-    return { blocks: clamp(Math.ceil(items / 256), 1, 8 * this.multiprocessors(device)), threads: 256 };
+    const mostBlocks = BLOCKS_PER_MULTIPROCESSOR * this.multiprocessors(device);
+    return { blocks: clamp(Math.ceil(items / THREADS_PER_BLOCK), 1, mostBlocks), threads: THREADS_PER_BLOCK };
   }
 
+  /** Cuts a GPU into slices, and gives their ordinals. */
   slicesOf(device: number): number[] {
     const slices = this.runtime.createSlices(device, MAX_SLICES);
     for (const slice of slices) {
-      this.gpus.set(slice.device, this.gpuOf(device));
+      this.gpuOfDevice.set(slice.device, this.gpuOf(device));
       this.sliceSizes.set(slice.device, slice.multiprocessors);
     }
     return slices.map((slice) => slice.device);
@@ -102,23 +107,14 @@ export class Lab {
    * the GPU's own NUMA node, unless the call or the phase names another.
    */
   allocate(name: string, kind: MemoryKind, bytes: number, device: number, node = this.phase?.node): Memory {
-    const { runtime, topology, machine } = this;
-    const pool = this.poolOf(kind, device);
-    const free = () => (onHost(kind) ? runtime.host.freeMemory() : runtime.memGetInfo(device).free);
-    const allowance = this.allowances.get(pool) ?? free() * MEMORY_SHARE;
-    if (bytes > allowance) {
-      throw new Unsupported(
-        `The lab takes at most a quarter of the free ${pool}. That leaves ${formatBytes(allowance)}, ` +
-          `and this needs ${formatBytes(bytes)} more. Choose a smaller size, or close other programs.`,
-      );
-    }
-    this.allowances.set(pool, allowance - bytes);
+    const { runtime } = this;
+    this.takeFromAllowance(kind, bytes, device);
     this.trace.nameNext(name);
-    const number =
-      machine.nodes.length > 1 ? topology.nodeNumber(node ?? topology.nodeOf(this.gpuOf(device))) : undefined;
-    if (kind === 'pageable') return runtime.mallocPageable(bytes, number);
-    if (kind === 'pinned') return runtime.mallocHost(device, bytes, number);
-    return kind === 'managed' ? runtime.mallocManaged(device, bytes) : runtime.malloc(device, bytes);
+    const nodeNumber = this.nodeNumberFor(device, node);
+    if (kind === 'pageable') return runtime.mallocPageable(bytes, nodeNumber);
+    if (kind === 'pinned') return runtime.mallocHost(device, bytes, nodeNumber);
+    if (kind === 'managed') return runtime.mallocManaged(device, bytes);
+    return runtime.malloc(device, bytes);
   }
 
   release(memory: Memory): void {
@@ -133,6 +129,27 @@ export class Lab {
     return node === undefined
       ? this.topology.hostOf(this.gpuOf(device))
       : nodeId(this.topology.nodeNumbered(node));
+  }
+
+  private takeFromAllowance(kind: MemoryKind, bytes: number, device: number): void {
+    const { runtime } = this;
+    const pool = this.poolOf(kind, device);
+    const freeBytes = () => (onHost(kind) ? runtime.host.freeMemory() : runtime.memGetInfo(device).free);
+    const allowance = this.allowances.get(pool) ?? freeBytes() * MEMORY_SHARE;
+    if (bytes > allowance) {
+      throw new Unsupported(
+        `The lab takes at most a quarter of the free ${pool}. That leaves ${formatBytes(allowance)}, ` +
+          `and this needs ${formatBytes(bytes)} more. Choose a smaller size, or close other programs.`,
+      );
+    }
+    this.allowances.set(pool, allowance - bytes);
+  }
+
+  /** The operating system's number of the NUMA node to allocate on. With one node there is nothing to ask for. */
+  private nodeNumberFor(device: number, node?: number): number | undefined {
+    const { machine, topology } = this;
+    if (machine.nodes.length < 2) return undefined;
+    return topology.nodeNumber(node ?? topology.nodeOf(this.gpuOf(device)));
   }
 
   private poolOf(kind: MemoryKind, device: number): string {

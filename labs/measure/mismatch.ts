@@ -3,7 +3,13 @@ import { range } from '../basics/lists';
 import type { WrongData } from '../result/result';
 import { POISON, SEED_STEP, wordAt, type Mismatch, type Pattern } from '../runtime/pattern';
 
+/** How many patterns back, and how many words to either side, a wrong word is looked for. */
 const FARTHEST = { seeds: 256, words: 4096 };
+
+function differInOneBit(a: number, b: number): boolean {
+  const bits = a ^ b;
+  return (bits & (bits - 1)) === 0;
+}
 
 function looksOf(examples: NonNullable<WrongData['examples']>, { step }: Pattern): WrongData['looks'] {
   const all = (test: (found: number, wanted: number) => boolean) =>
@@ -16,9 +22,10 @@ function looksOf(examples: NonNullable<WrongData['examples']>, { step }: Pattern
   if (all((found) => found === POISON)) return 'untouched';
   if (all((found) => found === 0)) return 'zeros';
   if (all((found) => found === 0xffff_ffff)) return 'nan';
-  if (all((found, wanted) => ((found ^ wanted) & ((found ^ wanted) - 1)) === 0)) return 'bit-flip';
+  if (all(differInOneBit)) return 'bit-flip';
   if (offBy(-SEED_STEP, FARTHEST.seeds)) return 'stale';
-  return offBy(step, FARTHEST.words) || offBy(-step, FARTHEST.words) ? 'shifted' : 'other';
+  if (offBy(step, FARTHEST.words) || offBy(-step, FARTHEST.words)) return 'shifted';
+  return 'other';
 }
 
 /** `words` are those from the first wrong one on. */

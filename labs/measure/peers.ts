@@ -35,8 +35,9 @@ export const bothWays = (a: number, b: number) =>
   ] as const;
 
 export interface PeerTransferOptions {
-  /** Whose stream does the work: the sender writes, or the receiver reads. */
+  /** Whose stream makes the copy: the sender writes, or the receiver reads. */
   operation?: 'write' | 'read';
+  /** The copy engine, unless given. */
   copyBy?: 'kernel';
   bytes?: number;
 }
@@ -51,8 +52,8 @@ export class PeerBuffers {
     private readonly size: number,
   ) {}
 
-  /** A GPU can have eight peers at once, so access lasts only as long as one pair's work. */
-  async withPeerAccess(a: number, b: number, work: () => Promise<void>): Promise<void> {
+  /** A GPU can have eight peers at once, so access lasts only as long as one pair's measurements. */
+  async withPeerAccess(a: number, b: number, measurePair: () => Promise<void>): Promise<void> {
     if (!enablePeerAccess(this.lab, a, b)) {
       return this.lab.skip(
         `GPUs ${a} and ${b}, directly`,
@@ -60,7 +61,7 @@ export class PeerBuffers {
       );
     }
     this.direct = true;
-    await work();
+    await measurePair();
     this.direct = false;
     disablePeerAccess(this.lab, a, b);
   }
@@ -68,14 +69,14 @@ export class PeerBuffers {
   transfer(
     from: number,
     to: number,
-    naming: MeasurementName,
+    name: MeasurementName,
     { operation = 'write', copyBy, bytes = this.size }: PeerTransferOptions = {},
   ): Transfer {
     const sender = this.buffersOn(from);
     const receiver = this.buffersOn(to);
     return {
-      ...naming,
-      labels: { from, to, ...naming.labels },
+      ...name,
+      labels: { from, to, ...name.labels },
       source: subrange(sender.outgoing, 0, bytes),
       destination: subrange(receiver.incoming, 0, bytes),
       stream: (operation === 'write' ? sender : receiver).stream,
@@ -85,12 +86,12 @@ export class PeerBuffers {
   }
 
   private buffersOn(gpu: number) {
-    const end = this.buffers.get(gpu) ?? {
+    const buffers = this.buffers.get(gpu) ?? {
       stream: this.lab.runtime.streamCreate(gpu),
       outgoing: this.lab.allocate(`outgoing${gpu}`, 'device', this.size, gpu),
       incoming: this.lab.allocate(`incoming${gpu}`, 'device', this.size, gpu),
     };
-    this.buffers.set(gpu, end);
-    return end;
+    this.buffers.set(gpu, buffers);
+    return buffers;
   }
 }

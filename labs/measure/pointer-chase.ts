@@ -6,16 +6,18 @@ import { WORD } from '../runtime/memory';
 import type { Lab } from './lab';
 import { report, sampleUntilStable } from './sampling';
 
-/** Links are 256 bytes apart, so that no two share a cache line, and a launch visits none twice. */
-const CHAIN = { links: 1024, wordsApart: 64, steps: 1000 };
+/** Entries are 256 bytes apart, so that no two share a cache line, and a launch visits none twice. */
+const CHAIN = { entries: 1024, wordsApart: 64, steps: 1000 };
 
-/** Each link holds the index of the next. x → 5x + 1 passes through every link, in no steady stride. */
+/** Each entry holds the index of the next. x → 5x + 1 passes through every entry, in no steady stride. */
 function makeChain(): { words: Uint32Array; last: number } {
-  const words = new Uint32Array(CHAIN.links * CHAIN.wordsApart);
-  for (const link of range(CHAIN.links)) {
-    words[link * CHAIN.wordsApart] = ((5 * link + 1) % CHAIN.links) * CHAIN.wordsApart;
+  const words = new Uint32Array(CHAIN.entries * CHAIN.wordsApart);
+  for (const entry of range(CHAIN.entries)) {
+    words[entry * CHAIN.wordsApart] = ((5 * entry + 1) % CHAIN.entries) * CHAIN.wordsApart;
   }
-  return { words, last: range(CHAIN.steps).reduce((index) => words[index] ?? 0, 0) };
+  let last = 0;
+  for (let step = 0; step < CHAIN.steps; step++) last = words[last] ?? 0;
+  return { words, last };
 }
 
 /** Times one load from a node's memory, by following a chain in which each load waits for the last. */
@@ -32,12 +34,17 @@ export async function chasePointers(lab: Lab, gpu: number, node: number): Promis
 
   const enqueue = () =>
     runtime.launchKernel(followChain, ONE_THREAD, { chain, steps: CHAIN.steps, end }, stream);
-  const takeSample = async () => [(1000 * at(await timer.gated([{ stream, enqueue }]), 0)) / CHAIN.steps];
+  async function takeSample() {
+    const microseconds = at(await timer.gated([{ stream, enqueue }]), 0);
+    return [(1000 * microseconds) / CHAIN.steps];
+  }
+  // A first launch can block, so it must not be behind a gate. The first sample is only a warm-up.
   await lab.trace.whilePaused(() => timer.ungated([{ stream, enqueue }]));
   await takeSample();
 
   const route = { from: nodeId(node), to: gpuId(gpu) };
   const subject = { name: 'load', title, labels: { gpu }, unit: 'ns', route };
   const series = await sampleUntilStable(lab, [subject], takeSample);
-  report(lab, subject, at(series, 0), await verifier.checkAgainst(end, Uint32Array.of(last), stream));
+  const wrong = await verifier.checkAgainst(end, Uint32Array.of(last), stream);
+  report(lab, subject, at(series, 0), wrong);
 }

@@ -1,6 +1,6 @@
 // Records what figures need: timelines, pages and sensors. That takes time, so it never happens inside a sample.
 import { formatQuantity } from '../basics/units';
-import type { PageHistory, Span, Timeline } from '../result/result';
+import type { PageHistory, RouteEnds, Span, Timeline } from '../result/result';
 import type { GpuEvent, Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 
@@ -8,16 +8,20 @@ import type { Lab } from './lab';
 const SLOWED = 1.25;
 
 type SpanInfo = Omit<Span, 'start' | 'end'>;
+type PendingSpan = SpanInfo & { start: GpuEvent; end: GpuEvent };
+
+const bothOnDevices = (a: Memory, b: Memory) => a.kind === 'device' && b.kind === 'device';
 
 export class Recorder {
-  private pending?: (SpanInfo & { start: GpuEvent; end: GpuEvent })[];
+  /** Set only while a timeline is being taken. */
+  private pending?: PendingSpan[];
+  /** Set only while pages are being followed. */
   private history?: { memory: Memory; steps: PageHistory['steps'] };
-
   private firstReading?: number;
 
   constructor(private readonly lab: Lab) {}
 
-  /** Queues work, and while a timeline is being taken puts an event on each side of it. */
+  /** Queues calls, and while a timeline is being taken puts an event on each side of them. */
   span(stream: Stream, info: SpanInfo, enqueue: () => void): void {
     if (!this.pending) return enqueue();
     const start = this.recordEvent(stream);
@@ -27,86 +31,104 @@ export class Recorder {
 
   /** Queues a copy, which a timeline shows with its route and size. */
   copy(stream: Stream, lane: string, label: string, destination: Memory, source: Memory): void {
-    const { lab } = this;
-    const betweenGpus = source.kind === 'device' && destination.kind === 'device';
-    const enqueue = () =>
-      lab.runtime[betweenGpus ? 'memcpyPeerAsync' : 'memcpyAsync'](destination, source, stream);
+    const { runtime } = this.lab;
+    const enqueue = () => {
+      if (bothOnDevices(source, destination)) runtime.memcpyPeerAsync(destination, source, stream);
+      else runtime.memcpyAsync(destination, source, stream);
+    };
     if (!this.pending) return enqueue();
-    const gpuOf = ({ device = 0 }: Memory) => lab.gpuOf(device);
-    const route =
-      betweenGpus && gpuOf(source) !== gpuOf(destination)
-        ? lab.topology.peerRoute(gpuOf(source), gpuOf(destination))
-        : { from: lab.partHolding(source), to: lab.partHolding(destination) };
+    const route = this.routeOf(source, destination);
     this.span(stream, { lane, label, kind: 'copy', bytes: source.bytes, route }, enqueue);
   }
 
-  /**
-   * No two GPUs share a clock, so each gets an origin, and those are lined up by the CPU's.
-   * `usual` is the microseconds that the work takes untraced.
-   */
+  /** Records the spans of one more pass. `usual` is the microseconds that the pass takes untraced. */
   async timeline(
     title: string,
     streams: Stream[],
-    work: () => Promise<void>,
+    pass: () => Promise<void>,
     usual = Infinity,
   ): Promise<Timeline> {
-    const { runtime, trace, notebook } = this.lab;
-    const pending: NonNullable<Recorder['pending']> = (this.pending = []);
+    const { trace, notebook } = this.lab;
+    const recorded = await trace.whilePaused(() => this.recordSpans(streams, pass));
+    const first = Math.min(...recorded.map(({ start }) => start));
+    const sinceFirst = (time: number) => Number((time - first).toFixed(1));
+    const spans = recorded.map((span) => ({
+      ...span,
+      start: sinceFirst(span.start),
+      end: sinceFirst(span.end),
+    }));
+
+    const timeline = { title, spans };
+    if (Math.max(...spans.map(({ end }) => end)) > SLOWED * usual) {
+      timeline.title += `, slowed by tracing: untraced it takes ${formatQuantity({ value: usual, unit: 'us' })}`;
+    }
+    notebook.timelines ??= [];
+    notebook.timelines.push(timeline);
+    return timeline;
+  }
+
+  /** One access to managed memory. While its pages are being followed, notes where the access left them. */
+  async pageStep(label: string, access: () => Promise<void> | void): Promise<void> {
+    const { runtime } = this.lab;
+    const start = runtime.host.now();
+    await access();
+    if (!this.history) return;
+    const residence = runtime.residence(this.history.memory);
+    if (residence) this.history.steps.push({ label, microseconds: runtime.host.now() - start, residence });
+  }
+
+  /** Makes the accesses in any case, and notes nothing where the runtime cannot tell where pages are. */
+  async followPages(title: string, memory: Memory, accesses: () => Promise<unknown>): Promise<void> {
+    const { notebook } = this.lab;
+    const steps: PageHistory['steps'] = [];
+    this.history = { memory, steps };
+    await this.pageStep('At the start', () => undefined);
+    await accesses();
+    this.history = undefined;
+    if (steps.length === 0) return;
+    notebook.pages ??= [];
+    notebook.pages.push({ title, bytes: memory.bytes, steps });
+  }
+
+  /** Call it straight after a kernel, while the GPUs still run at their working clocks. */
+  readSensors(gpus: number[]): void {
+    const { runtime, notebook } = this.lab;
+    const now = runtime.host.now();
+    this.firstReading ??= now;
+    const time = Math.round(now - this.firstReading);
+    notebook.sensors ??= [];
+    notebook.sensors.push(...gpus.map((gpu) => ({ gpu, time, ...runtime.sensors(gpu) })));
+  }
+
+  /** No two GPUs share a clock, so each gets an event as its origin. The CPU's clock lines those up. */
+  private async recordSpans(streams: Stream[], pass: () => Promise<void>): Promise<Span[]> {
+    const { runtime } = this.lab;
+    const pending: PendingSpan[] = [];
+    this.pending = pending;
     const origins = new Map<number, { event: GpuEvent; time: number }>();
-    await trace.whilePaused(async () => {
-      for (const stream of streams) {
-        const event = this.recordEvent(stream);
-        await runtime.streamSynchronize(stream);
-        origins.set(stream.device, { event, time: runtime.host.now() });
-      }
-      await work();
-    });
+    for (const stream of streams) {
+      const event = this.recordEvent(stream);
+      await runtime.streamSynchronize(stream);
+      origins.set(stream.device, { event, time: runtime.host.now() });
+    }
+    await pass();
     this.pending = undefined;
 
     const timeOf = (event: GpuEvent) => {
       const origin = origins.get(event.device) ?? { event, time: 0 };
       return origin.time + runtime.eventElapsedTime(origin.event, event);
     };
-    const spans = await trace.whilePaused(() =>
-      pending.map((span) => ({ ...span, start: timeOf(span.start), end: timeOf(span.end) })),
-    );
-    const first = Math.min(...spans.map(({ start }) => start));
-    const since = (time: number) => Number((time - first).toFixed(1));
-    const slowed = Math.max(...spans.map(({ end }) => since(end))) > SLOWED * usual;
-    const timeline = {
-      title: slowed
-        ? `${title}, slowed by tracing: untraced it takes ${formatQuantity({ value: usual, unit: 'us' })}`
-        : title,
-      spans: spans.map((span) => ({ ...span, start: since(span.start), end: since(span.end) })),
-    };
-    (notebook.timelines ??= []).push(timeline);
-    return timeline;
+    return pending.map((span) => ({ ...span, start: timeOf(span.start), end: timeOf(span.end) }));
   }
 
-  /** One step of work on managed memory. While its pages are being followed, notes where the step left them. */
-  async pageStep(label: string, work: () => Promise<void> | void): Promise<void> {
-    const { runtime } = this.lab;
-    const start = runtime.host.now();
-    await work();
-    const residence = this.history && runtime.residence(this.history.memory);
-    if (residence) this.history?.steps.push({ label, microseconds: runtime.host.now() - start, residence });
-  }
-
-  /** Does the work in any case, and notes nothing where the runtime cannot tell where pages are. */
-  async followPages(title: string, memory: Memory, work: () => Promise<unknown>): Promise<void> {
-    const { steps } = (this.history = { memory, steps: [] as PageHistory['steps'] });
-    await this.pageStep('At the start', () => undefined);
-    await work();
-    this.history = undefined;
-    if (steps.length > 0) (this.lab.notebook.pages ??= []).push({ title, bytes: memory.bytes, steps });
-  }
-
-  /** Called straight after some work, while the GPUs still run at their working clocks. */
-  readSensors(gpus: number[]): void {
-    const { runtime, notebook } = this.lab;
-    const now = runtime.host.now();
-    const time = Math.round(now - (this.firstReading ??= now));
-    (notebook.sensors ??= []).push(...gpus.map((gpu) => ({ gpu, time, ...runtime.sensors(gpu) })));
+  private routeOf(source: Memory, destination: Memory): RouteEnds {
+    const { lab } = this;
+    if (bothOnDevices(source, destination)) {
+      const from = lab.gpuOf(source.device ?? 0);
+      const to = lab.gpuOf(destination.device ?? 0);
+      if (from !== to) return lab.topology.peerRoute(from, to);
+    }
+    return { from: lab.partHolding(source), to: lab.partHolding(destination) };
   }
 
   private recordEvent(stream: Stream): GpuEvent {

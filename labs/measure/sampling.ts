@@ -4,7 +4,7 @@ import type { Emit } from '../result/events';
 import type { Subject, WrongData } from '../result/result';
 import type { Lab } from './lab';
 
-const SAMPLES = { fewest: 3, fewestToJudge: 7, most: 31 };
+const SAMPLES = { fewest: 3, fewestToBeStable: 7, most: 31 };
 const STABLE_WITHIN = 0.005;
 const BUDGET_MICROSECONDS = 40_000;
 
@@ -23,13 +23,17 @@ export async function sampleSeries(
 ): Promise<number[][]> {
   const series = subjects.map((): number[] => []);
   const start = sampler.now();
-  const enough = (count: number) =>
-    count >= SAMPLES.most ||
-    (count >= SAMPLES.fewest && sampler.now() - start > budget) ||
-    (count >= SAMPLES.fewestToJudge && series.every((samples) => uncertainty(samples) < STABLE_WITHIN));
+  function enough(count: number): boolean {
+    if (count >= SAMPLES.most) return true;
+    if (count >= SAMPLES.fewest && sampler.now() - start > budget) return true;
+    return (
+      count >= SAMPLES.fewestToBeStable && series.every((samples) => uncertainty(samples) < STABLE_WITHIN)
+    );
+  }
 
   for (let count = 0; !enough(count); count++) {
-    (await takeSample()).forEach((value, index) => {
+    const values = await takeSample();
+    values.forEach((value, index) => {
       at(series, index).push(value);
       sampler.emit({ type: 'sample', subject: at(subjects, index), value });
     });
@@ -55,13 +59,13 @@ export async function sampleUntilStable(
 }
 
 /** Microseconds by the CPU's clock, which is the only one that sees several GPUs, or the CPU's own part. */
-export async function stopwatch(lab: Lab, work: () => Promise<unknown>): Promise<number> {
+export async function stopwatch(lab: Lab, timed: () => Promise<unknown>): Promise<number> {
   const start = lab.runtime.host.now();
-  await work();
+  await timed();
   return lab.runtime.host.now() - start;
 }
 
-/** Samples one subject after a warm-up, and reports it with the verdict of `check`. */
+/** Warms up, samples one subject, checks the data, and reports. Gives the median. */
 export async function measureAndVerify(
   lab: Lab,
   subject: Subject,

@@ -1,25 +1,33 @@
 import { range } from '../basics/lists';
 
+/** Consecutive items. */
 export interface Share {
   start: number;
   count: number;
 }
 
-const LAUNCH_MICROSECONDS = 20_000;
+const LONGEST_LAUNCH_MICROSECONDS = 20_000;
 
-/** Divides things as evenly as whole granules allow. Any odd ones go to the last share. */
-export function splitEvenly(total: number, ways: number, granule = 1): Share[] {
-  const edge = (way: number) =>
-    way === ways ? total : Math.floor((Math.floor(total / granule) * way) / ways) * granule;
-  return range(ways).map((way) => ({ start: edge(way), count: edge(way + 1) - edge(way) }));
+/** Divides items as evenly as whole granules allow. Any odd ones go to the last share. */
+export function splitEvenly(total: number, shares: number, granule = 1): Share[] {
+  const granules = Math.floor(total / granule);
+  const startOf = (share: number) =>
+    share === shares ? total : Math.floor((granules * share) / shares) * granule;
+  return range(shares).map((share) => ({
+    start: startOf(share),
+    count: startOf(share + 1) - startOf(share),
+  }));
 }
 
-/** Divides work so that no launch holds a GPU for long, however slow that is. */
+/** Divides items so that no launch holds a GPU for long, however slow that is. */
 export function splitIntoLaunches(total: number, microsecondsEach: number, least = 1024): Share[] {
-  if (total * microsecondsEach <= LAUNCH_MICROSECONDS) return [{ start: 0, count: total }];
-  const most = Math.max(least, 2 ** Math.floor(Math.log2(LAUNCH_MICROSECONDS / microsecondsEach)));
-  return range(Math.ceil(total / most)).map((index) => ({
-    start: index * most,
-    count: Math.min(most, total - index * most),
+  if (total * microsecondsEach <= LONGEST_LAUNCH_MICROSECONDS) return [{ start: 0, count: total }];
+  const perLaunch = Math.max(
+    least,
+    2 ** Math.floor(Math.log2(LONGEST_LAUNCH_MICROSECONDS / microsecondsEach)),
+  );
+  return range(Math.ceil(total / perLaunch)).map((index) => ({
+    start: index * perLaunch,
+    count: Math.min(perLaunch, total - index * perLaunch),
   }));
 }

@@ -25,16 +25,17 @@ export class Trace {
     if (this.pauses === 0) this.add(() => `// ${comment}`);
   }
 
-  /** Runs work that leaves no trace, and pays almost nothing for it: timed work belongs in here. */
-  async whilePaused<T>(work: () => Promise<T> | T): Promise<T> {
+  /** Calls made in here leave no trace, and pay almost nothing for tracing. Timed calls belong in here. */
+  async whilePaused<T>(makeCalls: () => Promise<T> | T): Promise<T> {
     this.pauses++;
     try {
-      return await work();
+      return await makeCalls();
     } finally {
       this.pauses--;
     }
   }
 
+  /** Gives a runtime that passes each call on, and writes it down. */
   watch(runtime: Runtime): Runtime {
     const watched = Object.entries(cudaCalls(this.names)).map(([name, formatter]) => {
       const call = (runtime[name as Method] as (...args: unknown[]) => unknown).bind(runtime);
@@ -57,7 +58,7 @@ export class Trace {
 
   private noteKernelModule(module: string): void {
     const modules = this.steps.at(-1)?.kernelModules;
-    if (!modules?.includes(module)) modules?.push(module);
+    if (modules && !modules.includes(module)) modules.push(module);
   }
 
   private add(format: () => string): void {
@@ -66,7 +67,7 @@ export class Trace {
     const text = format();
     const last = calls.at(-1);
     if (last?.text === text) last.times++;
-    else
-      calls.push({ text: calls.length < MAX_CALLS_PER_STEP ? text : '// … and more of the same', times: 1 });
+    else if (calls.length < MAX_CALLS_PER_STEP) calls.push({ text, times: 1 });
+    else calls.push({ text: '// … and more of the same', times: 1 });
   }
 }

@@ -4,8 +4,9 @@ import { sum } from '../basics/statistics';
 import { gigabytesPerSecond } from '../basics/units';
 import { copyWords } from '../kernels/copy';
 import { threadPerFourWords } from '../kernels/grids';
-import type { Labels, Subject } from '../result/result';
+import type { Labels, Subject, WrongData } from '../result/result';
 import { subrange, WORD } from '../runtime/memory';
+import type { Pattern } from '../runtime/pattern';
 import type { Memory, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 import { report, sampleUntilStable } from './sampling';
@@ -14,7 +15,7 @@ import { splitIntoLaunches } from './split';
 /** A sample holds enough copies to last this long, so that the timer's own cost disappears in it. */
 const SAMPLE_MICROSECONDS = 2000;
 const MOST_COPIES_PER_SAMPLE = 48;
-/** Work this long gains nothing from a gate, and might be too many launches to queue behind one. */
+/** A copy this long gains nothing from a gate, and might be too many launches to queue behind one. */
 const GATE_BELOW_MICROSECONDS = 20_000;
 
 export interface MeasurementName {
@@ -33,8 +34,15 @@ export interface Transfer extends MeasurementName {
   via?: string;
 }
 
+export type Direction = 'upload' | 'download';
+
+export function sourceAndDestination(direction: Direction, onHost: Memory, onGpu: Memory) {
+  if (direction === 'upload') return { source: onHost, destination: onGpu };
+  return { source: onGpu, destination: onHost };
+}
+
 interface HostTransfer {
-  direction: 'upload' | 'download';
+  direction: Direction;
   gpu: number;
   size: number;
   title: string;
@@ -45,16 +53,16 @@ export function hostTransfer(lab: Lab, { direction, gpu, size, title }: HostTran
   const stream = lab.runtime.streamCreate(gpu);
   const onHost = lab.allocate(`onHost${stream.id}`, 'pinned', size, gpu);
   const onGpu = lab.allocate(`onGpu${stream.id}`, 'device', size, gpu);
-  const [source, destination] = direction === 'upload' ? [onHost, onGpu] : [onGpu, onHost];
-  return { name: direction, title, labels: { gpu, size }, source, destination, stream };
+  const ends = sourceAndDestination(direction, onHost, onGpu);
+  return { name: direction, title, labels: { gpu, size }, ...ends, stream };
 }
 
-/** The same transfer, marked as running by itself or beside others. */
+/** The same transfer, labelled as running by itself or beside others. */
 export function labelled(transfer: Transfer, company: 'alone' | 'together'): Transfer {
   return { ...transfer, title: `${transfer.title}, ${company}`, labels: { ...transfer.labels, company } };
 }
 
-/** A route, with its ceiling. One that stops at the host has that of its narrower leg. */
+/** A route that stops at the host has the ceiling of its narrower leg. */
 export function routeWithCeiling({ topology }: Lab, from: string, to: string, via?: string) {
   const legs = via ? [topology.route(from, via), topology.route(via, to)] : [topology.route(from, to)];
   const ceiling = Math.min(...legs.map((leg) => leg.ceiling ?? NaN));
@@ -71,12 +79,19 @@ function subjectOf(lab: Lab, { name, title, labels, source, destination, via }: 
   };
 }
 
+/** GB/s. This guess only decides how many launches a copy is cut into. */
+function kernelCopyRate(lab: Lab, transfer: Transfer): number {
+  const { destination, source, stream } = transfer;
+  const withinOneGpu = lab.partHolding(destination) === lab.partHolding(source);
+  const { ceiling } = subjectOf(lab, transfer);
+  if (ceiling !== undefined) return ceiling;
+  return withinOneGpu ? (lab.card(stream.device).memoryBandwidth ?? 20) / 2 : 1;
+}
+
 function copyByKernel(lab: Lab, transfer: Transfer): void {
   const { destination, source, stream } = transfer;
-  const inside = lab.partHolding(destination) === lab.partHolding(source);
-  const slowest =
-    subjectOf(lab, transfer).ceiling ?? (inside ? (lab.card(stream.device).memoryBandwidth ?? 20) / 2 : 1);
-  for (const { start, count } of splitIntoLaunches(source.bytes, 1 / (1000 * slowest))) {
+  const microsecondsPerByte = 1 / (1000 * kernelCopyRate(lab, transfer));
+  for (const { start, count } of splitIntoLaunches(source.bytes, microsecondsPerByte)) {
     const args = {
       destination: subrange(destination, start, count),
       source: subrange(source, start, count),
@@ -86,7 +101,7 @@ function copyByKernel(lab: Lab, transfer: Transfer): void {
   }
 }
 
-function enqueue(lab: Lab, transfer: Transfer): void {
+function enqueueCopy(lab: Lab, transfer: Transfer): void {
   const { destination, source, stream, copyBy } = transfer;
   const betweenGpus =
     source.kind === 'device' && destination.kind === 'device' && source.device !== destination.device;
@@ -101,25 +116,32 @@ async function timeOnHost(lab: Lab, transfer: Transfer, copies: number): Promise
   const { destination, source, stream, copyBy } = transfer;
   const start = runtime.host.now();
   for (let copy = 0; copy < copies; copy++) {
-    if (typeof copyBy === 'object')
+    if (typeof copyBy === 'object') {
       await runtime.memcpyStaged(destination, source, copyBy.staging, copyBy.streams);
-    else enqueue(lab, transfer);
+    } else {
+      enqueueCopy(lab, transfer);
+    }
   }
   await runtime.streamSynchronize(stream);
   return runtime.host.now() - start;
 }
 
 /** Microseconds that each transfer takes for `copies` copies, all running together. */
-async function time(lab: Lab, transfers: Transfer[], copies: number, gated: boolean): Promise<number[]> {
+async function timeCopies(
+  lab: Lab,
+  transfers: Transfer[],
+  copies: number,
+  gated: boolean,
+): Promise<number[]> {
   if (transfers.some(({ source, destination }) => [source.kind, destination.kind].includes('pageable'))) {
     if (transfers.length > 1) throw new Error('Pageable copies block, so they cannot be timed together.');
     return [await timeOnHost(lab, at(transfers, 0), copies)];
   }
-  const jobs = transfers.map((transfer) => ({
+  const timed = transfers.map((transfer) => ({
     stream: transfer.stream,
-    enqueue: () => range(copies).forEach(() => enqueue(lab, transfer)),
+    enqueue: () => range(copies).forEach(() => enqueueCopy(lab, transfer)),
   }));
-  return gated ? lab.timer.gated(jobs) : lab.timer.ungated(jobs);
+  return gated ? lab.timer.gated(timed) : lab.timer.ungated(timed);
 }
 
 export interface TransferOptions {
@@ -133,51 +155,90 @@ export interface TransferOptions {
   timePerCopy?: number;
 }
 
-/** Measures and reports the rate of each transfer while all run at once, each on its own stream. */
-export async function measureTransfers(lab: Lab, transfers: Transfer[], options: TransferOptions = {}) {
-  const { verifier, trace } = lab;
-  const { total, totalOnly, budget, timePerCopy: timeEach } = options;
-  const fill = async () => {
-    const patterns = [];
-    for (const { source, stream } of transfers) patterns.push(await verifier.fill(source, stream));
-    return patterns;
-  };
-  const probe = async () => Math.max(...(await trace.whilePaused(() => time(lab, transfers, 1, false))));
+async function fillSources({ verifier }: Lab, transfers: Transfer[]): Promise<Pattern[]> {
+  const patterns = [];
+  for (const { source, stream } of transfers) patterns.push(await verifier.fill(source, stream));
+  return patterns;
+}
 
-  // The first copy loads code and touches pages. It only tells how many copies a sample needs.
-  let patterns = await fill();
-  let once = await probe();
-  // The rest carry other words where that is cheap, so that a cache which serves stale ones cannot pass.
-  if (transfers.every(({ source }) => source.kind === 'device')) patterns = await trace.whilePaused(fill);
-  if (!timeEach && (once < GATE_BELOW_MICROSECONDS || transfers.some(({ copyBy }) => copyBy === 'kernel')))
-    once = await probe();
-  const copies = timeEach ?? clamp(Math.round(SAMPLE_MICROSECONDS / once), 1, MOST_COPIES_PER_SAMPLE);
+/** Microseconds until one copy of every transfer is done. */
+async function timeOneCopy(lab: Lab, transfers: Transfer[]): Promise<number> {
+  const times = await lab.trace.whilePaused(() => timeCopies(lab, transfers, 1, false));
+  return Math.max(...times);
+}
 
-  const sizes = transfers.map(({ source }) => source.bytes * copies);
+/** Fills the sources, and makes trial copies, which tell how many copies a sample needs and whether to gate them. */
+async function calibrate(lab: Lab, transfers: Transfer[], { timePerCopy }: TransferOptions) {
+  let patterns = await fillSources(lab, transfers);
+  let oneCopy = await timeOneCopy(lab, transfers);
+
+  // Later copies carry other words where that is cheap, so that a cache which serves stale ones cannot pass.
+  if (transfers.every(({ source }) => source.kind === 'device')) {
+    patterns = await lab.trace.whilePaused(() => fillSources(lab, transfers));
+  }
+
+  // The first copy also loaded code and touched pages, which can be most of its time.
+  const byKernel = transfers.some(({ copyBy }) => copyBy === 'kernel');
+  if (!timePerCopy && (oneCopy < GATE_BELOW_MICROSECONDS || byKernel)) {
+    oneCopy = await timeOneCopy(lab, transfers);
+  }
+
+  const copies = timePerCopy ?? clamp(Math.round(SAMPLE_MICROSECONDS / oneCopy), 1, MOST_COPIES_PER_SAMPLE);
+  return { patterns, copies, gated: oneCopy < GATE_BELOW_MICROSECONDS };
+}
+
+/** Picks what the options ask to report: an item for each transfer, one for their total, or both. */
+function reported<T>({ total, totalOnly }: TransferOptions, ofEach: T[], ofTotal: T): T[] {
+  if (!total) return ofEach;
+  return totalOnly ? [ofTotal] : [...ofEach, ofTotal];
+}
+
+function subjectsOf(lab: Lab, transfers: Transfer[], options: TransferOptions): Subject[] {
+  const ofEach = transfers.map((transfer) => {
+    const subject = subjectOf(lab, transfer);
+    return options.timePerCopy ? { ...subject, unit: 'us', ceiling: undefined } : subject;
+  });
+  const ofTotal = { ...at(ofEach, 0), route: undefined, ceiling: undefined, ...options.total };
+  return reported(options, ofEach, ofTotal);
+}
+
+/** Turns the times of one sample into a figure for each subject. */
+function figuresOf(
+  transfers: Transfer[],
+  times: number[],
+  copies: number,
+  options: TransferOptions,
+): number[] {
   const figure = (bytes: number, microseconds: number) =>
-    timeEach ? microseconds / copies : gigabytesPerSecond(bytes, microseconds);
-  const shown = <T>(each: T[], ofAll: T) => (total ? [...(totalOnly ? [] : each), ofAll] : each);
-  const takeSample = async () => {
-    const times = await time(lab, transfers, copies, once < GATE_BELOW_MICROSECONDS);
-    return shown(
-      times.map((microseconds, index) => figure(at(sizes, index), microseconds)),
-      figure(sum(sizes), Math.max(...times)),
-    );
-  };
-  for (const { destination, stream } of transfers) await verifier.poison(destination, stream);
-  await takeSample();
+    options.timePerCopy ? microseconds / copies : gigabytesPerSecond(bytes, microseconds);
+  const sizes = transfers.map(({ source }) => source.bytes * copies);
+  const ofEach = times.map((microseconds, index) => figure(at(sizes, index), microseconds));
+  return reported(options, ofEach, figure(sum(sizes), Math.max(...times)));
+}
 
-  const own = transfers.map((transfer) => ({
-    ...subjectOf(lab, transfer),
-    ...(timeEach && { unit: 'us', ceiling: undefined }),
-  }));
-  const subjects = shown<Subject>(own, { ...at(own, 0), route: undefined, ceiling: undefined, ...total });
-  const series = await sampleUntilStable(lab, subjects, takeSample, budget);
-
-  const wrong = [];
+async function checkDestinations({ verifier }: Lab, transfers: Transfer[], patterns: Pattern[]) {
+  const wrong: (WrongData | undefined)[] = [];
   for (const [index, { destination, stream }] of transfers.entries()) {
     wrong.push(await verifier.check(destination, at(patterns, index), stream));
   }
-  const verdicts = shown(wrong, wrong.find(Boolean));
-  subjects.forEach((subject, index) => report(lab, subject, at(series, index), verdicts[index]));
+  return wrong;
+}
+
+/** Measures and reports the rate of each transfer while all run at once, each on its own stream. */
+export async function measureTransfers(lab: Lab, transfers: Transfer[], options: TransferOptions = {}) {
+  const { patterns, copies, gated } = await calibrate(lab, transfers, options);
+  for (const { destination, stream } of transfers) await lab.verifier.poison(destination, stream);
+
+  async function takeSample() {
+    const times = await timeCopies(lab, transfers, copies, gated);
+    return figuresOf(transfers, times, copies, options);
+  }
+  // The first sample is only a warm-up.
+  await takeSample();
+  const subjects = subjectsOf(lab, transfers, options);
+  const series = await sampleUntilStable(lab, subjects, takeSample, options.budget);
+
+  const wrongOfEach = await checkDestinations(lab, transfers, patterns);
+  const wrong = reported(options, wrongOfEach, wrongOfEach.find(Boolean));
+  subjects.forEach((subject, index) => report(lab, subject, at(series, index), wrong[index]));
 }

@@ -1,6 +1,5 @@
 import { raiseWords } from '../kernels/add';
 import { threadPerFourWords } from '../kernels/grids';
-import { checkPattern } from '../kernels/verify';
 import type { WrongData } from '../result/result';
 import { subrange, WORD } from '../runtime/memory';
 import { mapPattern, SEED_STEP, type Pattern } from '../runtime/pattern';
@@ -10,6 +9,8 @@ import { splitIntoLaunches } from './split';
 
 /** GB/s. Page faults are no quicker than this, whatever the link. */
 const FAULTING_RATE = 6;
+/** GB/s. A low guess for a GPU's own memory. */
+const DEVICE_RATE = 20;
 
 /** A buffer of any kind that the CPU and a GPU work on in turn, and what it should hold by now. */
 export class VerifiedBuffer {
@@ -29,9 +30,8 @@ export class VerifiedBuffer {
   /** Queues a kernel that adds to every word: of the buffer itself, or of a copy that will come back to it. */
   launchRaiseWords(data = this.data): void {
     const { lab, stream } = this;
-    const link = lab.topology.hostRoute(lab.gpuOf(stream.device)).ceiling ?? 1;
-    const rate = data.kind === 'device' ? 20 : data.kind === 'managed' ? Math.min(link, FAULTING_RATE) : link;
-    for (const { start, count } of splitIntoLaunches(data.bytes, 1 / (1000 * rate))) {
+    const microsecondsPerByte = 1 / (1000 * this.guessRate(data));
+    for (const { start, count } of splitIntoLaunches(data.bytes, microsecondsPerByte)) {
       const args = { data: subrange(data, start, count), words: count / WORD, amount: SEED_STEP };
       lab.runtime.launchKernel(raiseWords, threadPerFourWords(args.words), args, stream);
     }
@@ -51,14 +51,7 @@ export class VerifiedBuffer {
     const { lab, stream, data, pattern } = this;
     const words = data.bytes / WORD;
     return lab.recorder.pageStep('GPU kernel', async () => {
-      const found = await lab.verifier.runCheckKernel(stream, words, (report) =>
-        lab.runtime.launchKernel(
-          checkPattern,
-          lab.gridFor(stream.device, words),
-          { data, words, ...pattern, report },
-          stream,
-        ),
-      );
+      const found = await lab.verifier.checkOnGpu(data, pattern, stream);
       if (found.wrongWords > 0) this.misread ??= { ...found, words };
     });
   }
@@ -77,5 +70,13 @@ export class VerifiedBuffer {
 
   async check(): Promise<WrongData | undefined> {
     return this.misread ?? this.lab.verifier.check(this.data, this.pattern, this.stream);
+  }
+
+  /** GB/s. The guess only decides how many launches a pass is cut into. */
+  private guessRate({ kind }: Memory): number {
+    const { lab, stream } = this;
+    const linkRate = lab.topology.hostRoute(lab.gpuOf(stream.device)).ceiling ?? 1;
+    if (kind === 'device') return DEVICE_RATE;
+    return kind === 'managed' ? Math.min(linkRate, FAULTING_RATE) : linkRate;
   }
 }

@@ -1,4 +1,4 @@
-import { at } from '../basics/lists';
+import { at, range } from '../basics/lists';
 import { checkPattern, fillPattern } from '../kernels/verify';
 import type { WrongData } from '../result/result';
 import { subrange, WORD } from '../runtime/memory';
@@ -52,14 +52,7 @@ export class Verifier {
     const stream = this.streamFor(data, preferred);
     trace.note(`The ${onGpu ? 'GPU' : 'CPU'} checks every word that arrived`);
     const found = onGpu
-      ? await this.runCheckKernel(stream, words, (report) =>
-          runtime.launchKernel(
-            checkPattern,
-            this.lab.gridFor(stream.device, data.bytes / WORD),
-            { data, words, ...pattern, report },
-            stream,
-          ),
-        )
+      ? await this.checkOnGpu(data, pattern, stream)
       : runtime.host.checkPattern(data, pattern);
     if (found.wrongWords === 0) return undefined;
     const firstWrong = Math.min(found.firstWrong, words - 1);
@@ -68,15 +61,23 @@ export class Verifier {
     return { ...wrong, ...describeMismatch(wrong, await this.read(shown, stream), pattern) };
   }
 
+  /** Counts wrong words by a kernel, on the GPU of `stream`. */
+  checkOnGpu(data: Memory, pattern: Pattern, stream: Stream): Promise<Mismatch> {
+    const { lab } = this;
+    const words = data.bytes / WORD;
+    return this.runCheckKernel(stream, words, (report) => {
+      const args = { data, words, ...pattern, report };
+      lab.runtime.launchKernel(checkPattern, lab.gridFor(stream.device, words), args, stream);
+    });
+  }
+
   /** Compares a small buffer on a GPU with words that the CPU has worked out. */
   async checkAgainst(data: Memory, wanted: Uint32Array, stream: Stream): Promise<WrongData | undefined> {
     this.lab.trace.note('The CPU compares the answer with its own');
-    const wrong = [...(await this.read(data, stream))].flatMap((word, index) =>
-      word === wanted[index] ? [] : index,
-    );
-    return wrong.length > 0
-      ? { wrongWords: wrong.length, firstWrong: at(wrong, 0), words: wanted.length }
-      : undefined;
+    const found = await this.read(data, stream);
+    const wrong = range(found.length).filter((index) => found[index] !== wanted[index]);
+    if (wrong.length === 0) return undefined;
+    return { wrongWords: wrong.length, firstWrong: at(wrong, 0), words: wanted.length };
   }
 
   /** Brings a small buffer to the CPU. */
@@ -110,18 +111,19 @@ export class Verifier {
     return zeroed ? { wrongWords: count, firstWrong: 0 } : { wrongWords, firstWrong };
   }
 
-  /** Another GPU's stream would do the work over the very link that is on trial. */
+  /** Another GPU's stream would reach the buffer over the very link that is being tested. */
   private streamFor({ kind, device = 0 }: Memory, preferred: Stream): Stream {
-    return kind !== 'device' || device === preferred.device ? preferred : this.resourcesOn(device).stream;
+    if (kind !== 'device' || device === preferred.device) return preferred;
+    return this.resourcesOn(device).stream;
   }
 
   private resourcesOn(device: number) {
-    const desk = this.resources.get(device) ?? {
+    const resources = this.resources.get(device) ?? {
       report: this.lab.allocate('report', 'device', 2 * WORD, device),
       onHost: this.lab.allocate('reportOnHost', 'pinned', 2 * WORD, device),
       stream: this.lab.runtime.streamCreate(device),
     };
-    this.resources.set(device, desk);
-    return desk;
+    this.resources.set(device, resources);
+    return resources;
   }
 }

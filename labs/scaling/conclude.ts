@@ -3,13 +3,26 @@ import { at, range } from '../basics/lists';
 import { formatQuantity } from '../basics/units';
 import { fact, type Conclusion } from '../definition/experiment';
 import { MAX_GPUS } from '../machine/schema';
-import type { Topology } from '../machine/topology';
-import type { Readings } from '../result/readings';
+import { gpuId, type Topology } from '../machine/topology';
+import { ratio, type Readings } from '../result/readings';
 import type { Curve, Table } from '../result/result';
 import { fitSerialShare } from '../result/scaling-laws';
 import { slowestGpuSensors } from '../result/sensors';
 import { figureCell } from '../result/tables';
 import { gpusUsed, onSlices, type ScalingParams } from './measure';
+
+/** A curve scales if its efficiency is at least this percentage. */
+const SCALES_FROM_PERCENT = 85;
+/** A speed-up must be above this to count as a gain. */
+const LEAST_GAIN = 1.15;
+
+/** `speedup2` to `speedup16`. */
+const speedupFacts: object = Object.fromEntries(
+  range(MAX_GPUS - 1).map((index) => {
+    const devices = index + 2;
+    return [`speedup${devices}`, fact('x', `The speed-up on ${devices} devices`)];
+  }),
+);
 
 export const SCALING_FACTS = {
   devices: fact('', 'The largest number of GPUs or slices that ran'),
@@ -26,12 +39,7 @@ export const SCALING_FACTS = {
   waitingShare: fact('%', 'On the most devices: their time waiting for each other or for the CPU'),
   clock: fact('MHz', 'The clock of the slowest GPU while it worked'),
   power: fact('W', 'What that GPU drew'),
-  ...(Object.fromEntries(
-    range(MAX_GPUS - 1).map((index) => [
-      `speedup${index + 2}`,
-      fact('x', `The speed-up on ${index + 2} devices`),
-    ]),
-  ) as object),
+  ...speedupFacts,
 };
 
 export const SCALING_OUTCOMES = {
@@ -42,10 +50,48 @@ export const SCALING_OUTCOMES = {
 };
 type Outcome = keyof typeof SCALING_OUTCOMES;
 
-export const scalingOutcomes = ({ devices, split }: ScalingParams): Outcome[] =>
-  devices.length < 2
-    ? ['one-device']
-    : ['scales', 'bends', 'no-gain', ...(split === 'gpus' ? (['one-device'] as const) : [])];
+export function scalingOutcomes({ devices, split }: ScalingParams): Outcome[] {
+  if (devices.length < 2) return ['one-device'];
+  // Whole GPUs were asked for, and the machine may have only one.
+  if (split === 'gpus') return ['scales', 'bends', 'no-gain', 'one-device'];
+  return ['scales', 'bends', 'no-gain'];
+}
+
+function curveOf(readings: Readings, params: ScalingParams, { machine }: Topology): Curve {
+  const times = readings.all('time');
+  const weak = params.scaling === 'weak';
+  const points = times.map(({ labels, value }) => {
+    const devices = Number(labels.devices);
+    const growth = weak ? devices : 1;
+    return { devices, speedup: (growth * at(times, 0).value) / value };
+  });
+  const noun = onSlices(params, machine) ? 'slices' : 'GPUs';
+  return { noun, weak, points, serialShare: fitSerialShare(points, weak) };
+}
+
+/** Figures for "the most devices" would mislead if a larger team than that went wrong. Then there are none. */
+function largestTeamOf(readings: Readings, { points }: Curve) {
+  const largest = points.at(-1);
+  const allVerified = points.length === readings.tried('time').length;
+  if (!largest || !allVerified) return undefined;
+  const { devices, speedup } = largest;
+  return {
+    devices,
+    lastTime: readings.find('time', { devices }),
+    speedup,
+    efficiency: (100 * speedup) / devices,
+    computeShare: readings.find('compute', { devices })?.value,
+    transferShare: readings.find('transfer', { devices })?.value,
+    waitingShare: readings.find('waiting', { devices })?.value,
+  };
+}
+
+function outcomeOf(largest?: { devices: number; speedup: number; efficiency: number }): Outcome {
+  if (!largest || largest.devices < 2) return 'one-device';
+  if (largest.efficiency >= SCALES_FROM_PERCENT) return 'scales';
+  if (largest.speedup > LEAST_GAIN) return 'bends';
+  return 'no-gain';
+}
 
 function tableOf(readings: Readings, { points }: Curve): Table {
   const rows = readings.tried('time').map((row) => {
@@ -68,55 +114,31 @@ function tableOf(readings: Readings, { points }: Curve): Table {
   };
 }
 
-/** `own` gives an experiment's own facts, from the time that the most devices took for each unit of the usual work. */
+/** `ownFacts` gives an experiment's own facts, from the largest team's time for the usual amount of work. */
 export function concludeScaling<Own extends string = never>(
   readings: Readings,
   params: ScalingParams,
   topology: Topology,
-  own?: (microseconds: number) => Record<Own, number>,
+  ownFacts?: (microseconds: number) => Record<Own, number>,
 ): Conclusion<Own | keyof typeof SCALING_FACTS, Outcome> {
-  const { machine } = topology;
-  const times = readings.all('time');
-  const weak = params.scaling === 'weak';
-  const points = times.map(({ labels, value }) => {
-    const devices = Number(labels.devices);
-    return { devices, speedup: ((weak ? devices : 1) * at(times, 0).value) / value };
-  });
-  const curve = {
-    noun: onSlices(params, machine) ? 'slices' : 'GPUs',
-    weak,
-    points,
-    serialShare: fitSerialShare(points, weak),
-  };
-  // Figures for "the most devices" would mislead if a larger team than that went wrong.
-  const { devices = 0, speedup = NaN } =
-    (times.length === readings.tried('time').length && points.at(-1)) || {};
-  const lastTime = readings.find('time', { devices });
-  const efficiency = (100 * speedup) / devices;
-  const [computeShare, transferShare, waitingShare] = ['compute', 'transfer', 'waiting'].map(
-    (name) => readings.find(name, { devices })?.value,
-  );
-
+  const curve = curveOf(readings, params, topology);
+  const largest = largestTeamOf(readings, curve);
+  const timeForUsualWork = ratio(largest?.lastTime, curve.weak ? largest?.devices : 1);
   const facts = {
-    devices: devices || undefined,
-    lastTime,
-    speedup,
-    efficiency,
-    computeShare,
-    transferShare,
-    waitingShare,
+    ...largest,
     ...slowestGpuSensors(readings.notebook.sensors ?? []),
-    ...Object.fromEntries(points.map((point) => [`speedup${point.devices}`, point.speedup])),
-    ...(lastTime && own?.(lastTime.value / (weak ? devices : 1))),
-    oneTime: times[0],
+    ...Object.fromEntries(curve.points.map(({ devices, speedup }) => [`speedup${devices}`, speedup])),
+    ...(timeForUsualWork === undefined ? {} : ownFacts?.(timeForUsualWork)),
+    oneTime: readings.find('time'),
     serialShare: curve.serialShare === undefined ? undefined : 100 * curve.serialShare,
   };
+  const gpus = gpusUsed(params, topology.machine);
   return {
     facts: facts as Conclusion<Own | keyof typeof SCALING_FACTS, Outcome>['facts'],
-    outcome: devices < 2 ? 'one-device' : efficiency >= 85 ? 'scales' : speedup > 1.15 ? 'bends' : 'no-gain',
-    curve: points.length > 1 ? curve : undefined,
+    outcome: outcomeOf(largest),
+    curve: curve.points.length > 1 ? curve : undefined,
     tables: [tableOf(readings, curve)],
     charted: [],
-    routes: gpusUsed(params, machine).map((gpu) => ({ from: `gpu${gpu}`, to: topology.hostOf(gpu) })),
+    routes: gpus.map((gpu) => ({ from: gpuId(gpu), to: topology.hostOf(gpu) })),
   };
 }

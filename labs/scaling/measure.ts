@@ -7,14 +7,14 @@ import { allGpus, MAX_SLICES } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import type { Lab } from '../measure/lab';
 import { report, sampleUntilStable, stopwatch } from '../measure/sampling';
-import type { Span } from '../result/result';
+import type { Span, Subject } from '../result/result';
 import type { CheckResult } from '../team/checks';
 import { createMembers, Team } from '../team/team';
 
 export interface Problem {
   /** Puts the inputs back and spoils the outputs. It is not timed. */
   reset(): Promise<void> | void;
-  /** Queues all of the work. */
+  /** Queues every kernel and copy. This, and the wait for them, is what is timed. */
   run(): void;
   check(): Promise<CheckResult> | CheckResult;
 }
@@ -42,10 +42,15 @@ const MODELLED_ABOVE_MICROSECONDS = 100;
 export const onSlices = ({ split }: ScalingParams, { gpus }: Machine) =>
   split === 'slices' || (split === 'auto' && gpus.length < 2);
 
-export const gpusUsed = (params: ScalingParams, machine: Machine) =>
-  allGpus(machine).slice(0, onSlices(params, machine) ? 1 : at(params.devices, -1));
+export function gpusUsed(params: ScalingParams, machine: Machine): number[] {
+  const count = onSlices(params, machine) ? 1 : at(params.devices, -1);
+  return allGpus(machine).slice(0, count);
+}
 
-/** Percentages of the whole team's untraced time, as tracing stretches the gaps. What is neither kernel nor copy is waiting. */
+/**
+ * Percentages of the whole team's untraced time, as tracing stretches the gaps. What is neither kernel nor copy is
+ * waiting.
+ */
 function timeSplit(spans: Span[], members: number, time: number) {
   const spent = (kind: Span['kind']) =>
     sum(spans.map((span) => (span.kind === kind ? span.end - span.start : 0)));
@@ -55,69 +60,96 @@ function timeSplit(spans: Span[], members: number, time: number) {
   return { compute, transfer, waiting: Math.max(0, 100 - compute - transfer) };
 }
 
-/** Gives false if a check failed. */
-async function measureTeam(team: Team, workload: Workload, title: string, growth: number): Promise<boolean> {
-  const { lab, members } = team;
-  const subject = { name: 'time', title, labels: { devices: team.size }, unit: 'us' };
-  async function prepare(job: Problem) {
-    await lab.trace.whilePaused(async () => {
-      await job.reset();
-      await team.synchronize();
-    });
-    return () => {
-      job.run();
-      return team.synchronize();
-    };
-  }
+/** Untimed and untraced. Every pass needs it first. */
+function reset(team: Team, problem: Problem): Promise<void> {
+  return team.lab.trace.whilePaused(async () => {
+    await problem.reset();
+    await team.synchronize();
+  });
+}
 
+function runPass(team: Team, problem: Problem): Promise<void> {
+  problem.run();
+  return team.synchronize();
+}
+
+async function checkSmallProblem(team: Team, problem: Problem): Promise<CheckResult> {
+  await reset(team, problem);
+  await runPass(team, problem);
+  return problem.check();
+}
+
+/** The first pass is traced, and tells how many calls a pass makes and whether it copies by way of the host. */
+async function warmUp(team: Team, problem: Problem) {
+  const { lab } = team;
+  await reset(team, problem);
+  team.calls = 0;
+  team.usesHost = false;
+  const firstTime = await stopwatch(lab, () => runPass(team, problem));
+  const { calls, usesHost } = team;
+
+  // A short pass is mostly the CPU's calls, and their code is slow until it has run a few times.
+  const morePasses = Math.min(WARM_UP.passes, WARM_UP.microseconds / firstTime - 1);
+  for (let pass = 0; pass < morePasses; pass++) {
+    await reset(team, problem);
+    await lab.trace.whilePaused(() => runPass(team, problem));
+  }
+  return { calls, usesHost };
+}
+
+async function sampleTimes(team: Team, problem: Problem, subject: Subject): Promise<number[]> {
+  const { lab } = team;
+  const gpus = unique(team.members.map(({ device }) => lab.gpuOf(device)));
+  async function takeSample() {
+    await reset(team, problem);
+    const time = await stopwatch(lab, () => runPass(team, problem));
+    // A reading can stall the driver for milliseconds, which would spoil the next sample of a short pass.
+    if (time > WARM_UP.microseconds) lab.recorder.readSensors(gpus);
+    return [time];
+  }
+  const series = await sampleUntilStable(lab, [subject], takeSample, SAMPLING_MICROSECONDS);
+  lab.recorder.readSensors(gpus);
+  return at(series, 0);
+}
+
+/** Records a timeline of one more pass, and reports how much of `time` went on kernels, copies and waiting. */
+async function reportTimeSplit(team: Team, problem: Problem, subject: Subject, time: number): Promise<void> {
+  const { lab } = team;
+  const { title } = subject;
+  await reset(team, problem);
+  const { spans } = await lab.recorder.timeline(title, team.streams, () => runPass(team, problem), time);
+  for (const [name, share] of Object.entries(timeSplit(spans, team.size, time))) {
+    report(lab, { ...subject, name, title: `${title}: ${name}`, unit: '%', unmodelled: true }, [share]);
+  }
+}
+
+/** Measures one point of the curve. Gives false if a check failed. */
+async function measureTeam(team: Team, workload: Workload, title: string, growth: number): Promise<boolean> {
+  const { lab } = team;
+  const subject = { name: 'time', title, labels: { devices: team.size }, unit: 'us' };
   // Only the largest team's timeline is kept.
   delete lab.notebook.timelines;
+
   if (workload.small) {
     lab.step(`${title}: a small problem, checked by the CPU`);
-    const job = await workload.small(team);
-    await (
-      await prepare(job)
-    )();
-    const wrong = await job.check();
-    if (wrong) report(lab, subject, [], wrong);
-    if (wrong) return false;
+    const wrong = await checkSmallProblem(team, await workload.small(team));
+    if (wrong) {
+      report(lab, subject, [], wrong);
+      return false;
+    }
     team.release();
   }
 
   lab.step(title);
-  const job = await workload.large(team, growth);
-  const gpus = unique(members.map(({ device }) => lab.gpuOf(device)));
-  async function takeSample() {
-    const time = await stopwatch(lab, await prepare(job));
-    // A reading can stall the driver for milliseconds, which would spoil the next sample of a short job.
-    if (time > WARM_UP.microseconds) lab.recorder.readSensors(gpus);
-    return [time];
-  }
-  const warmUp = await prepare(job);
-  team.calls = 0;
-  team.usesHost = false;
-  const once = await stopwatch(lab, warmUp);
-  const { calls, usesHost } = team;
-  // A short job is mostly the CPU's calls, and their code is slow until it has run a few times.
-  for (let pass = 0; pass < Math.min(WARM_UP.passes, WARM_UP.microseconds / once - 1); pass++) {
-    await lab.trace.whilePaused(await prepare(job));
-  }
-  const samples = at(await sampleUntilStable(lab, [subject], takeSample, SAMPLING_MICROSECONDS), 0);
-  lab.recorder.readSensors(gpus);
-  const wrong = await job.check();
+  const problem = await workload.large(team, growth);
+  const { calls, usesHost } = await warmUp(team, problem);
+  const samples = await sampleTimes(team, problem, subject);
+  const wrong = await problem.check();
   const unmodelled = median(samples) < (calls + team.size) * MODELLED_ABOVE_MICROSECONDS;
   report(lab, { ...subject, usesHost, unmodelled }, samples, wrong);
   if (wrong) return false;
 
-  const { spans } = await lab.recorder.timeline(
-    title,
-    members.map(({ stream }) => stream),
-    await prepare(job),
-    median(samples),
-  );
-  for (const [name, share] of Object.entries(timeSplit(spans, team.size, median(samples)))) {
-    report(lab, { ...subject, name, title: `${title}: ${name}`, unit: '%', unmodelled: true }, [share]);
-  }
+  await reportTimeSplit(team, problem, subject, median(samples));
   team.release();
   return true;
 }
@@ -127,7 +159,7 @@ export async function measureScaling(lab: Lab, params: ScalingParams, workload: 
   const sliced = onSlices(params, lab.machine);
   const devices = sliced ? lab.slicesOf(0).slice(0, at(params.devices, -1)) : gpusUsed(params, lab.machine);
   const members = createMembers(lab, devices, sliced ? 'Slice' : 'GPU');
-  // The first reading starts NVML, which takes longer than all the samples of a short job.
+  // The first reading starts NVML, which takes longer than all the samples of a short pass.
   lab.runtime.sensors(0);
   const noun = sliced ? 'slice' : 'GPU';
 
@@ -138,9 +170,13 @@ export async function measureScaling(lab: Lab, params: ScalingParams, workload: 
       : `The machine has ${members.length}.`;
     lab.skip(`${tooMany.join(', ')} ${noun}s`, reason);
   }
-  for (const count of unique(params.devices.map((count) => Math.min(count, members.length)))) {
+
+  const counts = unique(params.devices.map((count) => Math.min(count, members.length)));
+  for (const count of counts) {
     const team = new Team(lab, members.slice(0, count));
     const title = `${count} ${noun}${count > 1 ? 's' : ''}`;
-    if (!(await measureTeam(team, workload, title, params.scaling === 'weak' ? count : 1))) return;
+    const growth = params.scaling === 'weak' ? count : 1;
+    const passed = await measureTeam(team, workload, title, growth);
+    if (!passed) return;
   }
 }

@@ -9,8 +9,7 @@ import type { Member, Team } from './team';
 const DEADLINE_NS = 90e6;
 
 export function barrierByEvents(team: Team): void {
-  const leader = team.leader;
-  const others = team.members.slice(1);
+  const { leader, others } = team;
   for (const other of others) {
     team.recordReady(other);
     team.waitUntilReady(leader, other);
@@ -19,17 +18,19 @@ export function barrierByEvents(team: Team): void {
   for (const other of others) team.waitUntilReady(other, leader);
 }
 
-/** By words that each GPU writes into another's memory, so the leader must have peer access to all. */
+/** A barrier made of words that each GPU writes into another's memory, so the leader must have peer access to all. */
 export async function createFlagBarrier(team: Team) {
-  const leader = team.leader;
-  const others = team.members.slice(1);
+  const { leader, others } = team;
   const flags = team.allocateEach('flags', (member) => (member === leader ? others.length : 1) * WORD);
   const expired = team.allocateEach('expired', WORD);
-  for (const member of team.members) for (const each of [flags, expired]) team.memset(member, each(member));
+  for (const member of team.members) {
+    team.memset(member, flags(member));
+    team.memset(member, expired(member));
+  }
   await team.synchronize();
 
   let ticket = 0;
-  function wait(member: Member) {
+  function launchWait(member: Member) {
     const args = {
       flags: flags(member),
       count: flags(member).bytes / WORD,
@@ -39,28 +40,28 @@ export async function createFlagBarrier(team: Team) {
     };
     team.launch(member, awaitFlags, ONE_THREAD, args);
   }
-  return {
-    // Each flag is queued before the wait for it, so a slow CPU cannot make a wait expire.
-    meet: () => {
-      ticket++;
-      others.forEach((other, place) =>
-        team.launch(other, raiseFlag, ONE_THREAD, {
-          flag: subrange(flags(leader), place * WORD, WORD),
-          ticket,
-        }),
+
+  // Each flag is queued before the wait for it, so a slow CPU cannot make a wait expire.
+  function enqueue() {
+    ticket++;
+    others.forEach((other, index) => {
+      const flag = subrange(flags(leader), index * WORD, WORD);
+      team.launch(other, raiseFlag, ONE_THREAD, { flag, ticket });
+    });
+    launchWait(leader);
+    for (const other of others) team.launch(leader, raiseFlag, ONE_THREAD, { flag: flags(other), ticket });
+    others.forEach(launchWait);
+  }
+
+  async function throwIfExpired() {
+    for (const member of team.members) {
+      const [gaveUp] = await team.lab.verifier.read(expired(member), member.stream);
+      if (!gaveUp) continue;
+      throw new Hung(
+        `${member.name} waited for a flag that a peer had written, and it never came. Without the lab's deadline it would wait for ever.`,
       );
-      wait(leader);
-      for (const other of others) team.launch(leader, raiseFlag, ONE_THREAD, { flag: flags(other), ticket });
-      others.forEach(wait);
-    },
-    async checkAllMet() {
-      for (const member of team.members) {
-        const [gaveUp] = await team.lab.verifier.read(expired(member), member.stream);
-        if (!gaveUp) continue;
-        throw new Hung(
-          `${member.name} waited for a flag that a peer had written, and it never came. Without the lab's deadline it would wait for ever.`,
-        );
-      }
-    },
-  };
+    }
+  }
+
+  return { enqueue, throwIfExpired };
 }

@@ -5,6 +5,7 @@ import { WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import type { Member, MemberBuffers, Team } from './team';
 
+/** What was wrong, or nothing if the check passed. */
 export type CheckResult = WrongData | undefined;
 
 export const failedCheck = (failed: string): WrongData => ({
@@ -29,22 +30,17 @@ export async function checkOnEveryMember(
   return undefined;
 }
 
-/** The leader's copy goes by the host, and not over the links that are on trial. */
+/** Checks that all members hold the same. The leader's copy goes by the host, and not over the links being tested. */
 export async function checkReplicas(team: Team, buffer: MemberBuffers, what: string): Promise<CheckResult> {
   const { leader, lab } = team;
   const { bytes } = buffer(leader);
   const other = team.allocate('leadersCopy', bytes, leader, 'pinned');
   team.copy(leader, other, buffer(leader));
   await team.synchronize();
-  return checkOnEveryMember(
-    team,
-    `does not hold the ${what} that every device should: the copies have drifted apart, or are NaN.`,
-    (member, report) =>
-      team.launch(member, compareReplicas, lab.gridFor(member.device, bytes / WORD), {
-        own: buffer(member),
-        other,
-        words: bytes / WORD,
-        report,
-      }),
-  );
+  const complaint = `does not hold the ${what} that every device should: the copies have drifted apart, or are NaN.`;
+  const words = bytes / WORD;
+  return checkOnEveryMember(team, complaint, (member, report) => {
+    const args = { own: buffer(member), other, words, report };
+    team.launch(member, compareReplicas, lab.gridFor(member.device, words), args);
+  });
 }

@@ -1,19 +1,22 @@
-import { threadPerItem } from '../kernels/grids';
 import { churn, MULTIPLIER } from '../kernels/churn';
+import { threadPerItem } from '../kernels/grids';
 import { subrangeOfItems, WORD } from '../runtime/memory';
 import type { Memory } from '../runtime/runtime';
 import type { Member, Team } from './team';
 
-/** Queues `steps` of work on every word. */
+const FEWEST_WORDS_PER_LAUNCH = 8192;
+
+/** Queues the kernel that does `steps` multiply-adds on every word, in launches that are each short. */
 export function queueChurn(team: Team, member: Member, output: Memory, input: Memory, steps: number): void {
   const whole = { output, input, words: input.bytes / WORD, steps, multiplier: MULTIPLIER };
-  for (const piece of team.splitIntoLaunches(member, whole.words, 8192, churn.cost(whole))) {
+  const launches = team.splitIntoLaunches(member, whole.words, FEWEST_WORDS_PER_LAUNCH, churn.cost(whole));
+  for (const launch of launches) {
     const args = {
       ...whole,
-      output: subrangeOfItems(output, piece),
-      input: subrangeOfItems(input, piece),
-      words: piece.count,
+      output: subrangeOfItems(output, launch),
+      input: subrangeOfItems(input, launch),
+      words: launch.count,
     };
-    team.launch(member, churn, threadPerItem(piece.count), args);
+    team.launch(member, churn, threadPerItem(launch.count), args);
   }
 }

@@ -19,36 +19,34 @@ export class Halos {
       above: team.allocateEach('above', rowBytes),
       below: team.allocateEach('below', rowBytes),
     };
-    for (const member of team.members) for (const side of SIDES) team.memset(member, this.rows[side](member));
+    for (const member of team.members) {
+      for (const side of SIDES) team.memset(member, this.rows[side](member));
+    }
   }
 
   neighbours(): [Member, Member][] {
-    return this.team.members.slice(1).map((member) => [at(this.team.members, member.index - 1), member]);
+    return this.team.others.map((member) => [at(this.team.members, member.index - 1), member]);
   }
 
   /** The row itself, in the neighbour's memory, for a kernel with peer access. */
-  inPlace(grid: MemberBuffers, member: Member, side: Side): Memory {
+  neighboursRow(grid: MemberBuffers, member: Member, side: Side): Memory {
     const owner = this.owner(member, side);
     if (!owner) return this.rows[side](member);
     return subrange(grid(owner), side === 'above' ? grid(owner).bytes - this.rowBytes : 0, this.rowBytes);
   }
 
-  /** The moves that refresh every copy. `via` may give each some host memory to pass through. */
-  copiesToRefresh(grid: MemberBuffers, via: (bytes: number) => Memory | undefined): MemberCopy[] {
-    return this.team.members.flatMap((to) =>
-      SIDES.flatMap((side) => {
+  /** The copies that bring `rows` up to date. `allocateVia` may give each some host memory to pass through. */
+  copiesToRefresh(grid: MemberBuffers, allocateVia: (bytes: number) => Memory | undefined): MemberCopy[] {
+    const copies = [];
+    for (const to of this.team.members) {
+      for (const side of SIDES) {
         const from = this.owner(to, side);
-        return from
-          ? {
-              from,
-              to,
-              source: this.inPlace(grid, to, side),
-              destination: this.rows[side](to),
-              via: via(this.rowBytes),
-            }
-          : [];
-      }),
-    );
+        if (!from) continue;
+        const source = this.neighboursRow(grid, to, side);
+        copies.push({ from, to, source, destination: this.rows[side](to), via: allocateVia(this.rowBytes) });
+      }
+    }
+    return copies;
   }
 
   private owner({ index }: Member, side: Side): Member | undefined {

@@ -1,4 +1,4 @@
-// Several devices working on one job: whole GPUs, or slices of one. Each member has one stream.
+// Several devices working on one problem: whole GPUs, or slices of one. Each member has one stream.
 import { at, unique } from '../basics/lists';
 import { peakGflops } from '../machine/abilities';
 import type { Lab } from '../measure/lab';
@@ -19,15 +19,17 @@ export interface Member {
 /** A buffer on every member. Call it with a member to get that member's. */
 export type MemberBuffers = (member: Member) => Memory;
 
+/** A copy from one member to another. */
 export interface MemberCopy {
   from: Member;
   to: Member;
   source: Memory;
   destination: Memory;
-  /** Pinned memory to pass through, from `Team.staging`. */
+  /** Pinned memory to pass through, from `Team.allocateStaging`. */
   via?: Memory;
 }
 
+/** Creates a stream and an event on each device. */
 export function createMembers({ runtime }: Lab, devices: number[], noun: 'GPU' | 'Slice'): Member[] {
   return devices.map((device, index) => ({
     index,
@@ -38,13 +40,19 @@ export function createMembers({ runtime }: Lab, devices: number[], noun: 'GPU' |
   }));
 }
 
+function copyLabel(source: Memory, destination: Memory) {
+  if (source.kind !== 'device') return 'upload';
+  if (destination.kind !== 'device') return 'download';
+  return 'peer copy';
+}
+
 export class Team {
   /** Whether any of its copies has gone to or from the host. */
   usesHost = false;
   /** How many launches, copies and event calls it has made. */
   calls = 0;
   private readonly allocations: Memory[] = [];
-  private readonly connections: [number, number][] = [];
+  private readonly enabledPairs: [number, number][] = [];
 
   constructor(
     readonly lab: Lab,
@@ -59,18 +67,27 @@ export class Team {
     return at(this.members, 0);
   }
 
-  /** The member so many places on, round the ring. */
-  nextInRing({ index }: Member, places = 1): Member {
-    return at(this.members, (index + places) % this.size);
+  /** All but the leader. */
+  get others(): Member[] {
+    return this.members.slice(1);
+  }
+
+  get streams(): Stream[] {
+    return this.members.map(({ stream }) => stream);
+  }
+
+  nextInRing({ index }: Member, distance = 1): Member {
+    return at(this.members, (index + distance) % this.size);
   }
 
   allocate(name: string, bytes: number, { device }: Member, kind: 'device' | 'pinned' = 'device'): Memory {
-    this.allocations.push(this.lab.allocate(name, kind, bytes, device));
-    return at(this.allocations, -1);
+    const memory = this.lab.allocate(name, kind, bytes, device);
+    this.allocations.push(memory);
+    return memory;
   }
 
-  /** A buffer on every member. Gives a way to look each one's up. */
-  allocateEach(name: string, bytes: number | ((member: Member) => number)): (member: Member) => Memory {
+  /** Allocates device memory on every member. */
+  allocateEach(name: string, bytes: number | ((member: Member) => number)): MemberBuffers {
     const buffers = this.members.map((member) =>
       this.allocate(`${name}${member.index}`, typeof bytes === 'number' ? bytes : bytes(member), member),
     );
@@ -78,7 +95,7 @@ export class Team {
   }
 
   /**
-   * Host memory for moves between slices, and nothing for GPUs. Slices share their memory, so the driver would copy
+   * Host memory for copies between slices, and nothing for GPUs. Slices share their memory, so the driver would copy
    * between them inside the GPU. Going by the host makes them use the bus, as GPUs without peer access do.
    */
   allocateStaging(bytes: number): Memory | undefined {
@@ -88,13 +105,12 @@ export class Team {
 
   /** Turns peer access on for those of the pairs that can have it, and tells whether that was all of them. */
   enablePeerAccess(pairs: [Member, Member][]): boolean {
-    const results = pairs.map(([{ device: a }, { device: b }]) => {
-      if (a === b || this.connections.some((pair) => pair.includes(a) && pair.includes(b))) return true;
-      return (
-        arePeers(this.lab, a, b) && enablePeerAccess(this.lab, a, b) && this.connections.push([a, b]) > 0
-      );
-    });
-    return results.every(Boolean);
+    let all = true;
+    for (const [a, b] of pairs) {
+      const enabled = this.enablePair(a.device, b.device);
+      if (!enabled) all = false;
+    }
+    return all;
   }
 
   launch<S extends Signature>(
@@ -110,13 +126,15 @@ export class Team {
     );
   }
 
-  /** Divides `total` things, which together cost so much, into launches that do not hold the GPU for long. */
+  /** Divides `total` items, which together cost so much, into launches that do not hold the GPU for long. */
   splitIntoLaunches(member: Member, total: number, granule: number, { arithmetic }: Cost): Share[] {
     const { lab } = this;
     const card = lab.card(member.device);
     const share = lab.multiprocessors(member.device) / card.multiprocessors;
-    const rate = 1000 * peakGflops(card, arithmetic?.double) * share * (arithmetic?.efficiency ?? 1);
-    return splitIntoLaunches(total, (arithmetic?.operations ?? 0) / rate / total, granule);
+    const operationsPerMicrosecond =
+      1000 * peakGflops(card, arithmetic?.double) * share * (arithmetic?.efficiency ?? 1);
+    const microsecondsEach = (arithmetic?.operations ?? 0) / operationsPerMicrosecond / total;
+    return splitIntoLaunches(total, microsecondsEach, granule);
   }
 
   memset({ stream }: Member, memory: Memory, word = 0): void {
@@ -124,19 +142,19 @@ export class Team {
   }
 
   copy({ stream, name }: Member, destination: Memory, source: Memory): void {
-    const label =
-      source.kind !== 'device' ? 'upload' : destination.kind !== 'device' ? 'download' : 'peer copy';
+    const label = copyLabel(source, destination);
     this.calls++;
-    this.usesHost ||= label !== 'peer copy';
+    if (label !== 'peer copy') this.usesHost = true;
     this.lab.recorder.copy(stream, name, label, destination, source);
   }
 
-  /** Marks all that a member has been given so far, for others to wait for. */
+  /** cudaEventRecord: others can then wait for all that is in this member's stream so far. */
   recordReady({ ready, stream }: Member): void {
     this.calls++;
     this.lab.runtime.eventRecord(ready, stream);
   }
 
+  /** cudaStreamWaitEvent, on the event that `other` recorded last. */
   waitUntilReady(waiter: Member, other: Member): void {
     if (waiter === other) return;
     this.calls++;
@@ -144,12 +162,14 @@ export class Team {
   }
 
   /** Each receiver fetches, once its sender is ready. Nothing stops a sender from overwriting too soon. */
-  exchange(moves: MemberCopy[]): void {
+  exchange(copies: MemberCopy[]): void {
     // A broadcast stages its source once.
-    const staged = new Map(moves.map((move) => [move.via, move]));
-    for (const [via, { from, source }] of staged) if (via) this.copy(from, via, source);
-    for (const from of unique(moves.map((move) => move.from))) this.recordReady(from);
-    for (const { from, to, source, destination, via } of moves) {
+    const staged = new Map(copies.map((copy) => [copy.via, copy]));
+    for (const [via, { from, source }] of staged) {
+      if (via) this.copy(from, via, source);
+    }
+    for (const from of unique(copies.map((copy) => copy.from))) this.recordReady(from);
+    for (const { from, to, source, destination, via } of copies) {
       this.waitUntilReady(to, from);
       this.copy(to, destination, via ?? source);
     }
@@ -162,6 +182,15 @@ export class Team {
   /** Gives back memory and peer access. The members can then join another team. */
   release(): void {
     for (const memory of this.allocations.splice(0)) this.lab.release(memory);
-    for (const [a, b] of this.connections.splice(0)) disablePeerAccess(this.lab, a, b);
+    for (const [a, b] of this.enabledPairs.splice(0)) disablePeerAccess(this.lab, a, b);
+  }
+
+  private enablePair(a: number, b: number): boolean {
+    if (a === b) return true;
+    if (this.enabledPairs.some((pair) => pair.includes(a) && pair.includes(b))) return true;
+    if (!arePeers(this.lab, a, b)) return false;
+    const enabled = enablePeerAccess(this.lab, a, b);
+    if (enabled) this.enabledPairs.push([a, b]);
+    return enabled;
   }
 }

@@ -7,7 +7,9 @@ import { subrange } from '../../labs/runtime/memory';
 import { Simulator } from '../../labs/simulator/simulator';
 import { builtIn, codesOf, near, simulate, valuesOf } from '../support/machines';
 
-const [rig, desktop, pair] = ['teaching-rig', 'single-gpu-desktop', '3090-and-950'].map((id) => builtIn(id));
+const rig = builtIn('teaching-rig');
+const desktop = builtIn('single-gpu-desktop');
+const pair = builtIn('3090-and-950');
 const wsl = { ...desktop, system: { os: 'wsl2' } };
 
 describe('pages', () => {

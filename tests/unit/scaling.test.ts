@@ -116,12 +116,20 @@ describe('removing a wait between devices', () => {
     const launch = runtime.launchKernel.bind(runtime);
     let waits = 0;
     let wrong = false;
-    runtime.streamWaitEvent = (...args) => waits++ !== skipped && wait(...args);
-    runtime.launchKernel = (kernel, ...rest) =>
-      (kernel.name !== 'awaitFlags' || waits++ !== skipped) && launch(kernel, ...rest);
+    function keepsThisWait() {
+      const index = waits;
+      waits++;
+      return index !== skipped;
+    }
+    runtime.streamWaitEvent = (...args) => {
+      if (keepsThisWait()) wait(...args);
+    };
+    runtime.launchKernel = (kernel, ...rest) => {
+      if (kernel.name !== 'awaitFlags' || keepsThisWait()) launch(kernel, ...rest);
+    };
     // The small pass is enough.
     const emit = (event) => {
-      wrong ||= event.type === 'measurement' && event.measurement.value === null;
+      if (event.type === 'measurement' && event.measurement.value === null) wrong = true;
       if (event.type === 'step' && event.title === '3 GPUs') throw new Error('enough');
     };
     const { reason } = await measurePhase(
