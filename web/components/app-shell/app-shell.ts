@@ -21,8 +21,10 @@ const LINKS = {
   '/glossary': 'Glossary',
 };
 
-/** Gives false if the server is a class that has yet to be joined. */
-async function enter(): Promise<boolean> {
+const withoutTrailingSlash = (path: string) => path.replace(/(.)\/$/, '$1');
+
+/** Loads what every page needs. Gives false if the server is a class that has yet to be joined. */
+async function connect(): Promise<boolean> {
   if (location.pathname === '/teach' && location.hash) {
     const code = location.hash.slice(1);
     // Out of the address bar at once, since this screen may be on the projector.
@@ -39,15 +41,53 @@ async function enter(): Promise<boolean> {
   return true;
 }
 
+/** Whether the shell, and not the browser, should follow a click on this link. */
+function opensOwnPage(link: HTMLAnchorElement, event: MouseEvent): boolean {
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return false;
+  return link.origin === location.origin && !link.hash && !link.target && !link.hasAttribute('download');
+}
+
+function navigationLinks(currentPath: string) {
+  const links: Record<string, string> = { ...LINKS };
+  if (lab.me?.role === 'instructor') links['/teach'] = 'Class';
+  if (lab.me?.nickname) links['/report'] = lab.me.nickname;
+  return Object.entries(links).map(
+    ([path, name]) =>
+      html`<a href=${path} aria-current=${path === currentPath ? 'page' : nothing}>${name}</a>`,
+  );
+}
+
+function serverDownNotice() {
+  if (!newsConnection.down) return nothing;
+  return html`<p class="notice">
+    The lab’s server is not answering. This page will reconnect by itself, and your work is saved.
+  </p>`;
+}
+
+function contentProblemsNotice() {
+  const { problems } = newsConnection;
+  if (problems.length === 0) return nothing;
+  return problemNotice(['The content was not reloaded:', ...problems].join('\n'));
+}
+
+function failedPage(error: unknown) {
+  return html`<div class="page">
+    ${problemNotice(error)}
+    <button class="button retry" @click=${() => location.reload()}>Try again</button>
+  </div>`;
+}
+
+/** The header, and under it the page that the address names. */
 @customElement('app-shell')
 export class AppShell extends LabElement {
-  /** An object, so that /mystery can be visited twice running. */
-  @state() private place = { path: location.pathname };
+  /** A new object for each visit, so that /mystery can be visited twice running. */
+  @state() private visit = { path: location.pathname };
 
   private readonly page = new Task(this, {
-    args: () => [this.place] as const,
+    args: () => [this.visit] as const,
     task: async ([{ path }]) => {
-      const page = lab.me || (await enter()) ? await pageFor(path.replace(/(.)\/$/, '$1')) : await joinPage();
+      const admitted = lab.me !== undefined || (await connect());
+      const page = admitted ? await pageFor(withoutTrailingSlash(path)) : await joinPage();
       return { path: location.pathname, ...page };
     },
     onComplete: ({ title }) => (document.title = `${title} · Lane Lab`),
@@ -55,67 +95,40 @@ export class AppShell extends LabElement {
 
   constructor() {
     super();
-    window.addEventListener(
-      'popstate',
-      () => location.pathname !== this.page.value?.path && (this.place = { path: location.pathname }),
-    );
+    window.addEventListener('popstate', () => {
+      if (location.pathname !== this.page.value?.path) this.visit = { path: location.pathname };
+    });
     this.addEventListener('click', (event) => this.followLink(event));
   }
 
   private followLink(event: MouseEvent): void {
     const link = (event.target as Element).closest('a');
-    const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
-    if (
-      !link ||
-      modified ||
-      link.origin !== location.origin ||
-      link.hash ||
-      link.target ||
-      link.hasAttribute('download')
-    )
-      return;
+    if (!link || !opensOwnPage(link, event)) return;
     event.preventDefault();
     if (link.pathname !== location.pathname) {
       history.pushState(null, '', link.href);
-      this.place = { path: link.pathname };
+      this.visit = { path: link.pathname };
     }
     window.scrollTo(0, 0);
     this.querySelector('main')?.focus({ preventScroll: true });
   }
 
   override render() {
+    const hasMachines = lab.list.machines.length > 0;
     const waiting = html`<p class="page small waiting" role="status">Looking for GPUs…</p>`;
-    const { role, nickname } = lab.me ?? {};
-    const links = {
-      ...LINKS,
-      ...(role === 'instructor' && { '/teach': 'Class' }),
-      ...(nickname && { '/report': nickname }),
-    };
     return html`
       <a class="skip button" href="#main">Skip to the content</a>
       <header class="top">
         <a class="brand" href="/"><img src="/logo.svg" alt="" width="26" height="26" />Lane Lab</a>
-        <nav aria-label="Main" ?hidden=${!lab.me}>
-          ${Object.entries(links).map(
-            ([path, name]) =>
-              html`<a href=${path} aria-current=${path === this.place.path ? 'page' : nothing}>${name}</a>`,
-          )}
-        </nav>
-        ${lab.list.machines.length > 0 ? html`<machine-picker></machine-picker>` : nothing}
+        <nav aria-label="Main" ?hidden=${!lab.me}>${navigationLinks(this.visit.path)}</nav>
+        ${hasMachines ? html`<machine-picker></machine-picker>` : nothing}
       </header>
       <main id="main" tabindex="-1">
-        <div class="banner" role="status">
-          ${newsConnection.down ? html`<p class="notice">The lab’s server is not answering. This page will reconnect by itself, and your work is saved.</p>` : nothing}
-          ${problemNotice(newsConnection.problems.length > 0 && ['The content was not reloaded:', ...newsConnection.problems].join('\n'))}
-        </div>
+        <div class="banner" role="status">${serverDownNotice()} ${contentProblemsNotice()}</div>
         ${this.page.render({
-          pending: () => (lab.list.machines.length > 0 ? nothing : waiting),
+          pending: () => (hasMachines ? nothing : waiting),
           complete: ({ path, content }) => keyed(path, content),
-          error: (error) =>
-            html`<div class="page">
-              ${problemNotice(error)}
-              <button class="button retry" @click=${() => location.reload()}>Try again</button>
-            </div>`,
+          error: failedPage,
         })}
       </main>
       <p class="visually-hidden" aria-live="polite">${lab.announcement}</p>

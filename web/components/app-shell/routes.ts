@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from 'lit';
+import type { LessonSummary } from '../../../labs/api';
 import { bench } from '../../state/bench';
 import { lab } from '../../state/lab';
 
@@ -7,59 +8,95 @@ export interface Page {
   content: TemplateResult;
 }
 
-/** Each page's code loads when it is first visited. */
-const PAGES: Record<string, () => [title: string, content: TemplateResult, ...needs: Promise<unknown>[]]> = {
-  '/': () => ['Course', html`<home-page></home-page>`, import('../home-page/home-page'), lab.refreshCourse()],
-  '/machine': () => ['Machine', html`<machine-page></machine-page>`, import('../machine-page/machine-page')],
-  '/builder': () => ['Builder', html`<build-page></build-page>`, import('../build-page/build-page')],
-  '/checkup': () => ['Checkup', html`<checkup-page></checkup-page>`, import('../checkup-page/checkup-page')],
-  '/bench': () => [
-    'Bench',
-    html`<bench-page></bench-page>`,
-    import('../bench-page/bench-page'),
-    bench.refresh(),
-  ],
-  '/teach': () => ['Class', html`<teach-page></teach-page>`, import('../class/teach-page')],
-  '/projector': () => [
-    'Projector',
-    html`<projector-page></projector-page>`,
-    import('../class/projector-page'),
-  ],
-  '/glossary': () => [
-    'Glossary',
-    html`<glossary-page></glossary-page>`,
-    import('../glossary-page/glossary-page'),
-  ],
+interface FixedPage extends Page {
+  /** Fetches the page's code, on the first visit, and whatever it must have fresh. */
+  load: () => Promise<unknown>;
+}
+
+const FIXED_PAGES: Record<string, FixedPage> = {
+  '/': {
+    title: 'Course',
+    content: html`<home-page></home-page>`,
+    load: () => Promise.all([import('../home-page/home-page'), lab.refreshCourse()]),
+  },
+  '/machine': {
+    title: 'Machine',
+    content: html`<machine-page></machine-page>`,
+    load: () => import('../machine-page/machine-page'),
+  },
+  '/builder': {
+    title: 'Builder',
+    content: html`<build-page></build-page>`,
+    load: () => import('../build-page/build-page'),
+  },
+  '/checkup': {
+    title: 'Checkup',
+    content: html`<checkup-page></checkup-page>`,
+    load: () => import('../checkup-page/checkup-page'),
+  },
+  '/bench': {
+    title: 'Bench',
+    content: html`<bench-page></bench-page>`,
+    load: () => Promise.all([import('../bench-page/bench-page'), bench.refresh()]),
+  },
+  '/teach': {
+    title: 'Class',
+    content: html`<teach-page></teach-page>`,
+    load: () => import('../class/teach-page'),
+  },
+  '/projector': {
+    title: 'Projector',
+    content: html`<projector-page></projector-page>`,
+    load: () => import('../class/projector-page'),
+  },
+  '/glossary': {
+    title: 'Glossary',
+    content: html`<glossary-page></glossary-page>`,
+    load: () => import('../glossary-page/glossary-page'),
+  },
 };
+
+async function lessonPage({ id, title }: LessonSummary): Promise<Page> {
+  await import('../lesson-page/lesson-page');
+  return { title, content: html`<lesson-page .lessonId=${id}></lesson-page>` };
+}
+
+const randomSeed = () => `${1 + Math.floor(Math.random() * 9999)}`;
+
+async function mysteryPage(seed: string): Promise<Page> {
+  // The seed goes into the address, so that a reload, or a link given to a class, opens the same machine.
+  history.replaceState(null, '', `/mystery/${seed}`);
+  await import('../mystery-page/mystery-page');
+  return { title: 'Mystery machine', content: html`<mystery-page .seed=${seed}></mystery-page>` };
+}
+
+async function reportPage(student: string): Promise<Page> {
+  await import('../report-page/report-page');
+  return { title: 'Lab report', content: html`<report-page .student=${student}></report-page>` };
+}
+
+function notFoundPage(path: string): Page {
+  const content = html`<div class="page">
+    <h1>There is no such page</h1>
+    <p class="lede">Nothing is at ${path}. <a href="/">Go to the course.</a></p>
+  </div>`;
+  return { title: 'Not found', content };
+}
 
 export async function pageFor(path: string): Promise<Page> {
   const lesson = lab.lessons.find(({ id }) => path === `/lessons/${id}`);
-  if (lesson) {
-    await import('../lesson-page/lesson-page');
-    return { title: lesson.title, content: html`<lesson-page .lessonId=${lesson.id}></lesson-page>` };
-  }
-  const [mystery, seed = `${1 + Math.floor(Math.random() * 9999)}`] =
-    /^\/mystery(?:\/(\w+))?$/.exec(path) ?? [];
-  if (mystery) {
-    // So that a reload, or a link given to a class, opens the same machine.
-    history.replaceState(null, '', `/mystery/${seed}`);
-    await import('../mystery-page/mystery-page');
-    return { title: 'Mystery machine', content: html`<mystery-page .seed=${seed}></mystery-page>` };
-  }
-  const [report, student = ''] = /^\/report(?:\/([\w-]+))?$/.exec(path) ?? [];
-  if (report) {
-    await import('../report-page/report-page');
-    return { title: 'Lab report', content: html`<report-page .student=${student}></report-page>` };
-  }
-  const [title, content, ...needs] = PAGES[path]?.() ?? [
-    'Not found',
-    html`<div class="page">
-      <h1>There is no such page</h1>
-      <p class="lede">Nothing is at ${path}. <a href="/">Go to the course.</a></p>
-    </div>`,
-  ];
-  await Promise.all(needs);
-  return { title, content };
+  if (lesson) return lessonPage(lesson);
+
+  const mystery = /^\/mystery(?:\/(\w+))?$/.exec(path);
+  if (mystery) return mysteryPage(mystery[1] ?? randomSeed());
+
+  const report = /^\/report(?:\/([\w-]+))?$/.exec(path);
+  if (report) return reportPage(report[1] ?? '');
+
+  const page = FIXED_PAGES[path];
+  if (!page) return notFoundPage(path);
+  await page.load();
+  return page;
 }
 
 export async function joinPage(): Promise<Page> {

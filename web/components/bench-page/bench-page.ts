@@ -3,6 +3,7 @@ import { customElement } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { RunSummary } from '../../../labs/api';
 import { describeSource } from '../../../labs/result/describe';
+import type { Result } from '../../../labs/result/result';
 import type { RunRequest } from '../../../labs/run/request';
 import { bench, MOST_COMPARED } from '../../state/bench';
 import { lab } from '../../state/lab';
@@ -16,70 +17,90 @@ import '../run-setup/run-setup';
 import { comparison, letterOf } from './comparison';
 import './bench-page.css';
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+function singleResult(result: Result) {
+  const { title, controls } = lab.experiment(result.experiment);
+  return html`<h2>${title}</h2>
+    <p class="small">${describeParams(controls, result.params)}</p>
+    ${result.summary ? html`<p>${result.summary}</p>` : nothing}
+    <result-view .result=${result}></result-view>`;
+}
+
+function comparedResults(results: Result[]) {
+  return html`<h2>${results.length} runs compared</h2>
+    ${comparison(results)}`;
+}
+
+function exportLink(format: 'csv' | 'json') {
+  const runs = [...bench.ticked.keys()].join();
+  return html`<a class="button" download href="/api/export?format=${format}&runs=${runs}">
+    Save as ${format.toUpperCase()}
+  </a>`;
+}
+
+function output() {
+  if (bench.live) return liveView(bench.live);
+  const results = [...bench.ticked.values()];
+  const [first] = results;
+  if (!first)
+    return html`<p class="small">Run something, or tick an earlier run. Tick several to compare them.</p>`;
+  return html`${results.length > 1 ? comparedResults(results) : singleResult(first)}
+    <p class="row">${exportLink('csv')}${exportLink('json')}</p>`;
+}
+
+/** The one ticked run on the machine that it ran on, or else the chosen machine. */
+function mapCard() {
+  const [result] = bench.ticked.size === 1 ? bench.ticked.values() : [];
+  const ranOn = result && lab.machineOf(result);
+  const machine = ranOn ?? lab.selected.machine;
+  return html`<section class="card" aria-label="Map">
+    <p class="eyebrow">${machine.name}</p>
+    <run-map .machine=${machine} .result=${ranOn ? result : undefined}></run-map>
+  </section>`;
+}
 
 /** Any experiment with any parameters, outside any lesson. */
 @customElement('bench-page')
 export class BenchPage extends LabElement {
-  private press({ detail }: CustomEvent<RunRequest>): void {
+  private runOrCancel(request: RunRequest): void {
     if (bench.live) bench.live.cancel().catch(this.complain);
-    else void this.act(() => bench.run(detail));
+    else void this.act(() => bench.run(request));
   }
 
-  private output() {
-    const results = [...bench.ticked.values()];
-    const [first] = results;
-    if (bench.live) return liveView(bench.live);
-    if (!first)
-      return html`<p class="small">Run something, or tick an earlier run. Tick several to compare them.</p>`;
-
-    const { title, controls } = lab.experiment(first.experiment);
-    const runs = [...bench.ticked.keys()].join();
-    return html`
-      <h2>${results.length > 1 ? `${results.length} runs compared` : title}</h2>
-      ${
-        results.length > 1
-          ? comparison(results)
-          : html`<p class="small">${describeParams(controls, first.params)}</p>
-              ${first.summary ? html`<p>${first.summary}</p>` : nothing}
-              <result-view .result=${first}></result-view>`
-      }
-      <p class="row">
-        ${['csv', 'json'].map(
-          (format) =>
-            html`<a class="button" download href="/api/export?format=${format}&runs=${runs}">
-              Save as ${format.toUpperCase()}
-            </a>`,
-        )}
-      </p>
-    `;
-  }
-
-  private entry(run: RunSummary) {
+  private historyEntry(run: RunSummary) {
     const { title, controls } = lab.experiment(run.experiment);
-    const place = [...bench.ticked.keys()].indexOf(run.id);
+    const index = [...bench.ticked.keys()].indexOf(run.id);
+    const ticked = index >= 0;
+    const letter = ticked && bench.ticked.size > 1 ? `${letterOf(index)}. ` : '';
+    const trouble = run.status === 'ok' ? '' : html`: <b>${run.status}</b>`;
     return html`<li>
       <label>
         <input
           type="checkbox"
-          .checked=${live(place >= 0)}
-          ?disabled=${place < 0 && bench.ticked.size >= MOST_COMPARED}
+          .checked=${live(ticked)}
+          ?disabled=${!ticked && bench.ticked.size >= MOST_COMPARED}
           @change=${() => bench.toggle(run.id).catch(this.complain)}
         />
-        <b>${place >= 0 && bench.ticked.size > 1 ? `${letterOf(place)}. ` : ''}${title}</b>
+        <b>${letter}${title}</b>
         <span class="small">${describeParams(controls, run.params)}</span>
         <span class="small">
-          ${when.format(new Date(run.at))},
-          ${describeSource(run, lab.here)}${run.status === 'ok' ? '' : html`: <b>${run.status}</b>`}
+          ${DATE_AND_TIME.format(new Date(run.at))}, ${describeSource(run, lab.here)}${trouble}
         </span>
       </label>
     </li>`;
   }
 
+  private history() {
+    if (bench.history.length === 0)
+      return html`<p class="small">None yet. Runs from lessons appear here too.</p>`;
+    return html`<p class="small">Tick up to ${MOST_COMPARED} to compare them.</p>
+      <ol>
+        ${bench.history.map((run) => this.historyEntry(run))}
+      </ol>`;
+  }
+
   override render() {
-    const [shown] = bench.ticked.size === 1 ? bench.ticked.values() : [];
-    const ranOn = shown && lab.machineOf(shown);
-    const machine = ranOn ?? lab.selected.machine;
     return html`<div class="page two-columns">
       <header>
         <h1>Bench</h1>
@@ -89,27 +110,17 @@ export class BenchPage extends LabElement {
         <section class="card" aria-label="Set up a run">
           <run-setup
             .live=${bench.live}
-            @press=${(event: CustomEvent<RunRequest>) => this.press(event)}
+            @press=${({ detail }: CustomEvent<RunRequest>) => this.runOrCancel(detail)}
           ></run-setup>
           ${problemNotice(this.problem)}
         </section>
-        <section class="card" aria-label="Result">${this.output()}</section>
+        <section class="card" aria-label="Result">${output()}</section>
       </div>
       <div class="column">
-        <section class="card" aria-label="Map">
-          <p class="eyebrow">${machine.name}</p>
-          <run-map .machine=${machine} .result=${ranOn && shown}></run-map>
-        </section>
+        ${mapCard()}
         <section class="card" aria-labelledby="history">
           <h2 id="history">Your runs</h2>
-          ${
-            bench.history.length > 0
-              ? html`<p class="small">Tick up to ${MOST_COMPARED} to compare them.</p>
-                  <ol>
-                    ${bench.history.map((run) => this.entry(run))}
-                  </ol>`
-              : html`<p class="small">None yet. Runs from lessons appear here too.</p>`
-          }
+          ${this.history()}
         </section>
       </div>
     </div>`;

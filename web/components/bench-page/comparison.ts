@@ -9,20 +9,24 @@ import { describeParams } from '../param-controls/words';
 
 export const letterOf = (index: number) => String.fromCharCode(65 + index);
 
+function ratioToFirst(value: number | null, first?: number | null) {
+  if (!value || !first) return nothing;
+  return html`<span class="small">(${formatQuantity({ value: value / first, unit: 'x' })} A)</span>`;
+}
+
 function rowView({ title, cells }: ComparedRow) {
   const most = Math.max(...cells.map((cell) => cell?.value ?? 0));
   const base = cells[0]?.value;
+  const cellView = (cell: ComparedRow['cells'][number], index: number) => {
+    if (!cell) return html`<td class="small">not measured</td>`;
+    return html`<td>
+      <b>${valueText(cell)}</b> ${index > 0 ? ratioToFirst(cell.value, base) : nothing}
+      <i class="bar" style="--share: ${(cell.value ?? 0) / (most || 1)}"></i>
+    </td>`;
+  };
   return html`<tr>
     <th scope="row">${title}</th>
-    ${cells.map((cell, index) => {
-      if (!cell) return html`<td class="small">not measured</td>`;
-      const times =
-        index > 0 && base && cell.value ? formatQuantity({ value: cell.value / base, unit: 'x' }) : '';
-      return html`<td>
-        <b>${valueText(cell)}</b> ${times ? html`<span class="small">(${times} A)</span>` : nothing}
-        <i class="bar" style="--share: ${(cell.value ?? 0) / (most || 1)}"></i>
-      </td>`;
-    })}
+    ${cells.map(cellView)}
   </tr>`;
 }
 

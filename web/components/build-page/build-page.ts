@@ -5,12 +5,16 @@ import { LabElement } from '../../ui/element';
 import '../machine-builder/machine-builder';
 
 /** The draft lasts as long as the tab. A machine that is put to use is kept by the server. */
-const KEY = 'lanelab-builder';
+const DRAFT_KEY = 'lanelab-builder';
+
+function saveDraft(draft: string): Promise<void> {
+  sessionStorage.setItem(DRAFT_KEY, draft);
+  return Promise.resolve();
+}
 
 @customElement('build-page')
 export class BuildPage extends LabElement {
   override render() {
-    const save = (draft: string) => Promise.resolve(sessionStorage.setItem(KEY, draft));
     return html`<div class="page column">
       <header>
         <h1>Builder</h1>
@@ -19,8 +23,8 @@ export class BuildPage extends LabElement {
       <div class="card">
         <machine-builder
           .start=${lab.selected.machine}
-          .draft=${sessionStorage.getItem(KEY) ?? undefined}
-          .save=${save}
+          .draft=${sessionStorage.getItem(DRAFT_KEY) ?? undefined}
+          .save=${saveDraft}
         ></machine-builder>
       </div>
     </div>`;

@@ -3,20 +3,15 @@ import type { Diagnosis } from '../../../labs/diagnosis/advice';
 import { SEVERITY_NAMES } from '../../../labs/diagnosis/report';
 import { lab } from '../../state/lab';
 
-/** Trouble is spelled out. A note folds its advice away. */
-export function findingView({
-  severity,
-  code,
-  title,
-  message,
-  causes,
-  next,
-  remedy,
-  cost,
-  lesson,
-}: Diagnosis) {
-  const taught = lab.lesson(lesson);
-  const advice = html`<dl>
+function lessonLink(id?: string) {
+  const lesson = lab.lesson(id);
+  if (!lesson) return nothing;
+  return html`<dt>Lesson</dt>
+    <dd><a href="/lessons/${id}">${lesson.title}</a></dd>`;
+}
+
+function adviceList({ causes, next, remedy, cost, lesson }: Diagnosis) {
+  return html`<dl>
     <dt>Likely causes</dt>
     <dd>
       <ol class="plain">
@@ -29,26 +24,27 @@ export function findingView({
     <dd>${remedy}</dd>
     <dt>Its cost</dt>
     <dd>${cost}</dd>
-    ${
-      taught
-        ? html`<dt>Lesson</dt>
-            <dd><a href="/lessons/${lesson}">${taught.title}</a></dd>`
-        : nothing
-    }
+    ${lessonLink(lesson)}
   </dl>`;
+}
+
+/** The advice for a warning or a fault is spelled out, and that for a note is folded away. */
+function adviceView(finding: Diagnosis) {
+  if (finding.severity !== 'info') return adviceList(finding);
+  return html`<details>
+    <summary class="small">What that means</summary>
+    ${adviceList(finding)}
+  </details>`;
+}
+
+export function findingView(finding: Diagnosis) {
+  const { severity, code, title, message } = finding;
   return html`<section class="card finding ${severity}">
     <div>
       <p class="eyebrow">${SEVERITY_NAMES[severity]} · <code>${code}</code></p>
       <h3>${title}</h3>
     </div>
     <p>${message}</p>
-    ${
-      severity === 'info'
-        ? html`<details>
-            <summary class="small">What that means</summary>
-            ${advice}
-          </details>`
-        : advice
-    }
+    ${adviceView(finding)}
   </section>`;
 }

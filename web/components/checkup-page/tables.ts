@@ -4,12 +4,12 @@ import type { Imported } from '../../../labs/import/imported';
 import { linkName } from '../../../labs/machine/pcie';
 import type { Cell, Table } from '../../../labs/result/result';
 import { figureCell } from '../../../labs/result/tables';
-import type { CheckupProgress } from '../../state/checkup';
+import type { StartedTest } from '../../state/checkup';
 
 const TONES = { pass: 'right', fail: 'wrong', hang: 'wrong', skipped: 'quiet' } as const;
 const verdictCell = (verdict: JobRow['verdict']): Cell => ({ text: verdict, tone: TONES[verdict] });
 
-export const testTable = ({ tests }: CheckupProgress): Table => ({
+export const testTable = (tests: StartedTest[]): Table => ({
   title: 'Tests',
   head: ['Test', 'Verdict'],
   rows: tests.map(({ title, result }) => [
@@ -18,17 +18,19 @@ export const testTable = ({ tests }: CheckupProgress): Table => ({
   ]),
 });
 
+function detailCell({ verdict, detail }: JobRow): Cell {
+  if (verdict === 'pass') return { text: detail };
+  return { text: verdict === 'skipped' ? detail : '', tone: 'quiet' };
+}
+
 export const jobTable = (jobs: JobRow[]): Table => ({
   title: 'Nine jobs. Ours talk and fail as the named programs do, but they are not those programs.',
   head: ['In the manner of', 'Experiment', 'Verdict', 'Figure'],
-  rows: jobs.map(({ like, experiment, verdict, detail }) => [
-    { text: like },
-    { text: experiment },
-    verdictCell(verdict),
-    {
-      text: verdict === 'pass' || verdict === 'skipped' ? detail : '',
-      tone: verdict === 'pass' ? undefined : 'quiet',
-    },
+  rows: jobs.map((job) => [
+    { text: job.like },
+    { text: job.experiment },
+    verdictCell(job.verdict),
+    detailCell(job),
   ]),
 });
 

@@ -8,7 +8,7 @@ export class Poller<Reply> implements ReactiveController {
   value?: Reply;
   error?: unknown;
   private timer?: ReturnType<typeof setInterval>;
-  private asked = 0;
+  private requestsSent = 0;
 
   constructor(
     private readonly host: ReactiveControllerHost,
@@ -18,7 +18,9 @@ export class Poller<Reply> implements ReactiveController {
   }
 
   hostConnected(): void {
-    this.timer = setInterval(() => document.hidden || void this.refresh(), EVERY_MS);
+    this.timer = setInterval(() => {
+      if (!document.hidden) void this.refresh();
+    }, EVERY_MS);
     void this.refresh();
   }
 
@@ -27,12 +29,17 @@ export class Poller<Reply> implements ReactiveController {
   }
 
   async refresh(): Promise<void> {
-    const turn = ++this.asked;
-    const outcome = await api<Reply>('GET', this.path()).then(
-      (value) => ({ value, error: undefined }),
-      (error: unknown) => ({ error }),
-    );
-    if (turn === this.asked) Object.assign(this, outcome);
+    const request = ++this.requestsSent;
+    const isLatest = () => request === this.requestsSent;
+    try {
+      const reply = await api<Reply>('GET', this.path());
+      if (isLatest()) {
+        this.value = reply;
+        this.error = undefined;
+      }
+    } catch (error) {
+      if (isLatest()) this.error = error;
+    }
     this.host.requestUpdate();
   }
 }

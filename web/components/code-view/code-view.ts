@@ -11,16 +11,25 @@ import { trustedHtml } from '../../ui/markup';
 import { valueOf } from '../../ui/events';
 import './code-view.css';
 
+/** The function's name, its arguments, and a comment at the end of the line. */
+const CALL = /^(\w+(?=[(<]))?(.*?)(\/\/.*)?$/;
+
 function callView({ text, times }: RunStep['calls'][number]) {
-  const [, name = '', rest = '', comment = ''] = /^(\w+(?=[(<]))?(.*?)(\/\/.*)?$/.exec(text) ?? [];
+  const [, name = '', rest = '', comment = ''] = CALL.exec(text) ?? [];
   // prettier-ignore
   return html`<span class="call"><b>${name}</b>${rest}<i>${comment}${times > 1 ? `  // ${times} times` : ''}</i></span>`;
+}
+
+function listingView(listing: Listing) {
+  return html`<p class="small">${listing.path}</p>
+    ${trustedHtml(listing.html)}`;
 }
 
 /** The CUDA calls that a run made, and the real source of its kernels and its experiment. */
 @customElement('code-view')
 export class CodeView extends LabElement {
   @property({ attribute: false }) result!: Result;
+  /** The source file that is shown, or none for the CUDA calls. */
   @state() private file = '';
 
   private readonly listing = new Task(this, {
@@ -64,14 +73,7 @@ export class CodeView extends LabElement {
       </select>
       ${this.listing.render({
         pending: () => nothing,
-        complete: (listing) =>
-          listing
-            ? [listing, ...listing.uses].map(
-                ({ path, html: source }) =>
-                  html`<p class="small">${path}</p>
-                    ${trustedHtml(source)}`,
-              )
-            : this.calls(),
+        complete: (listing) => (listing ? [listing, ...listing.uses].map(listingView) : this.calls()),
         error: problemNotice,
       })}
     `;

@@ -9,37 +9,46 @@ import './film.css';
 
 export const FILM_SECONDS = 12;
 
+function matchScreenPixels(canvas: HTMLCanvasElement): void {
+  const width = Math.max(1, Math.round(canvas.clientWidth * devicePixelRatio));
+  const height = Math.max(1, Math.round(canvas.clientHeight * devicePixelRatio));
+  if (canvas.width === width && canvas.height === height) return;
+  canvas.width = width;
+  canvas.height = height;
+}
+
 /** A WebGPU drawing that can be paused and scrubbed. Without WebGPU its SVG and its words still follow the slider. */
 export abstract class Film extends LabElement {
   /** From 0 to 1. */
-  @state() protected position = 0;
+  @state() protected progress = 0;
   @state() private playing = !matchMedia('(prefers-reduced-motion: reduce)').matches;
+  /** Why there is no moving picture. */
   @state() protected missing = '';
   protected abstract readonly shader: string;
-  private stage?: SquareRenderer;
+  private renderer?: SquareRenderer;
   private canvas?: HTMLCanvasElement;
   private drawing = false;
+  /** Whether something has changed since the last drawing began. */
   private stale = false;
-  private frame = 0;
+  private frameRequest = 0;
 
-  protected abstract draw(stage: SquareRenderer, canvas: HTMLCanvasElement): Promise<unknown> | undefined;
+  protected abstract draw(renderer: SquareRenderer, canvas: HTMLCanvasElement): Promise<unknown> | undefined;
 
   override connectedCallback(): void {
     super.connectedCallback();
-    let last = performance.now();
+    let previous = performance.now();
     const tick = (now: number) => {
-      if (this.playing)
-        this.position = Math.min(1, this.position + Math.max(0, now - last) / 1000 / FILM_SECONDS);
-      this.playing &&= this.position < 1;
-      [last, this.frame] = [now, requestAnimationFrame(tick)];
+      if (this.playing) this.advance(Math.max(0, now - previous));
+      previous = now;
+      this.frameRequest = requestAnimationFrame(tick);
     };
-    this.frame = requestAnimationFrame(tick);
+    this.frameRequest = requestAnimationFrame(tick);
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    cancelAnimationFrame(this.frame);
-    this.stage?.device.destroy();
+    cancelAnimationFrame(this.frameRequest);
+    this.renderer?.device.destroy();
   }
 
   protected override updated(): void {
@@ -53,48 +62,69 @@ export abstract class Film extends LabElement {
     return [...[0, 2, 4].map((start) => parseInt(digits.slice(start, start + 2), 16) / 255), 1];
   }
 
-  protected controls(now: string) {
+  protected controls(time: string) {
     const toggle = () => {
-      if (this.position === 1) this.position = 0;
+      if (this.progress === 1) this.progress = 0;
       this.playing = !this.playing;
     };
-    const scrub = (event: Event) => ([this.position, this.playing] = [Number(valueOf(event)), false]);
+    const scrub = (event: Event) => {
+      this.progress = Number(valueOf(event));
+      this.playing = false;
+    };
     return html`<p class="controls">
         <button class="button" @click=${toggle}>${this.playing ? 'Pause' : 'Play'}</button>
         <input
           type="range"
           aria-label="Time"
-          aria-valuetext=${now}
+          aria-valuetext=${time}
           min="0"
           max="1"
           step="0.005"
-          .value=${String(this.position)}
+          .value=${String(this.progress)}
           @input=${scrub}
         />
-        <span class="small">${now}</span>
+        <span class="small">${time}</span>
       </p>
-      ${this.missing ? html`<p class="notice">${this.missing} The slider and the figures still work without the moving picture.</p>` : nothing}`;
+      ${this.missingNotice()}`;
   }
 
+  private missingNotice() {
+    if (!this.missing) return nothing;
+    return html`<p class="notice">
+      ${this.missing} The slider and the figures still work without the moving picture.
+    </p>`;
+  }
+
+  private advance(milliseconds: number): void {
+    this.progress = Math.min(1, this.progress + milliseconds / 1000 / FILM_SECONDS);
+    if (this.progress === 1) this.playing = false;
+  }
+
+  private async openRenderer(canvas: HTMLCanvasElement): Promise<SquareRenderer> {
+    this.renderer?.device.destroy();
+    const renderer = await SquareRenderer.open(canvas, this.shader);
+    this.renderer = renderer;
+    this.canvas = canvas;
+    void renderer.device.lost.then(() => {
+      if (this.renderer === renderer) this.missing = DEVICE_LOST;
+    });
+    return renderer;
+  }
+
+  /** Draws one frame at a time. Changes that come meanwhile are drawn together in the next. */
   private async paint(): Promise<void> {
     const canvas = this.querySelector('canvas');
     this.stale = true;
     if (!canvas || this.drawing || this.missing) return;
     this.drawing = true;
     if (canvas !== this.canvas) {
-      this.stage?.device.destroy();
-      [this.canvas, this.stage] = [canvas, await SquareRenderer.open(canvas, this.shader)];
-      const { device } = this.stage;
-      void device.lost.then(() => this.stage?.device === device && (this.missing = DEVICE_LOST));
+      const { device } = await this.openRenderer(canvas);
       if (!this.isConnected) return device.destroy();
     }
-    while (this.stale && this.stage) {
+    while (this.stale && this.renderer) {
       this.stale = false;
-      const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((length) =>
-        Math.max(1, Math.round(length * devicePixelRatio)),
-      );
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-      await this.draw(this.stage, canvas);
+      matchScreenPixels(canvas);
+      await this.draw(this.renderer, canvas);
     }
     this.drawing = false;
   }

@@ -7,15 +7,34 @@ import type { PageHistory } from '../../../labs/result/result';
 import shader from '../../webgpu/shaders/pages.wgsl?raw';
 import type { SquareRenderer } from '../../webgpu/device/square-renderer';
 import { valueOf } from '../../ui/events';
-import { stretches, timed, type PageLocation } from '../page-history/shapes';
+import { addressRanges, timedSteps, type AddressRange, type PageLocation } from '../page-history/shapes';
 import { Film } from './film';
 
-const PAGE = 4 * KiB;
+const PAGE_BYTES = 4 * KiB;
 const MOST_SQUARES = 2 ** 17;
 /** The share of the width that each side takes, as in film.css. */
-const PANEL = 0.4;
+const PANEL_SHARE = 0.4;
+/** The share of a step that one page takes to cross. */
 const FLIGHT = 0.04;
-const SIDES: Record<PageLocation, number> = { nowhere: 0, host: 1, gpu: 2, both: 3 };
+/** As in pages.wgsl. */
+const LOCATION_CODES: Record<PageLocation, number> = { nowhere: 0, host: 1, gpu: 2, both: 3 };
+
+/** A panel for each side, and the canvas over both. */
+const SCREEN = html`<div class="screen">
+  <div></div>
+  <div></div>
+  <canvas aria-hidden="true"></canvas>
+</div>`;
+
+/** The share of the buffer that one side holds, partway through a step. */
+function shareHeldBy(side: PageLocation, ranges: AddressRange[], progress: number): number {
+  const held = (location: PageLocation) => Number(location === side || location === 'both');
+  return sum(
+    ranges.map(
+      ({ top, bottom, was, is }) => (bottom - top) * (held(was) * (1 - progress) + held(is) * progress),
+    ),
+  );
+}
 
 /** Every page of a managed buffer, moving between the host and the GPU. */
 @customElement('page-film')
@@ -24,71 +43,63 @@ export class PageFilm extends Film {
   @state() private chosen = 0;
   protected readonly shader = shader;
 
+  /** What the film shows at its present point. */
   private moment() {
     const history = this.histories[this.chosen] ?? at(this.histories, 0);
-    const steps = timed(history);
-    const time = this.position * at(steps, -1).end;
+    const steps = timedSteps(history);
+    const time = this.progress * at(steps, -1).end;
     const step = steps.find(({ end }) => time < end) ?? at(steps, -1);
-    const pages = Math.ceil((history.bytes ?? MOST_SQUARES * PAGE) / PAGE);
-    const each = Math.ceil(pages / MOST_SQUARES);
-    const progress = (time - step.start) / (step.end - step.start || 1);
-    return { time, step, pages, each, progress, parts: stretches(step.before, step.residence) };
+    const pages = Math.ceil((history.bytes ?? MOST_SQUARES * PAGE_BYTES) / PAGE_BYTES);
+    return {
+      time,
+      step,
+      pages,
+      pagesPerSquare: Math.ceil(pages / MOST_SQUARES),
+      stepProgress: (time - step.start) / (step.end - step.start || 1),
+      ranges: addressRanges(step.before, step.residence),
+    };
   }
 
-  protected draw(stage: SquareRenderer, { clientWidth: width, clientHeight: height }: HTMLCanvasElement) {
-    const { pages, each, progress, parts } = this.moment();
-    const squares = Math.ceil(pages / each);
+  protected draw(renderer: SquareRenderer, { clientWidth: width, clientHeight: height }: HTMLCanvasElement) {
+    const { pages, pagesPerSquare, stepProgress, ranges } = this.moment();
+    const squares = Math.ceil(pages / pagesPerSquare);
+    const columns = Math.ceil(Math.sqrt(squares));
     const colours = ['--host', '--gpu', '--pcie-bright'].flatMap((token) => this.colour(token));
-    const scene = [
-      ...colours,
-      width,
-      height,
-      PANEL * width,
-      squares,
-      Math.ceil(Math.sqrt(squares)),
-      progress,
-      FLIGHT,
-      0,
-    ];
-    return stage.draw(
-      2 * squares,
-      scene,
-      parts.flatMap(({ top, bottom, was, is }) => [top, bottom, SIDES[was], SIDES[is]]),
-    );
+    const scene = [...colours, width, height, PANEL_SHARE * width, squares, columns, stepProgress, FLIGHT, 0];
+    const moves = ranges.flatMap(({ top, bottom, was, is }) => [
+      top,
+      bottom,
+      LOCATION_CODES[was],
+      LOCATION_CODES[is],
+    ]);
+    return renderer.draw(2 * squares, scene, moves);
+  }
+
+  private choose(event: Event): void {
+    this.chosen = Number(valueOf(event));
+    this.progress = 0;
   }
 
   override render() {
-    const { time, step, pages, each, progress, parts } = this.moment();
-    const heldBy = (side: PageLocation) => {
-      const has = (place: PageLocation) => Number(place === side || place === 'both');
-      const share = sum(
-        parts.map(
-          ({ top, bottom, was, is }) => (bottom - top) * (has(was) * (1 - progress) + has(is) * progress),
-        ),
-      );
-      return `${formatNumber(Math.round(share * pages))} pages`;
-    };
-    const choose = (event: Event) => ([this.chosen, this.position] = [Number(valueOf(event)), 0]);
+    const { time, step, pages, pagesPerSquare, stepProgress, ranges } = this.moment();
+    const heldBy = (side: PageLocation) =>
+      `${formatNumber(Math.round(shareHeldBy(side, ranges, stepProgress) * pages))} pages`;
     return html`
-      <select aria-label="Which part of the run" ?hidden=${this.histories.length < 2} @change=${choose}>
+      <select
+        aria-label="Which part of the run"
+        ?hidden=${this.histories.length < 2}
+        @change=${(event: Event) => this.choose(event)}
+      >
         ${this.histories.map(({ title }, index) => html`<option value=${index}>${title}</option>`)}
       </select>
       <p class="sides small">
         <span><b>Host memory</b>${heldBy('host')}</span><span><b>GPU memory</b>${heldBy('gpu')}</span>
       </p>
-      ${
-        this.missing
-          ? nothing
-          : html`<div class="screen">
-              <div></div>
-              <div></div>
-              <canvas aria-hidden="true"></canvas>
-            </div>`
-      }
-      ${this.controls(formatQuantity({ value: time, unit: 'us' }))}
+      ${this.missing ? nothing : SCREEN} ${this.controls(formatQuantity({ value: time, unit: 'us' }))}
       <p class="small">
         <b>${step.label}.</b> The buffer has ${formatNumber(pages)} pages of 4
-        KiB${each > 1 ? `, drawn ${each} to a speck` : ''}. Where they are is always simulated.
+        KiB${pagesPerSquare > 1 ? `, drawn ${pagesPerSquare} to a speck` : ''}. Where they are is always
+        simulated.
       </p>
     `;
   }

@@ -20,6 +20,22 @@ const JOURNEY = 0.06;
 /** Shares of its ceiling between which a link goes from having room to being full. */
 const LOAD = { easy: 0.6, full: 0.8 };
 
+interface LinkLoad {
+  link: Link;
+  /** In GB/s. */
+  load: number;
+  /** Of the link's ceiling. */
+  share: number;
+}
+
+/** The shader's buffers, for a map of one size. */
+interface Scene {
+  width: number;
+  height: number;
+  dots: number[];
+  routes: number[];
+}
+
 /** A run's bytes crossing the map, at the run's own rates. */
 @customElement('traffic-film')
 export class TrafficFilm extends Film {
@@ -29,11 +45,12 @@ export class TrafficFilm extends Film {
   private readonly width = new WidthController(this);
   private topology!: Topology;
   private flows: (Flow & { hops: Hop[] })[] = [];
-  private scene?: { key: string; dots: number[]; ways: number[] };
+  private scene?: Scene;
 
   protected override willUpdate(changes: PropertyValues<this>): void {
     if (!changes.has('result')) return;
-    const topology = (this.topology = new Topology(this.machine));
+    const topology = new Topology(this.machine);
+    this.topology = topology;
     this.flows = flowsOf(this.result)
       .filter(({ route }) => Object.values(route).every((id) => topology.has(id)))
       .map((flow) => ({
@@ -56,57 +73,74 @@ export class TrafficFilm extends Film {
   }
 
   /** Of these hops, the one that carries most for its size at that moment. On a tie, the first. */
-  private fullest(hops: Hop[], time: number): { link: Link; load: number; share: number } | undefined {
+  private fullest(hops: Hop[], time: number): LinkLoad | undefined {
     const active = this.activeAt(time);
     const loads = hops.flatMap(({ link, to }) => {
-      const load = sum(
-        active.filter((flow) => flow.hops.some((hop) => hop.link === link && hop.to === to)).map(rateOf),
-      );
+      const crossing = active.filter((flow) => flow.hops.some((hop) => hop.link === link && hop.to === to));
+      const load = sum(crossing.map(rateOf));
       return link.ceiling ? { link, load, share: load / link.ceiling } : [];
     });
     return loads.sort((a, b) => b.share - a.share)[0];
   }
 
-  private sceneOn(map: SVGSVGElement, key: string) {
-    const tracks = ({ id }: Link) => map.querySelector<SVGPathElement>(`.link[data-id="${id}"] .track`);
+  private sceneOn(map: SVGSVGElement): Scene {
+    const { width, height } = map.viewBox.baseVal;
+    if (this.scene?.width === width && this.scene.height === height) return this.scene;
+
+    const trackOf = ({ id }: Link) => map.querySelector<SVGPathElement>(`.link[data-id="${id}"] .track`);
+    const routes = this.flows.flatMap(({ hops, start, end }) => {
+      const fullest = this.fullest(hops, (start + end) / 2);
+      const fullness = clamp(((fullest?.share ?? 0) - LOAD.easy) / (LOAD.full - LOAD.easy), 0, 1);
+      return routePoints(hops, trackOf, fullest?.link, fullness);
+    });
     const { duration, dotBytes } = this;
-    const ways = this.flows.flatMap(({ hops, start, end }) => {
-      const { link, share = 0 } = this.fullest(hops, (start + end) / 2) ?? {};
-      return routePoints(hops, tracks, link, clamp((share - LOAD.easy) / (LOAD.full - LOAD.easy), 0, 1));
-    });
-    const dots = this.flows.flatMap(({ start, end, bytes }, way) => {
+    const dots = this.flows.flatMap(({ start, end, bytes }, routeIndex) => {
       const count = Math.ceil(bytes / dotBytes);
-      return range(count).flatMap((dot) => [
-        ((start + ((end - start) * dot) / count) / duration) * (1 - JOURNEY),
-        way,
-      ]);
+      return range(count).flatMap((dot) => {
+        const departure = ((start + ((end - start) * dot) / count) / duration) * (1 - JOURNEY);
+        return [departure, routeIndex];
+      });
     });
-    return { key, dots, ways };
+    this.scene = { width, height, dots, routes };
+    return this.scene;
   }
 
-  protected draw(stage: SquareRenderer) {
+  protected draw(renderer: SquareRenderer) {
     const map = this.querySelector<SVGSVGElement>('machine-map svg');
-    if (!map) return void requestAnimationFrame(() => this.isConnected && this.requestUpdate());
-    const { width, height } = map.viewBox.baseVal;
-    const key = `${width} ${height}`;
-    const { dots, ways } = (this.scene = this.scene?.key === key ? this.scene : this.sceneOn(map, key));
-    return stage.draw(
-      dots.length / 2,
-      [...this.colour('--ink'), ...this.colour('--fault'), width, height, this.position, JOURNEY],
-      dots,
-      ways,
-    );
+    if (!map) {
+      // The map is drawn only once it knows its width.
+      requestAnimationFrame(() => {
+        if (this.isConnected) this.requestUpdate();
+      });
+      return undefined;
+    }
+    const { width, height, dots, routes } = this.sceneOn(map);
+    const settings = [
+      ...this.colour('--ink'),
+      ...this.colour('--fault'),
+      width,
+      height,
+      this.progress,
+      JOURNEY,
+    ];
+    return renderer.draw(dots.length / 2, settings, dots, routes);
+  }
+
+  private caption(active: Flow[], fullest?: LinkLoad) {
+    if (active.length === 0) return 'Nothing is being sent.';
+    if (!fullest) return 'No link on these routes has a known ceiling.';
+    return html`The fullest link is <b>${this.topology.linkName(fullest.link)}</b>. It carries
+      ${formatRate(fullest.load)}, which is ${Math.round(100 * fullest.share)}% of its ceiling.`;
   }
 
   override render() {
-    const { topology, duration } = this;
+    const { duration } = this;
     if (this.width.value === 0 || this.flows.length === 0) return nothing;
-    const time = Math.min(duration, (this.position / (1 - JOURNEY)) * duration);
+    const time = Math.min(duration, (this.progress / (1 - JOURNEY)) * duration);
     const active = this.activeAt(time);
-    const fullest = this.fullest(
-      active.flatMap(({ hops }) => hops),
-      time,
-    );
+    const activeHops = active.flatMap(({ hops }) => hops);
+    const fullest = this.fullest(activeHops, time);
+    const slowdown = Number(((1e6 * FILM_SECONDS * (1 - JOURNEY)) / duration).toPrecision(2));
     const routes = active.flatMap((flow) =>
       legsOf(flow.route).map((leg) => ({ ...leg, note: formatRate(rateOf(flow)), load: rateOf(flow) })),
     );
@@ -121,21 +155,11 @@ export class TrafficFilm extends Film {
         ${this.missing ? nothing : html`<canvas aria-hidden="true"></canvas>`}
       </div>
       ${this.controls(formatQuantity({ value: time, unit: 'us' }))}
-      <p class="now small">
-        ${
-          fullest
-            ? html`The fullest link is <b>${topology.linkName(fullest.link)}</b>. It carries
-                ${formatRate(fullest.load)}, which is ${Math.round(100 * fullest.share)}% of its ceiling.`
-            : active.length > 0
-              ? 'No link on these routes has a known ceiling.'
-              : 'Nothing is being sent.'
-        }
-      </p>
+      <p class="now small">${this.caption(active, fullest)}</p>
       <p class="small" ?hidden=${Boolean(this.missing)}>
         A dot is ${formatBytes(this.dotBytes)}, and dots leave at this run’s rates, slowed
-        ${formatNumber(Number(((1e6 * FILM_SECONDS * (1 - JOURNEY)) / duration).toPrecision(2)))} times. A red
-        crowd marks the entrance of a full link. Its size, and the time that a dot takes to cross, are only
-        drawn.
+        ${formatNumber(slowdown)} times. A red crowd marks the entrance of a full link. Its size, and the time
+        that a dot takes to cross, are only drawn.
       </p>
     `;
   }

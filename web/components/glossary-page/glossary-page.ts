@@ -7,13 +7,13 @@ import { count } from '../../ui/words';
 import { valueOf } from '../../ui/events';
 import './glossary-page.css';
 
-function entry({ id, term, definition, lesson }: Term) {
-  const taught = lab.lesson(lesson);
+function termView({ id, term, definition, lesson }: Term) {
+  const taughtIn = lab.lesson(lesson);
   return html`<div id=${id}>
     <dt>${term}</dt>
     <dd>
       ${definition}
-      ${taught ? html`<a class="small" href="/lessons/${taught.id}">Lesson: ${taught.title}</a>` : nothing}
+      ${taughtIn ? html`<a class="small" href="/lessons/${taughtIn.id}">Lesson: ${taughtIn.title}</a>` : nothing}
     </dd>
   </div>`;
 }
@@ -23,10 +23,11 @@ export class GlossaryPage extends LabElement {
   @state() private query = '';
 
   override render() {
-    const wanted = this.query.trim().toLowerCase();
+    const sought = this.query.trim().toLowerCase();
     const terms = lab.course.glossary.filter(({ term, definition }) =>
-      `${term} ${definition}`.toLowerCase().includes(wanted),
+      `${term} ${definition}`.toLowerCase().includes(sought),
     );
+    const status = terms.length > 0 ? count(terms.length, 'term') : `No term mentions “${this.query}”.`;
     return html`<div class="page">
       <h1>Glossary</h1>
       <p class="row">
@@ -36,11 +37,9 @@ export class GlossaryPage extends LabElement {
           placeholder="Search"
           @input=${(event: Event) => (this.query = valueOf(event))}
         />
-        <span class="small" role="status"
-          >${terms.length > 0 ? count(terms.length, 'term') : `No term mentions “${this.query}”.`}</span
-        >
+        <span class="small" role="status">${status}</span>
       </p>
-      ${terms.length > 0 ? html`<dl>${terms.map(entry)}</dl>` : nothing}
+      ${terms.length > 0 ? html`<dl>${terms.map(termView)}</dl>` : nothing}
     </div>`;
   }
 }

@@ -11,11 +11,17 @@ export interface Cell {
   heat?: number;
 }
 
-const MOVES: Record<string, [number, number]> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
+/** Counted in cells from the top left, whichever GPUs the rows and columns stand for. */
+interface CellIndex {
+  x: number;
+  y: number;
+}
+
+const MOVES: Record<string, CellIndex> = {
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
 };
 
 /** A table with a row and a column for each GPU. With `picked` set, its cells fire `pick` with their pair. */
@@ -27,27 +33,31 @@ export class GpuMatrix extends LabElement {
   @property({ attribute: false }) cell!: (row: number, column: number) => Cell | undefined;
   @property({ attribute: false }) picked?: number[];
   /** The one cell that Tab stops at. Arrow keys reach the rest. */
-  @state() private stop: [number, number] = [0, 0];
+  @state() private tabStop: CellIndex = { x: 0, y: 0 };
 
-  private async move(event: KeyboardEvent): Promise<void> {
-    const step = MOVES[event.key];
-    if (!step) return;
+  private withinTable({ x, y }: CellIndex): CellIndex {
+    const last = this.rows.length - 1;
+    return { x: clamp(x, 0, last), y: clamp(y, 0, last) };
+  }
+
+  private async moveFocus(event: KeyboardEvent): Promise<void> {
+    const move = MOVES[event.key];
+    if (!move) return;
     event.preventDefault();
-    const within = (place: number) => clamp(place, 0, this.rows.length - 1);
-    this.stop = [within(this.stop[0] + step[0]), within(this.stop[1] + step[1])];
+    this.tabStop = this.withinTable({ x: this.tabStop.x + move.x, y: this.tabStop.y + move.y });
     await this.updateComplete;
     this.querySelector<HTMLElement>('button[tabindex="0"]')?.focus();
   }
 
-  private cellView(row: number, column: number, place: [number, number]) {
-    const { content = '', className = 'blank', heat = 0 } = this.cell(row, column) ?? {};
-    const stops = place.every((at, axis) => at === Math.min(this.stop[axis] ?? 0, this.rows.length - 1));
+  private cellView(row: number, column: number, index: CellIndex) {
+    const { content = '', className = 'blank', heat = 0 }: Cell = this.cell(row, column) ?? { content: '' };
+    const tabStop = this.withinTable(this.tabStop);
     const button = (picked: number[]) =>
       html`<button
-        tabindex=${stops ? 0 : -1}
+        tabindex=${index.x === tabStop.x && index.y === tabStop.y ? 0 : -1}
         aria-pressed=${picked[0] === row && picked[1] === column}
-        @focus=${() => (this.stop = place)}
-        @keydown=${(event: KeyboardEvent) => this.move(event)}
+        @focus=${() => (this.tabStop = index)}
+        @keydown=${(event: KeyboardEvent) => this.moveFocus(event)}
         @click=${() => this.emit('pick', [row, column])}
       >
         ${content}
@@ -71,7 +81,7 @@ export class GpuMatrix extends LabElement {
           (row, y) =>
             html`<tr>
               <th scope="row">GPU ${row}</th>
-              ${columns.map((column, x) => this.cellView(row, column, [y, x]))}
+              ${columns.map((column, x) => this.cellView(row, column, { x, y }))}
             </tr>`,
         )}
       </table>

@@ -10,74 +10,90 @@ import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import '../machine-map/machine-map';
-import { count } from '../../ui/words';
+import { isFinished, moduleView } from './lesson-list';
 import './home-page.css';
 
-const finished = ({ steps, stepsDone }: LessonSummary) => steps > 0 && stepsDone === steps;
-
-function whereItRuns({ experiments, live: anyLive }: LessonSummary): string {
-  const local = lab.machine(LOCAL)?.machine;
-  const live = experiments.filter((id) => anyLive && local && !unmetNeed(lab.experiment(id).needs, local));
-  if (!local || experiments.length === 0) return '';
-  return live.length === experiments.length
-    ? 'runs live'
-    : live.length > 0
-      ? 'partly live'
-      : 'simulated here';
+function todaysLessons(): LessonSummary[] {
+  return lab.me?.today?.lessons.flatMap((id) => lab.lesson(id) ?? []) ?? [];
 }
 
-function lessonLink(lesson: LessonSummary) {
-  const { id, title, summary, minutes, exercises, steps, stepsDone } = lesson;
-  const progress = finished(lesson) ? 'Finished' : stepsDone > 0 ? `${stepsDone} of ${steps} steps done` : '';
-  const details = [`${minutes} minutes`, count(exercises, 'exercise'), whereItRuns(lesson)].filter(Boolean);
-  return html`<li>
-    <a href="/lessons/${id}">
-      <span class="ring" style="--done: ${stepsDone / (steps || 1)}" aria-hidden="true">
-        ${finished(lesson) ? '✓' : lab.lessons.indexOf(lesson) + 1}
-      </span>
-      <strong>${title}</strong>
-      <span class="summary">${summary}</span>
-      <span class="small">${details.join(' · ')}${progress ? html` · <b>${progress}</b>` : nothing}</span>
-    </a>
-  </li>`;
+function todaysModule() {
+  const today = lab.me?.today;
+  if (!today) return nothing;
+  return moduleView({ id: 'today', title: 'Today', summary: today.title, lessons: todaysLessons() });
+}
+
+/** Of the unfinished lessons: the first of today's, or else one that is begun, or else the first. */
+function nextLesson(): LessonSummary | undefined {
+  const nextToday = todaysLessons().find((lesson) => !isFinished(lesson));
+  const unfinished = lab.lessons.filter((lesson) => !isFinished(lesson));
+  return nextToday ?? unfinished.find(({ stepsDone }) => stepsDone > 0) ?? unfinished[0];
+}
+
+function nextLessonButton(begun: boolean) {
+  const next = nextLesson();
+  if (!next) return nothing;
+  const verb = begun ? 'Continue' : 'Begin';
+  return html`<a class="button primary" href="/lessons/${next.id}">${verb}: ${next.title} →</a>`;
+}
+
+function courseProgress() {
+  const { lessons } = lab;
+  const finished = lessons.filter(isFinished).length;
+  return html`<span class="small"
+    >${finished} of ${lessons.length} lessons finished · <a href="/report">Lab report</a></span
+  >`;
+}
+
+function liveExperiments(machine: Machine) {
+  const onServer = lab.course.experiments.filter(({ browser }) => !browser);
+  const obstacles = onServer.flatMap(({ title, needs }) => {
+    const obstacle = unmetNeed(needs, machine);
+    return obstacle ? html`<li><b>${title}.</b> ${obstacle}</li>` : [];
+  });
+  const total = onServer.length;
+  if (obstacles.length === 0) return html`<p>All ${total} experiments will run live on ${lab.here}.</p>`;
+  return html`<p>
+      ${total - obstacles.length} of the ${total} experiments will run live. The rest will be simulated:
+    </p>
+    <ul class="small">
+      ${obstacles}
+    </ul>`;
 }
 
 function browserNote() {
   const { adapter, missing } = browserGpu();
-  if (!adapter)
-    return missing && html`<p class="small">${missing} The lessons’ WebGPU steps are all optional.</p>`;
+  if (missing) return html`<p class="small">${missing} The lessons’ WebGPU steps are all optional.</p>`;
+  if (!adapter) return nothing;
   return html`<p class="small">
     Some steps also run in this browser, by WebGPU, on
     ${adapter.software ? `a software adapter (${adapter.name})` : adapter.name}.
   </p>`;
 }
 
+function chosenMachineCard() {
+  const { machine } = lab.selected;
+  return html`<section class="card" aria-label="The chosen machine">
+    <p class="eyebrow">You will work on</p>
+    <h2>${machine.name}</h2>
+    ${machine.summary ? html`<p class="small">${machine.summary}</p>` : nothing}
+    <machine-map .machine=${machine}></machine-map>
+    <p class="small"><a href="/machine">Explore its parts and routes</a></p>
+  </section>`;
+}
+
 @customElement('home-page')
 export class HomePage extends LabElement {
-  private present(machine: Machine) {
-    const onServer = lab.course.experiments.filter(({ browser }) => !browser);
-    const obstacles = onServer.flatMap(({ title, needs }) => {
-      const obstacle = unmetNeed(needs, machine);
-      return obstacle ? html`<li><b>${title}.</b> ${obstacle}</li>` : [];
-    });
-    const total = onServer.length;
-    return html`
-      <h2>${describeGpus(machine)}</h2>
-      ${
-        obstacles.length === 0
-          ? html`<p>All ${total} experiments will run live on ${lab.here}.</p>`
-          : html`<p>
-                ${total - obstacles.length} of the ${total} experiments will run live. The rest will be
-                simulated:
-              </p>
-              <ul class="small">
-                ${obstacles}
-              </ul>`
-      }
-    `;
+  private localGpus() {
+    const local = lab.machine(LOCAL)?.machine;
+    if (local)
+      return html`<h2>${describeGpus(local)}</h2>
+        ${liveExperiments(local)}`;
+    if (lab.list.missing) return this.whyNoGpus(lab.list.missing);
+    return html`<h2>A recording stands in for its GPUs</h2>`;
   }
 
-  private absent({ problem, remedy, detail }: Missing) {
+  private whyNoGpus({ problem, remedy, detail }: Missing) {
     return html`
       <h2>${problem}</h2>
       <p>
@@ -94,17 +110,7 @@ export class HomePage extends LabElement {
   }
 
   override render() {
-    const { lessons, list, selected } = lab;
-    const local = lab.machine(LOCAL)?.machine;
-    const { today } = lab.me ?? {};
-    const planned = today?.lessons.flatMap((id) => lab.lesson(id) ?? []) ?? [];
-    const open = (some: LessonSummary[]) => some.filter((lesson) => !finished(lesson));
-    const next = open(planned)[0] ?? open(lessons).find(({ stepsDone }) => stepsDone > 0) ?? open(lessons)[0];
-    const modules = [
-      ...(today ? [{ id: 'today', title: 'Today', summary: today.title, lessons: planned }] : []),
-      ...lab.course.modules,
-    ];
-    const begun = lessons.some(({ stepsDone }) => stepsDone > 0);
+    const begun = lab.lessons.some(({ stepsDone }) => stepsDone > 0);
     return html`<div class="page">
       <div class="intro">
         <h1>How GPUs talk to each other</h1>
@@ -112,40 +118,16 @@ export class HomePage extends LabElement {
           Make a guess, run the experiment, and watch the lesson rewrite itself around the result. If you can
           follow a loop and know what a pointer is, you are ready.
         </p>
-        <p class="row">
-          ${next ? html`<a class="button primary" href="/lessons/${next.id}">${begun ? 'Continue' : 'Begin'}: ${next.title} →</a>` : nothing}
-          ${begun ? html`<span class="small">${lessons.filter(finished).length} of ${lessons.length} lessons finished · <a href="/report">Lab report</a></span>` : nothing}
-        </p>
+        <p class="row">${nextLessonButton(begun)} ${begun ? courseProgress() : nothing}</p>
       </div>
       <div class="hardware">
         <section class="card" aria-label=${lab.here.replace('t', 'T')}>
           <p class="eyebrow">${lab.here}</p>
-          ${local ? this.present(local) : list.missing ? this.absent(list.missing) : html`<h2>A recording stands in for its GPUs</h2>`}
-          ${browserNote()}
+          ${this.localGpus()} ${browserNote()}
         </section>
-        <section class="card" aria-label="The chosen machine">
-          <p class="eyebrow">You will work on</p>
-          <h2>${selected.machine.name}</h2>
-          ${selected.machine.summary ? html`<p class="small">${selected.machine.summary}</p>` : nothing}
-          <machine-map .machine=${selected.machine}></machine-map>
-          <p class="small"><a href="/machine">Explore its parts and routes</a></p>
-        </section>
+        ${chosenMachineCard()}
       </div>
-      <div class="course">
-        ${modules.map(
-          ({ id, title, summary, lessons }) =>
-            html`<section>
-              <h2>${title}</h2>
-              <p class="small">
-                ${summary}
-                ${id === 'clinic' ? html`Then try a <a href="/mystery">mystery machine</a>.` : nothing}
-              </p>
-              <ol>
-                ${lessons.map(lessonLink)}
-              </ol>
-            </section>`,
-        )}
-      </div>
+      <div class="course">${todaysModule()} ${lab.course.modules.map(moduleView)}</div>
     </div>`;
   }
 }

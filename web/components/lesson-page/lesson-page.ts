@@ -1,9 +1,9 @@
 import { Task } from '@lit/task';
 import 'katex/dist/katex.min.css';
 import { html, nothing } from 'lit';
-import { customElement, property } from 'lit/decorators.js';
+import { customElement, property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import type { Block } from '../../../labs/lesson/lesson';
+import type { Block, Lesson } from '../../../labs/lesson/lesson';
 import { lab } from '../../state/lab';
 import { Study } from '../../state/study';
 import { LabElement } from '../../ui/element';
@@ -38,11 +38,53 @@ function blockView(block: Block, study: Study) {
   }
 }
 
+function lessonHeader({ title, summary, module, minutes, objectives }: Lesson) {
+  return html`<header>
+    <p class="eyebrow">${lab.course.modules.find(({ id }) => id === module)?.title} · ${minutes} minutes</p>
+    <h1>${title}</h1>
+    <p class="lede">${summary}</p>
+    <section class="objectives" aria-labelledby="objectives">
+      <p class="eyebrow" id="objectives">You will be able to</p>
+      <ul>
+        ${objectives.map((objective) => html`<li>${objective}</li>`)}
+      </ul>
+    </section>
+  </header>`;
+}
+
+function keyPointsView({ keyPoints }: Lesson) {
+  if (!keyPoints) return nothing;
+  return html`<h2>Key points</h2>
+    ${prose(keyPoints)}`;
+}
+
+/** A lesson that is in today's plan is followed by the plan's next, and any other by the course's. */
+function nextLessonLink(lesson: Lesson) {
+  const today = lab.me?.today?.lessons ?? [];
+  const ids = today.includes(lesson.id) ? today : lab.lessons.map(({ id }) => id);
+  const next = lab.lesson(ids[ids.indexOf(lesson.id) + 1]);
+  if (!next) return html`<a class="button primary" href="/">Back to the course →</a>`;
+  return html`<a class="button primary" href="/lessons/${next.id}">Next: ${next.title} →</a>`;
+}
+
+function ending({ lesson, stepsLeft }: Study) {
+  if (stepsLeft > 0) {
+    return html`<p class="ahead small">
+      The lesson goes on once this step is done. ${count(stepsLeft, 'step')} to go.
+    </p>`;
+  }
+  return html`<section class="card finish">
+    <p class="eyebrow">✓ Lesson finished</p>
+    ${keyPointsView(lesson)}
+    <p>${nextLessonLink(lesson)}</p>
+  </section>`;
+}
+
 @customElement('lesson-page')
 export class LessonPage extends LabElement {
   @property() lessonId = '';
-  /** Counts restarts, so that every card forgets what was typed into it. */
-  private round = 0;
+  /** The cards are made afresh at each restart, so that they forget what was typed into them. */
+  @state() private restarts = 0;
 
   private readonly study = new Task(this, {
     args: () => [this.lessonId] as const,
@@ -52,68 +94,27 @@ export class LessonPage extends LabElement {
   private async restart(study: Study): Promise<void> {
     if (!confirm('Clear your guesses and answers in this lesson, and start it again?')) return;
     await study.restart();
-    this.round++;
-    this.requestUpdate();
+    this.restarts++;
     window.scrollTo(0, 0);
   }
 
-  private ending({ lesson, stepsLeft }: Study) {
-    if (stepsLeft > 0) {
-      return html`<p class="ahead small">
-        The lesson goes on once this step is done. ${count(stepsLeft, 'step')} to go.
-      </p>`;
-    }
-    const planned = lab.me?.today?.lessons ?? [];
-    const order = planned.includes(lesson.id) ? planned : lab.lessons.map(({ id }) => id);
-    const next = lab.lesson(order[order.indexOf(lesson.id) + 1]);
-    return html`<section class="card finish">
-      <p class="eyebrow">✓ Lesson finished</p>
-      ${
-        lesson.keyPoints
-          ? html`<h2>Key points</h2>
-              ${prose(lesson.keyPoints)}`
-          : nothing
-      }
-      <p>
-        <a class="button primary" href=${next ? `/lessons/${next.id}` : '/'}
-          >${next ? `Next: ${next.title}` : 'Back to the course'} →</a
-        >
-      </p>
-    </section>`;
+  private restartButton(study: Study) {
+    const begun = Object.values(study.work).some((byStep: object) => Object.keys(byStep).length > 0);
+    if (lab.isStudent || !begun) return nothing;
+    return html`<p>
+      <button class="button quiet" @click=${() => this.act(() => this.restart(study))}>
+        Start this lesson again
+      </button>
+    </p>`;
   }
 
-  private lesson(study: Study) {
-    const { title, summary, module, minutes, objectives } = study.lesson;
+  private lessonView(study: Study) {
+    const blocks = study.visibleBlocks.map((block) => blockView(block, study));
     return html`
-      <header>
-        <p class="eyebrow">
-          ${lab.course.modules.find(({ id }) => id === module)?.title} · ${minutes} minutes
-        </p>
-        <h1>${title}</h1>
-        <p class="lede">${summary}</p>
-        <section class="objectives" aria-labelledby="objectives">
-          <p class="eyebrow" id="objectives">You will be able to</p>
-          <ul>
-            ${objectives.map((objective) => html`<li>${objective}</li>`)}
-          </ul>
-        </section>
-      </header>
+      ${lessonHeader(study.lesson)}
       <lesson-side .study=${study}></lesson-side>
       <article>
-        ${keyed(
-          this.round,
-          study.visibleBlocks.map((block) => blockView(block, study)),
-        )}
-        ${this.ending(study)}
-        ${
-          !lab.isStudent && Object.values(study.work).some((part: object) => Object.keys(part).length > 0)
-            ? html`<p>
-                <button class="button quiet" @click=${() => this.act(() => this.restart(study))}>
-                  Start this lesson again
-                </button>
-              </p>`
-            : nothing
-        }
+        ${keyed(this.restarts, blocks)} ${ending(study)} ${this.restartButton(study)}
         ${problemNotice(this.problem)}
       </article>
     `;
@@ -123,7 +124,7 @@ export class LessonPage extends LabElement {
     return html`<div class="page">
       ${this.study.render({
         pending: () => html`<p class="small" role="status">Opening the lesson…</p>`,
-        complete: (study) => this.lesson(study),
+        complete: (study) => this.lessonView(study),
         error: problemNotice,
       })}
     </div>`;

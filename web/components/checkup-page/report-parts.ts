@@ -1,0 +1,33 @@
+// What the report of a checkup and the report of a paste both show.
+import { html } from 'lit';
+import type { Checkup } from '../../../labs/diagnosis/checkup';
+import { asHtml, asMarkdown } from '../../../labs/diagnosis/write-report';
+import { reportSections } from '../../../labs/diagnosis/report';
+import type { Machine } from '../../../labs/machine/schema';
+import type { Source } from '../../../labs/result/result';
+import { download } from '../../ui/files';
+import { standaloneSvg } from '../machine-map/export';
+import { assumptions } from '../machine-map/assumptions';
+import '../machine-map/machine-map';
+
+/** The map, with the parts that a warning or a fault names picked out. */
+export function findingsMap(machine: Machine, findings: Checkup['findings']) {
+  const suspects = findings.flatMap(({ severity, parts = [] }) => (severity === 'info' ? [] : parts));
+  return html`<machine-map .machine=${machine} .suspects=${suspects}></machine-map> ${assumptions(machine)}`;
+}
+
+/** A saved report includes the map as it is drawn in `page`. */
+export function saveButtons(page: Element, machine: Machine, source: Source, checkup: Checkup) {
+  const sections = () => {
+    const drawing = page.querySelector<SVGSVGElement>('machine-map svg');
+    const map = drawing ? standaloneSvg(drawing, 'Map of the machine') : undefined;
+    return reportSections(machine, source, checkup, map);
+  };
+  const saveMarkdown = () => download('checkup.md', 'text/markdown', asMarkdown(sections()));
+  const saveHtml = () => download('checkup.html', 'text/html', asHtml(sections()));
+  return html`<p class="row">
+      <button class="button" @click=${saveMarkdown}>Save as Markdown</button>
+      <button class="button" @click=${saveHtml}>Save as HTML</button>
+    </p>
+    <p class="small">Both name the hardware, and no host, user, path or serial number.</p>`;
+}
