@@ -18,11 +18,11 @@ export function textOf(file: File): Promise<string> {
   return file.text();
 }
 
-export function fileButton(label: string, take: (file: File) => unknown) {
+export function fileButton(label: string, onChosen: (file: File) => unknown) {
   const chosen = ({ target }: { target: HTMLInputElement }) => {
     const file = target.files?.item(0);
-    if (file) take(file);
-    // Or the same file, once mended, could not be chosen again.
+    if (file) onChosen(file);
+    // Otherwise the same file, once mended, could not be chosen again.
     target.value = '';
   };
   return html`<label class="button"

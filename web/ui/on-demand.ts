@@ -4,7 +4,7 @@ import { problemNotice } from './problem-notice';
 
 /** Shows content that holds a large component, once `load` has brought the code that defines its tag. */
 export function onDemand(tag: string, load: () => Promise<unknown>, content: TemplateResult) {
-  // Always through the one directive, or the component would be made afresh and lose its state.
+  // The content always goes through `until`, or the component would be made afresh and lose its state.
   return until(
     customElements.get(tag) ? content : load().then(() => content, problemNotice),
     html`<p class="small">Loading…</p>`,

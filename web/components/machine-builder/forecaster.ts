@@ -3,14 +3,22 @@ import { forecastsFor, type Forecast } from '../../../labs/builder/forecasts';
 import type { Machine } from '../../../labs/machine/schema';
 import type { Result } from '../../../labs/result/result';
 
-/** Keeps predictions up with the latest machine. Work for one that has since been changed is dropped. */
+export interface Prediction {
+  result: Result;
+  /** The result before this one, to show the trend. */
+  earlier?: Result;
+  /** Whether it is of the machine as it now is. */
+  current: boolean;
+}
+
+/** Keeps predictions up with the latest machine. A result for one that has since been changed is dropped. */
 export class Forecaster implements ReactiveController {
-  /** By experiment: the newest result, the one before it, and whether it is of the machine as it now is. */
-  readonly results = new Map<string, { result: Result; earlier?: Result; current: boolean }>();
+  /** By experiment. */
+  readonly predictions = new Map<string, Prediction>();
   forecasts: Forecast[] = [];
   private worker?: Worker;
   private machine?: Machine;
-  private sent?: Machine;
+  private busy = false;
 
   constructor(private readonly host: ReactiveControllerHost) {
     host.addController(this);
@@ -20,28 +28,30 @@ export class Forecaster implements ReactiveController {
     this.worker?.terminate();
   }
 
-  predict(machine: Machine, job: object): void {
-    [this.machine, this.forecasts] = [machine, forecastsFor(machine, job)];
-    for (const entry of this.results.values()) entry.current = false;
-    this.next();
+  predict(machine: Machine, trainingParams: object): void {
+    this.machine = machine;
+    this.forecasts = forecastsFor(machine, trainingParams);
+    for (const prediction of this.predictions.values()) prediction.current = false;
+    this.simulateNext();
   }
 
-  private next(): void {
-    const { machine, results } = this;
-    const forecast = this.forecasts.find(({ experiment }) => !results.get(experiment)?.current);
-    if (this.sent || !forecast) return;
+  private simulateNext(): void {
+    const { machine } = this;
+    const forecast = this.forecasts.find(({ experiment }) => !this.predictions.get(experiment)?.current);
+    if (this.busy || !forecast) return;
+    this.busy = true;
     this.worker ??= new Worker(new URL('./forecast-worker.ts', import.meta.url), { type: 'module' });
     this.worker.onmessage = ({ data: result }: MessageEvent<Result>) => {
-      if (machine === this.machine)
-        results.set(result.experiment, {
-          result,
-          earlier: results.get(result.experiment)?.result,
-          current: true,
-        });
-      this.sent = undefined;
+      if (machine === this.machine) this.keep(result);
+      this.busy = false;
       this.host.requestUpdate();
-      this.next();
+      this.simulateNext();
     };
-    this.worker.postMessage({ ...forecast, machine: (this.sent = machine) });
+    this.worker.postMessage({ ...forecast, machine });
+  }
+
+  private keep(result: Result): void {
+    const earlier = this.predictions.get(result.experiment)?.result;
+    this.predictions.set(result.experiment, { result, earlier, current: true });
   }
 }

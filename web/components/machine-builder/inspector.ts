@@ -3,76 +3,68 @@ import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
 import { at, unique } from '../../../labs/basics/lists';
 import * as edits from '../../../labs/builder/edits';
-import { CARDS, formatPrice, DEFAULT_LINK, shopEntry } from '../../../labs/builder/shop';
+import { CARDS, DEFAULT_LINK, formatPrice, shopEntry } from '../../../labs/builder/shop';
 import { NVSWITCH, type Part, type Topology } from '../../../labs/machine/topology';
 import { valueOf } from '../../ui/events';
+import { toolButton } from './tool-button';
 
 type Apply = (edit: edits.Edit) => void;
-type Option = [label: string, chosen: boolean, edit: edits.Edit];
 
-const NO_EDIT = () => undefined;
+interface Option {
+  label: string;
+  chosen: boolean;
+  edit: edits.Edit;
+}
 
-function menu(label: string, options: Option[], apply: Apply) {
+/** An entry for what the machine has now, where the builder does not offer that. */
+const asItIs = (label: string): Option => ({ label, chosen: true, edit: () => undefined });
+
+function menu(title: string, options: Option[], apply: Apply) {
   return html`<label>
-    <span>${label}</span>
-    <select @change=${(event: Event) => apply(at(options, Number(valueOf(event)))[2])}>
-      ${options.map(([text, chosen], index) => html`<option value=${index} .selected=${live(chosen)}>${text}</option>`)}
+    <span>${title}</span>
+    <select @change=${(event: Event) => apply(at(options, Number(valueOf(event))).edit)}>
+      ${options.map(({ label, chosen }, index) => html`<option value=${index} .selected=${live(chosen)}>${label}</option>`)}
     </select>
   </label>`;
 }
 
-export const action = (label: string, press: () => unknown, disabled = false) =>
-  html`<button type="button" class="button" aria-disabled=${disabled} @click=${() => disabled || press()}>
-    ${label}
-  </button>`;
+const takesDevices = ({ kind }: Part) => kind === 'bridge' || kind === 'switch';
 
-function plugMenus(topology: Topology, part: Part, apply: Apply) {
-  const { link } = edits.pluggedPart(topology.machine, part);
+function parentMenu(topology: Topology, part: Part, apply: Apply) {
+  const options = topology.parts
+    .filter((other) => takesDevices(other) && !topology.ancestry(other.id).includes(part.id))
+    .map(({ id, name }) => ({ label: name, chosen: id === part.parent, edit: edits.move(part, id) }));
+  return menu('Plugged into', options, apply);
+}
+
+const ascending = (values: number[]) => unique(values).sort((a, b) => a - b);
+
+function linkMenus({ machine }: Topology, part: Part, apply: Apply) {
+  const { link } = edits.pluggedPart(machine, part);
   const { generation, width } = link ?? DEFAULT_LINK;
-  const homes = topology.parts.filter(
-    ({ id, kind }) => (kind === 'bridge' || kind === 'switch') && !topology.ancestry(id).includes(part.id),
-  );
-  const unknown: Option[] = link ? [] : [['unknown', true, NO_EDIT]];
-  const steps = (usual: number[], now: number, option: (value: number) => [string, edits.Edit]) => [
-    ...unknown,
-    ...unique([...usual, now])
-      .sort((a, b) => a - b)
-      .map((value): Option => [option(value)[0], Boolean(link) && value === now, option(value)[1]]),
-  ];
-  return [
-    menu(
-      'Plugged into',
-      homes.map(({ id, name }) => [name, id === part.parent, edits.move(part, id)]),
-      apply,
-    ),
-    menu(
-      'PCIe',
-      steps([3, 4, 5], generation, (value) => [
-        `${value}.0`,
-        edits.setLink(part, { generation: value, width }),
-      ]),
-      apply,
-    ),
-    menu(
-      'Lanes',
-      steps([1, 4, 8, 16], width, (value) => [
-        `×${value}`,
-        edits.setLink(part, { generation, width: value }),
-      ]),
-      apply,
-    ),
-  ];
+  const unknown = link ? [] : [asItIs('unknown')];
+  const generations = ascending([3, 4, 5, generation]).map((other) => ({
+    label: `${other}.0`,
+    chosen: other === link?.generation,
+    edit: edits.setLink(part, { generation: other, width }),
+  }));
+  const widths = ascending([1, 4, 8, 16, width]).map((other) => ({
+    label: `×${other}`,
+    chosen: other === link?.width,
+    edit: edits.setLink(part, { generation, width: other }),
+  }));
+  return [menu('PCIe', [...unknown, ...generations], apply), menu('Lanes', [...unknown, ...widths], apply)];
 }
 
 function cardMenu({ machine }: Topology, gpu: number, apply: Apply) {
   const { card } = at(machine.gpus, gpu);
-  const entry = shopEntry(card);
-  const sold = CARDS.map((sale): Option => [
-    `${sale.card.name}, ${formatPrice(sale.price)}`,
-    sale === entry,
-    edits.setCard(gpu, sale.card),
-  ]);
-  return menu('Card', entry ? sold : [[card.name, true, NO_EDIT], ...sold], apply);
+  const fitted = shopEntry(card);
+  const options = CARDS.map((entry) => ({
+    label: `${entry.card.name}, ${formatPrice(entry.price)}`,
+    chosen: entry === fitted,
+    edit: edits.setCard(gpu, entry.card),
+  }));
+  return menu('Card', fitted ? options : [asItIs(card.name), ...options], apply);
 }
 
 function nvlinkBoxes({ machine, parts }: Topology, { id }: Part, apply: Apply) {
@@ -99,30 +91,47 @@ function faultMenu({ machine }: Topology, { id, kind }: Part, apply: Apply) {
   const present = machine.faults.find((fault) => fault.at === id)?.effect;
   const offered = Object.entries(edits.FAULTS).filter(([, { on }]) => on.includes(kind));
   if (offered.length === 0) return nothing;
-  const other: Option[] =
-    present && !offered.some(([name]) => name === present) ? [[present, true, NO_EDIT]] : [];
-  const options = offered.map(([name, { title }]): Option => [
-    title,
-    name === present,
-    edits.setFault(id, name),
-  ]);
-  return menu('Fault', [['None', !present, edits.setFault(id)], ...other, ...options], apply);
+  const none = { label: 'None', chosen: !present, edit: edits.setFault(id) };
+  const notOffered = present && !offered.some(([name]) => name === present) ? [asItIs(present)] : [];
+  const options = offered.map(([name, { title }]) => ({
+    label: title,
+    chosen: name === present,
+    edit: edits.setFault(id, name),
+  }));
+  return menu('Fault', [none, ...notOffered, ...options], apply);
+}
+
+/** The edits that a button beside Remove makes to this part, by the button's label. */
+function buttonEdits({ id, kind, index, parent }: Part): Record<string, edits.Edit> {
+  switch (kind) {
+    case 'gpu':
+      return {
+        'Add a GPU beside it': edits.addGpu(parent ?? '', index),
+        'Make all GPUs like it': edits.copyToAll(index),
+      };
+    case 'bridge':
+    case 'switch':
+      return { 'Add a GPU': edits.addGpu(id), 'Add a switch': edits.addSwitch(id) };
+    case 'node':
+      return { 'Add a host bridge': edits.addBridge(index), 'Add another CPU': edits.addSocket };
+    case 'nvswitch':
+      return {};
+  }
 }
 
 export function inspector(topology: Topology, part: Part, apply: Apply) {
-  const { id, kind, index, name } = part;
-  const button = (label: string, edit: edits.Edit) => action(label, () => apply(edit));
-  return html`<div class="inspector" role="group" aria-label="Edit ${name}">
-    <p class="eyebrow">${name}</p>
+  const isGpu = part.kind === 'gpu';
+  const isPlugged = isGpu || part.kind === 'switch';
+  const button = (label: string, edit: edits.Edit) => toolButton(label, () => apply(edit));
+  return html`<div class="inspector" role="group" aria-label="Edit ${part.name}">
+    <p class="eyebrow">${part.name}</p>
     <div class="fields">
-      ${kind === 'gpu' ? cardMenu(topology, index, apply) : nothing}
-      ${kind === 'gpu' || kind === 'switch' ? plugMenus(topology, part, apply) : nothing}
-      ${faultMenu(topology, part, apply)} ${kind === 'gpu' ? nvlinkBoxes(topology, part, apply) : nothing}
+      ${isGpu ? cardMenu(topology, part.index, apply) : nothing}
+      ${isPlugged ? [parentMenu(topology, part, apply), ...linkMenus(topology, part, apply)] : nothing}
+      ${faultMenu(topology, part, apply)} ${isGpu ? nvlinkBoxes(topology, part, apply) : nothing}
     </div>
     <p class="row">
-      ${kind === 'gpu' ? [button('Add a GPU beside it', edits.addGpu(part.parent ?? '', index)), button('Make all GPUs like it', edits.copyToAll(index))] : nothing}
-      ${kind === 'bridge' || kind === 'switch' ? [button('Add a GPU', edits.addGpu(id)), button('Add a switch', edits.addSwitch(id))] : nothing}
-      ${kind === 'node' ? [button('Add a host bridge', edits.addBridge(index)), button('Add another CPU', edits.addSocket)] : nothing}
+      ${Object.entries(buttonEdits(part)).map(([label, edit]) => button(label, edit))}
       ${button('Remove', edits.remove(part))}
     </p>
   </div>`;

@@ -1,11 +1,10 @@
-import { html, nothing, type PropertyValues } from 'lit';
+import { html, type PropertyValues } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { messageOf } from '../../../labs/basics/errors';
 import { at } from '../../../labs/basics/lists';
-import { formatNumber, formatQuantity, MiB, type Quantity } from '../../../labs/basics/units';
+import { MiB } from '../../../labs/basics/units';
 import { allowPeers, applyEdit, editableCopy, type Edit } from '../../../labs/builder/edits';
-import { billOf, formatPrice, priceOf } from '../../../labs/builder/shop';
 import type { Challenge } from '../../../labs/lesson/forms';
 import type { Machine } from '../../../labs/machine/schema';
 import { gpuId, NVSWITCH, Topology } from '../../../labs/machine/topology';
@@ -17,25 +16,21 @@ import { download } from '../../ui/files';
 import '../machine-map/machine-map';
 import { valueOf } from '../../ui/events';
 import { Forecaster } from './forecaster';
-import { action, inspector } from './inspector';
+import { inspector } from './inspector';
+import { figuresView } from './figures';
+import { toolButton } from './tool-button';
 import './machine-builder.css';
 
-const USUAL_JOB = { model: 64 * MiB, batch: 2 ** 20 };
-const TROUBLES: Record<string, string> = { corrupt: 'wrong data', hung: 'hangs', unsupported: 'cannot run' };
+/** The training run that is predicted where no challenge names one. */
+const USUAL_TRAINING = { model: 64 * MiB, batch: 2 ** 20 };
 
-function restored(draft?: string): Machine[] {
+/** Gives nothing for a draft that is missing or is no valid machine. */
+function parseDraft(draft?: string): Machine | undefined {
   try {
-    return [machineSchema.parse(JSON.parse(draft ?? ''))];
+    return machineSchema.parse(JSON.parse(draft ?? ''));
   } catch {
-    return [];
+    return undefined;
   }
-}
-
-function trend(now: Quantity, before?: Quantity) {
-  const change = Math.round(100 * (now.value / (before?.value ?? now.value) - 1));
-  return Math.abs(change) < 2 || now.unit === '%'
-    ? nothing
-    : html`<span class="small">${change > 0 ? '▲' : '▼'} ${formatNumber(Math.abs(change))}%</span>`;
 }
 
 /** A machine to edit on its map, with predictions that follow every change. */
@@ -46,40 +41,43 @@ export class MachineBuilder extends LabElement {
   /** What `save` was last given, on an earlier visit. */
   @property({ attribute: false }) draft?: string;
   @property({ attribute: false }) save!: (draft: string) => Promise<unknown>;
+  /** The machine after each change, for Undo and Redo. */
   @state() private versions: Machine[] = [];
-  @state() private place = 0;
+  @state() private versionIndex = 0;
   @state() private picked = gpuId(0);
   private readonly forecaster = new Forecaster(this);
 
   private get machine(): Machine {
-    return at(this.versions, this.place);
+    return at(this.versions, this.versionIndex);
   }
 
   protected override willUpdate(changes: PropertyValues): void {
     if (!this.hasUpdated) {
-      this.versions = [editableCopy(this.start), ...restored(this.draft)];
-      this.place = this.versions.length - 1;
+      const start = editableCopy(this.start);
+      const draft = parseDraft(this.draft);
+      this.versions = draft ? [start, draft] : [start];
+      this.versionIndex = this.versions.length - 1;
     }
-    if (changes.has('versions') || changes.has('place'))
-      this.forecaster.predict(this.machine, this.challenge?.params ?? USUAL_JOB);
+    if (changes.has('versions') || changes.has('versionIndex'))
+      this.forecaster.predict(this.machine, this.challenge?.params ?? USUAL_TRAINING);
   }
 
-  private goTo(place: number): void {
-    this.place = place;
+  private showVersion(versionIndex: number): void {
+    this.versionIndex = versionIndex;
     this.problem = '';
     this.save(JSON.stringify(this.machine)).catch(
       (error: unknown) => (this.problem = `This change is not saved. ${messageOf(error)}`),
     );
   }
 
-  private become(machine: Machine): void {
-    this.versions = [...this.versions.slice(0, this.place + 1), machine];
-    this.goTo(this.place + 1);
+  private addVersion(machine: Machine): void {
+    this.versions = [...this.versions.slice(0, this.versionIndex + 1), machine];
+    this.showVersion(this.versionIndex + 1);
   }
 
   private readonly apply = (edit: Edit) => {
     try {
-      this.become(applyEdit(this.machine, edit));
+      this.addVersion(applyEdit(this.machine, edit));
     } catch (error) {
       this.problem = messageOf(error);
     }
@@ -89,54 +87,13 @@ export class MachineBuilder extends LabElement {
     return (await import('yaml')).stringify(this.machine, { aliasDuplicateObjects: false });
   }
 
-  private figures() {
-    const { machine, challenge, forecaster } = this;
-    const price = priceOf(machine);
-    const rows = forecaster.forecasts.flatMap(({ experiment, facts }) =>
-      Object.entries(facts).map(([name, title]) => {
-        const { result, earlier, current } = forecaster.results.get(experiment) ?? {};
-        const value = result?.status === 'ok' ? result.facts[name] : undefined;
-        const goal = name === 'throughput' ? challenge?.goal : undefined;
-        return html`<div aria-busy=${!current}>
-          <dt>${title}</dt>
-          <dd>
-            <b class=${result && !value ? 'missed' : ''}
-              >${value ? formatQuantity(value) : result ? (TROUBLES[result.status] ?? 'fails') : '…'}</b
-            >
-            ${value ? trend(value, earlier?.facts[name]) : nothing}
-            ${goal ? html`<span class="goal small">${value && value.value >= goal.value ? '✓' : '✗'} at least ${formatQuantity(goal)}</span>` : nothing}
-          </dd>
-        </div>`;
-      }),
-    );
-    const bill = Object.entries(billOf(machine)).flatMap(([part, credits]) =>
-      credits ? `${part} ${formatNumber(credits)}` : [],
-    );
-    return html`<div class="figures">
-      <p class="row"><span class="badge simulated">simulated</span></p>
-      <dl>
-        ${
-          price
-            ? html`<div>
-                <dt>Price</dt>
-                <dd>
-                  <b>${formatPrice(price)}</b>
-                  ${challenge ? html`<span class="goal small">${price <= challenge.budget ? '✓' : '✗'} at most ${formatNumber(challenge.budget)}</span>` : nothing}
-                </dd>
-              </div>`
-            : nothing
-        }
-        ${rows}
-      </dl>
-      ${price ? html`<p class="small">${bill.join(' · ')}. The prices are invented.</p>` : nothing}
-    </div>`;
-  }
-
+  /** Outside a challenge, the machine can be replaced, named and put to use. */
   private freeTools() {
     const { machine } = this;
     const restart = (event: Event) =>
-      this.become(editableCopy(lab.machine(valueOf(event))?.machine ?? machine));
+      this.addVersion(editableCopy(lab.machine(valueOf(event))?.machine ?? machine));
     const rename = (event: Event) => this.apply((copy) => (copy.name = valueOf(event).trim() || copy.name));
+    const useForRuns = () => this.act(async () => lab.add(await this.yaml(), 'your machine'));
     const inUse = JSON.stringify(lab.selected.machine) === JSON.stringify(machine);
     return html`
       <select aria-label="Start from" .value=${live('')} @change=${restart}>
@@ -150,43 +107,53 @@ export class MachineBuilder extends LabElement {
         .value=${live(machine.name)}
         @change=${rename}
       />
-      ${action(inUse ? '✓ Runs use it now' : 'Use it for runs', () => this.act(async () => lab.add(await this.yaml(), 'your machine')), inUse)}
+      ${toolButton(inUse ? '✓ Runs use it now' : 'Use it for runs', useForRuns, inUse)}
     `;
   }
 
-  override render() {
-    const { machine, place, versions } = this;
-    const topology = new Topology(machine);
-    const picked = topology.has(this.picked) && this.picked !== NVSWITCH ? this.picked : gpuId(0);
-    const peers = machine.peers?.groups?.length !== 0;
-    return html`
-      <p class="row tools">
-        ${action('Undo', () => this.goTo(place - 1), place === 0)}
-        ${action('Redo', () => this.goTo(place + 1), place === versions.length - 1)}
-        ${this.challenge ? action('Start again', () => this.become(at(versions, 0))) : this.freeTools()}
-        ${action('Save as YAML', () => this.act(async () => download('machine.yaml', 'application/yaml', await this.yaml())))}
+  private toolbar() {
+    const { versions, versionIndex } = this;
+    const startAgain = () => this.addVersion(at(versions, 0));
+    const saveYaml = () =>
+      this.act(async () => download('machine.yaml', 'application/yaml', await this.yaml()));
+    return html`<p class="row tools">
+      ${toolButton('Undo', () => this.showVersion(versionIndex - 1), versionIndex === 0)}
+      ${toolButton('Redo', () => this.showVersion(versionIndex + 1), versionIndex === versions.length - 1)}
+      ${this.challenge ? toolButton('Start again', startAgain) : this.freeTools()}
+      ${toolButton('Save as YAML', saveYaml)}
+    </p>`;
+  }
+
+  private drawing(picked: string) {
+    const { machine } = this;
+    const peersAllowed = machine.peers?.groups?.length !== 0;
+    return html`<div class="drawing">
+      <machine-map
+        pickable="parts"
+        zoom="1.25"
+        .machine=${machine}
+        .picked=${[picked]}
+        .suspects=${machine.faults.flatMap((fault) => fault.at ?? [])}
+        @pick=${({ detail }: CustomEvent<string>) => (this.picked = detail)}
+      ></machine-map>
+      <p class="row small">
+        Pick any part to change it.
+        <label class="option"
+          ><input
+            type="checkbox"
+            .checked=${live(peersAllowed)}
+            @change=${() => this.apply(allowPeers(!peersAllowed))}
+          />The driver allows peer access</label
+        >
       </p>
-      ${this.figures()}
-      <div class="plan">
-        <machine-map
-          pickable="parts"
-          zoom="1.25"
-          .machine=${machine}
-          .picked=${[picked]}
-          .suspects=${machine.faults.flatMap((fault) => fault.at ?? [])}
-          @pick=${({ detail }: CustomEvent<string>) => (this.picked = detail)}
-        ></machine-map>
-        <p class="row small">
-          Pick any part to change it.
-          <label class="option"
-            ><input
-              type="checkbox"
-              .checked=${live(peers)}
-              @change=${() => this.apply(allowPeers(!peers))}
-            />The driver allows peer access</label
-          >
-        </p>
-      </div>
+    </div>`;
+  }
+
+  override render() {
+    const topology = new Topology(this.machine);
+    const picked = topology.has(this.picked) && this.picked !== NVSWITCH ? this.picked : gpuId(0);
+    return html`
+      ${this.toolbar()} ${figuresView(this.machine, this.forecaster, this.challenge)} ${this.drawing(picked)}
       ${inspector(topology, topology.part(picked), this.apply)} ${problemNotice(this.problem)}
     `;
   }

@@ -24,12 +24,12 @@ export function standaloneSvg(drawing: SVGSVGElement, title: string): string {
     for (const name of PAINT) element.setAttribute(name, style.getPropertyValue(name));
   });
 
-  const make = (name: string) => document.createElementNS(copy.namespaceURI, name);
-  const paper = make('rect');
+  const create = (name: string) => document.createElementNS(copy.namespaceURI, name);
+  const background = create('rect');
   const fill = getComputedStyle(document.documentElement).getPropertyValue('--card');
   for (const [name, value] of Object.entries({ width: '100%', height: '100%', fill }))
-    paper.setAttribute(name, value);
-  copy.prepend(Object.assign(make('title'), { textContent: title }), paper);
+    background.setAttribute(name, value);
+  copy.prepend(Object.assign(create('title'), { textContent: title }), background);
   for (const name of ['class', 'style', 'role']) copy.removeAttribute(name);
   // The comments are Lit's markers.
   return new XMLSerializer().serializeToString(copy).replace(/<!--.*?-->/g, '');

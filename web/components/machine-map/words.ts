@@ -2,19 +2,17 @@ import { formatRate } from '../../../labs/basics/units';
 import { linkName } from '../../../labs/machine/pcie';
 import type { Link, Topology } from '../../../labs/machine/topology';
 
-/** What is written on a line of the map. */
-export function linkLabel({ kind, pcie: link, nvlinks }: Link): string {
-  if (kind === 'pcie') return link ? linkName(link) : 'unknown';
-  return kind === 'nvlink' ? `NV${nvlinks}` : kind === 'socket' ? 'socket link' : '';
+/** What is written beside a link on the map. */
+export function linkLabel({ kind, pcie, nvlinks }: Link): string {
+  if (kind === 'pcie') return pcie ? linkName(pcie) : 'unknown';
+  if (kind === 'nvlink') return `NV${nvlinks}`;
+  return kind === 'socket' ? 'socket link' : '';
 }
 
-export function linkKind({ kind, pcie: link, nvlinks }: Link): string {
-  if (kind === 'pcie') return link ? `PCIe ${linkName(link)}` : 'PCIe, speed unknown';
-  return kind === 'nvlink'
-    ? `NVLink ×${nvlinks}`
-    : kind === 'socket'
-      ? 'the link between sockets'
-      : 'inside the CPU';
+export function linkKind({ kind, pcie, nvlinks }: Link): string {
+  if (kind === 'pcie') return pcie ? `PCIe ${linkName(pcie)}` : 'PCIe, speed unknown';
+  if (kind === 'nvlink') return `NVLink ×${nvlinks}`;
+  return kind === 'socket' ? 'the link between sockets' : 'inside the CPU';
 }
 
 export function describeLink(topology: Topology, link: Link): string {

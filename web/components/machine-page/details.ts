@@ -8,7 +8,9 @@ import type { Part, Topology } from '../../../labs/machine/topology';
 
 type Rows = Record<string, string | number | undefined>;
 
-const known = <T>(value: T | undefined, format: (value: T) => string) =>
+const OS_NAMES = { linux: 'Linux', windows: 'Windows', wsl2: 'WSL2' };
+
+const ifKnown = <T>(value: T | undefined, format: (value: T) => string) =>
   value === undefined ? undefined : format(value);
 
 export const detailList = (rows: Rows) =>
@@ -33,11 +35,11 @@ function linkRows(link: PcieLink | undefined): Rows {
 export function systemRows({ system, socketBandwidth, nodes }: Machine): Rows {
   return {
     CPU: system.cpu,
-    System: known(system.os, (os) => ({ linux: 'Linux', windows: 'Windows', wsl2: 'WSL2' })[os]),
+    System: ifKnown(system.os, (os) => OS_NAMES[os]),
     ...(system.virtual && { Hardware: 'virtual' }),
     Driver: system.driver,
     IOMMU: system.iommu,
-    ...(nodes.length > 1 && { 'Between sockets': known(socketBandwidth, formatRate) }),
+    ...(nodes.length > 1 && { 'Between sockets': ifKnown(socketBandwidth, formatRate) }),
   };
 }
 
@@ -46,17 +48,17 @@ export function partRows(topology: Topology, { id, kind, index }: Part): Rows {
   const below = machine.gpus
     .map((_, gpu) => gpu)
     .filter((gpu) => topology.ancestry(`gpu${gpu}`).includes(id));
-  const serves = { 'GPUs below it': below.join(', ') || 'none' };
+  const gpusBelow = { 'GPUs below it': below.join(', ') || 'none' };
   switch (kind) {
     case 'gpu': {
       const { card, link, address } = at(machine.gpus, index);
       return {
         Card: card.name,
-        Memory: [formatBytes(card.memory), known(card.memoryBandwidth, formatRate)]
+        Memory: [formatBytes(card.memory), ifKnown(card.memoryBandwidth, formatRate)]
           .filter(Boolean)
           .join(' at '),
         Multiprocessors: card.multiprocessors,
-        'L2 cache': known(card.cache, formatBytes),
+        'L2 cache': ifKnown(card.cache, formatBytes),
         'Copy engines': card.copyEngines,
         'Compute capability': card.computeCapability?.toFixed(1),
         ...linkRows(link),
@@ -65,12 +67,12 @@ export function partRows(topology: Topology, { id, kind, index }: Part): Rows {
     }
     case 'switch': {
       const { link, address } = at(machine.switches, index);
-      return { ...linkRows(link), ...serves, ...(address && { 'Bus address': address }) };
+      return { ...linkRows(link), ...gpusBelow, ...(address && { 'Bus address': address }) };
     }
     case 'bridge': {
       const { address } = at(machine.bridges, index);
       const hidden = machine.system.topologyHidden && { Note: 'A placeholder: the real parts are hidden.' };
-      return { ...hidden, ...serves, ...(address && { 'Root bus': address }) };
+      return { ...hidden, ...gpusBelow, ...(address && { 'Root bus': address }) };
     }
     case 'node': {
       const { socket, cpus, memory, memoryBandwidth } = at(machine.nodes, index);
@@ -78,9 +80,9 @@ export function partRows(topology: Topology, { id, kind, index }: Part): Rows {
         'NUMA node': machine.system.topologyHidden ? undefined : topology.nodeNumber(index),
         Socket: socket,
         'Logical CPUs': cpus,
-        Memory: known(memory, formatBytes),
-        'Memory bandwidth': known(memoryBandwidth, formatRate),
-        ...serves,
+        Memory: ifKnown(memory, formatBytes),
+        'Memory bandwidth': ifKnown(memoryBandwidth, formatRate),
+        ...gpusBelow,
       };
     }
     case 'nvswitch':

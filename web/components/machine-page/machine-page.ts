@@ -3,7 +3,7 @@ import { customElement, state } from 'lit/decorators.js';
 import { range, unique } from '../../../labs/basics/lists';
 import { describeGpus } from '../../../labs/machine/describe';
 import { familyOf, pairsOf, PATH_CLASSES } from '../../../labs/machine/path-classes';
-import { gpuId, Topology } from '../../../labs/machine/topology';
+import { gpuId, NVSWITCH, Topology } from '../../../labs/machine/topology';
 import { LOCAL, type MachineInfo } from '../../../labs/run/target';
 import { lab } from '../../state/lab';
 import { download, fileButton, textOf } from '../../ui/files';
@@ -21,6 +21,28 @@ function origin({ source, recordedOn }: MachineInfo): string {
   if (source === 'measured') return `Read from ${lab.here}`;
   if (source === 'imported') return 'Pieced together from other tools’ output';
   return source === 'recorded' ? `Recorded on ${recordedOn}` : 'A description, for the simulator';
+}
+
+function selectionView(topology: Topology, [from, to]: string[]) {
+  if (!from) {
+    return html`<h2>The whole machine</h2>
+      ${detailList(systemRows(topology.machine))}
+      <p class="small">
+        Choose a part of the map for its details, and a second for the route between them.
+      </p>`;
+  }
+  if (to && from !== NVSWITCH && to !== NVSWITCH) return routeView(topology, from, to);
+  const part = topology.part(to ?? from);
+  return html`<h2>${part.name}</h2>
+    ${detailList(partRows(topology, part))}
+    <p class="small">Choose a second part to see the route between them.</p>`;
+}
+
+/** Explains the classes that occur in the matrix. */
+function matrixLegend(classNames: string[]) {
+  const rows = Object.entries<string>(PATH_CLASSES).filter(([family]) => classNames.includes(family));
+  if (classNames.includes('blank')) rows.push(['?', 'The machine hides this route.']);
+  return detailList(Object.fromEntries(rows));
 }
 
 @customElement('machine-page')
@@ -43,31 +65,18 @@ export class MachinePage extends LabElement {
     if (drawing) download(`${id}.svg`, 'image/svg+xml', standaloneSvg(drawing, `Map of ${machine.name}`));
   }
 
-  private actions({ id, own, machine }: MachineInfo) {
+  private buttons({ id, own, machine }: MachineInfo) {
     const open = (file: File) => this.act(async () => lab.add(await textOf(file), file.name));
-    const remove = () => confirm(`Remove ${machine.name} from the lab?`) && this.act(() => lab.remove(id));
+    const remove = () => {
+      if (confirm(`Remove ${machine.name} from the lab?`)) void this.act(() => lab.remove(id));
+    };
+    const lookAgain = () => this.act(() => lab.lookAgain());
     return html`<p class="row">
       ${fileButton('Open a recording or machine file', open)}
       <button class="button" @click=${() => this.exportMap()}>Save the map as SVG</button>
-      ${id === LOCAL && !lab.isStudent ? html`<button class="button" @click=${() => this.act(() => lab.lookAgain())}>Look again</button>` : nothing}
+      ${id === LOCAL && !lab.isStudent ? html`<button class="button" @click=${lookAgain}>Look again</button>` : nothing}
       ${own ? html`<button class="button quiet" @click=${remove}>Remove</button>` : nothing}
     </p>`;
-  }
-
-  private selection(topology: Topology, [from, to]: string[]) {
-    const { machine } = topology;
-    if (from && to && ![from, to].includes('nvswitch')) return routeView(topology, from, to);
-    if (from) {
-      const part = topology.part(to ?? from);
-      return html`<h2>${part.name}</h2>
-        ${detailList(partRows(topology, part))}
-        <p class="small">Choose a second part to see the route between them.</p>`;
-    }
-    return html`<h2>The whole machine</h2>
-      ${detailList(systemRows(machine))}
-      <p class="small">
-        Choose a part of the map for its details, and a second for the route between them.
-      </p>`;
   }
 
   private matrix(topology: Topology, ends: string[]) {
@@ -77,8 +86,6 @@ export class MachinePage extends LabElement {
       const pathClass = topology.pathClass(a, b);
       return { content: pathClass ?? '?', className: a === b || !pathClass ? 'blank' : familyOf(pathClass) };
     };
-    const present = pairsOf(gpus).map(([a, b]) => cell(a, b).className);
-    const legend = Object.entries(PATH_CLASSES).filter(([family]) => present.includes(family));
     return html`<section class="card matrix">
       <h2>Every pair, as <code>nvidia-smi topo -m</code> shows it</h2>
       <gpu-matrix
@@ -88,22 +95,22 @@ export class MachinePage extends LabElement {
         .picked=${ends.map((id) => gpus.findIndex((gpu) => gpuId(gpu) === id))}
         @pick=${({ detail }: CustomEvent<number[]>) => this.choose(detail.map(gpuId))}
       ></gpu-matrix>
-      ${detailList({ ...Object.fromEntries(legend), ...(present.includes('blank') && { '?': 'The machine hides this route.' }) })}
+      ${matrixLegend(pairsOf(gpus).map(([a, b]) => cell(a, b).className))}
     </section>`;
   }
 
   override render() {
-    const info = lab.selected;
-    const { machine } = info;
+    const { selected } = lab;
+    const { machine } = selected;
     const topology = new Topology(machine);
-    const ends = this.choice.machine === info.id ? this.choice.ends.filter((id) => topology.has(id)) : [];
+    const ends = this.choice.machine === selected.id ? this.choice.ends.filter((id) => topology.has(id)) : [];
     const [from, to] = ends;
     const lede = machine.summary ?? describeGpus(machine);
     return html`<div class="page">
       <header>
-        <p class="eyebrow">${origin(info)}</p>
+        <p class="eyebrow">${origin(selected)}</p>
         <h1>${machine.name}</h1>
-        ${lede === machine.name ? nothing : html`<p class="lede">${lede}</p>`} ${this.actions(info)}
+        ${lede === machine.name ? nothing : html`<p class="lede">${lede}</p>`} ${this.buttons(selected)}
         ${problemNotice(this.problem)}
       </header>
       <section class="card map" aria-label="Map">
@@ -118,7 +125,7 @@ export class MachinePage extends LabElement {
         ${machine.notes.map((note) => html`<p class="small">${note}</p>`)} ${assumptions(machine)}
       </section>
       <section class="card selection" aria-label="Selection" aria-live="polite">
-        ${this.selection(topology, ends)}
+        ${selectionView(topology, ends)}
       </section>
       ${this.matrix(topology, ends)}
     </div>`;

@@ -4,7 +4,7 @@ import { familyOf, PATH_CLASSES } from '../../../labs/machine/path-classes';
 import type { Topology } from '../../../labs/machine/topology';
 import { linkKind } from '../machine-map/words';
 
-/** The way from one part to another: its class, its ceiling, and every link on it. */
+/** The route from one part to another: its class, its ceiling, and every link on it. */
 export function routeView(topology: Topology, from: string, to: string) {
   const start = topology.part(from);
   const end = topology.part(to);

@@ -5,6 +5,7 @@ import type { Source } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
+import { valueOf } from '../../ui/events';
 import './machine-picker.css';
 
 const GROUPS: [Source, string][] = [
@@ -17,8 +18,7 @@ const GROUPS: [Source, string][] = [
 @customElement('machine-picker')
 export class MachinePicker extends LabElement {
   private choose(event: Event): void {
-    const { value } = event.target as HTMLSelectElement;
-    void this.act(() => lab.select(value));
+    void this.act(() => lab.select(valueOf(event)));
   }
 
   private group(source: Source, label: string) {

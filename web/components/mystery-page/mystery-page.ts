@@ -2,6 +2,7 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import type { MysteryPage as Mystery } from '../../../labs/api';
+import type { Attempt } from '../../../labs/lesson/work';
 import { describeGpus } from '../../../labs/machine/describe';
 import { Topology } from '../../../labs/machine/topology';
 import type { Result } from '../../../labs/result/result';
@@ -31,10 +32,27 @@ const PROBES = [
   'peer-matrix',
 ];
 
+function replyView({ verdict, reply }: Attempt) {
+  return html`<div class="notice reply ${verdict}" tabindex="-1">
+    <p class="eyebrow">${VERDICTS[verdict]}</p>
+    <p>${reply}</p>
+  </div>`;
+}
+
+/** Only the newest result is open. */
+function probeView(result: Result, index: number) {
+  const { title, controls } = lab.experiment(result.experiment);
+  return html`<details class="card" .open=${index === 0}>
+    <summary><b>${title}</b> <span class="small">${describeParams(controls, result.params)}</span></summary>
+    <result-view .result=${result} explained withoutFindings></result-view>
+  </details>`;
+}
+
 /** A machine with one hidden fault. The page knows only how it was meant to be built. */
 @customElement('mystery-page')
 export class MysteryPage extends LabElement {
   @property() seed = '';
+  /** The mystery as the server last gave it, after an answer. */
   @state() private answered?: Mystery;
   @state() private live?: ServerRun;
   @state() private results: Result[] = [];
@@ -46,34 +64,59 @@ export class MysteryPage extends LabElement {
     task: ([seed], { signal }) => api<Mystery>('GET', `/mysteries/${seed}`, undefined, signal),
   });
 
-  private press(request: RunRequest): void {
-    if (this.live) return void this.live.cancel().catch(this.complain);
-    void this.act(async () => {
-      this.live = await ServerRun.start(request);
-      this.results = [await this.live.result.finally(() => (this.live = undefined)), ...this.results];
-    });
+  private probeOrCancel(request: RunRequest): void {
+    if (this.live) this.live.cancel().catch(this.complain);
+    else void this.act(() => this.probe(request));
   }
 
-  private send(what: 'verdict' | 'reveal'): Promise<void> {
+  private async probe(request: RunRequest): Promise<void> {
+    const live = await ServerRun.start(request);
+    this.live = live;
+    try {
+      const result = await live.result;
+      this.results = [result, ...this.results];
+    } finally {
+      this.live = undefined;
+    }
+  }
+
+  private async sendVerdict(): Promise<void> {
     const { cause, suspect: part } = this;
-    return this.act(async () => {
-      if (what === 'verdict' && !(cause && part))
-        throw new Error('Pick a part on the map and a cause first.');
-      this.answered = await api<Mystery>(
-        'POST',
-        `/mysteries/${this.seed}/${what}`,
-        what === 'verdict' ? { cause, part } : undefined,
-      );
-    }, '.reply');
+    if (!cause || !part) throw new Error('Pick a part on the map and a cause first.');
+    this.answered = await api<Mystery>('POST', `/mysteries/${this.seed}/verdict`, { cause, part });
   }
 
-  private verdict({ machine, causes, attempts }: Mystery) {
+  private async reveal(): Promise<void> {
+    this.answered = await api<Mystery>('POST', `/mysteries/${this.seed}/reveal`);
+  }
+
+  /** The solution once it is known, and until then what the learner has picked. */
+  private shownVerdict(last?: Attempt): { cause: string; part: string } {
+    if (!last?.solution) return { cause: this.cause, part: this.suspect };
+    const [cause = this.cause, part = this.suspect] = (last.solution as string).split(' ');
+    return { cause, part };
+  }
+
+  private causeOption(id: string, text: string, checked: boolean) {
+    return html`<label class="option"
+      ><input type="radio" name="cause" .checked=${checked} @change=${() => (this.cause = id)} />
+      ${text}</label
+    >`;
+  }
+
+  private verdictButtons(last?: Attempt) {
+    if (last?.solution) return html`<a class="button primary" href="/mystery">Another machine →</a>`;
+    const reveal = () => this.act(() => this.reveal(), '.reply');
+    return html`<button class="button primary">Check</button>
+      ${last ? html`<button type="button" class="button quiet" @click=${reveal}>Show the answer</button>` : nothing}`;
+  }
+
+  private verdictForm({ machine, causes, attempts }: Mystery) {
     const last = attempts.at(-1);
-    const [cause = this.cause, part = this.suspect] = last?.solution
-      ? (last.solution as string).split(' ')
-      : [];
+    const { cause, part } = this.shownVerdict(last);
     const over = Boolean(last?.solution);
-    return html`<form class="card" aria-label="Your verdict" @submit=${onSubmit(() => this.send('verdict'))}>
+    const check = () => this.act(() => this.sendVerdict(), '.reply');
+    return html`<form class="card" aria-label="Your verdict" @submit=${onSubmit(check)}>
       <h2>Where is the fault?</h2>
       <machine-map
         .machine=${machine}
@@ -87,42 +130,14 @@ export class MysteryPage extends LabElement {
       </p>
       <fieldset ?disabled=${over}>
         <legend><h2>And what is it?</h2></legend>
-        ${Object.entries(causes).map(
-          ([id, text]) =>
-            html`<label class="option"
-              ><input type="radio" name="cause" .checked=${id === cause} @change=${() => (this.cause = id)} />
-              ${text}</label
-            >`,
-        )}
+        ${Object.entries(causes).map(([id, text]) => this.causeOption(id, text, id === cause))}
       </fieldset>
-      ${
-        last
-          ? html`<div class="notice reply ${last.verdict}" tabindex="-1">
-              <p class="eyebrow">${VERDICTS[last.verdict]}</p>
-              <p>${last.reply}</p>
-            </div>`
-          : nothing
-      }
-      <p class="row">
-        ${
-          over
-            ? html`<a class="button primary" href="/mystery">Another machine →</a>`
-            : html`<button class="button primary">Check</button>
-                ${last ? html`<button type="button" class="button quiet" @click=${() => this.send('reveal')}>Show the answer</button>` : nothing}`
-        }
-      </p>
+      ${last ? replyView(last) : nothing}
+      <p class="row">${this.verdictButtons(last)}</p>
     </form>`;
   }
 
-  private evidence(result: Result, index: number) {
-    const { title, controls } = lab.experiment(result.experiment);
-    return html`<details class="card" .open=${index === 0}>
-      <summary><b>${title}</b> <span class="small">${describeParams(controls, result.params)}</span></summary>
-      <result-view .result=${result} explained withoutFindings></result-view>
-    </details>`;
-  }
-
-  private mystery(mystery: Mystery) {
+  private mysteryView(mystery: Mystery) {
     const { id, machine, complaint } = mystery;
     return html`<header>
         <p class="eyebrow">Simulated · ${describeGpus(machine)}</p>
@@ -136,18 +151,18 @@ export class MysteryPage extends LabElement {
             .only=${PROBES}
             .target=${{ id, machine, source: 'simulated' as const }}
             .live=${this.live}
-            @press=${({ detail }: CustomEvent<RunRequest>) => this.press(detail)}
+            @press=${({ detail }: CustomEvent<RunRequest>) => this.probeOrCancel(detail)}
           ></run-setup>
           ${this.live ? liveView(this.live) : html`<p class="small">${count(this.results.length, 'probe')} so far.</p>`}
         </section>
-        ${this.results.map((result, index) => this.evidence(result, index))}
+        ${this.results.map(probeView)}
       </div>
-      <div class="column">${this.verdict(mystery)} ${problemNotice(this.problem)}</div>`;
+      <div class="column">${this.verdictForm(mystery)} ${problemNotice(this.problem)}</div>`;
   }
 
   override render() {
     return html`<div class="page two-columns">
-      ${this.opened.render({ complete: (opened) => this.mystery(this.answered ?? opened), error: problemNotice })}
+      ${this.opened.render({ complete: (opened) => this.mysteryView(this.answered ?? opened), error: problemNotice })}
     </div>`;
   }
 }

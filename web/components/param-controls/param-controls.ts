@@ -8,12 +8,12 @@ import { LabElement } from '../../ui/element';
 import { valueOf } from '../../ui/events';
 import './param-controls.css';
 
-type Kind<K> = Extract<Control, { kind: K }>;
-const COUNTS = [1, 2, 3, 4, 6, 8, 16];
+type ControlOf<K> = Extract<Control, { kind: K }>;
+const USUAL_COUNTS = [1, 2, 3, 4, 6, 8, 16];
 
 type Setter = (value: unknown) => void;
 
-function select<T>(
+function menu<T>(
   label: string,
   options: readonly T[],
   value: unknown,
@@ -28,12 +28,12 @@ function select<T>(
   </label>`;
 }
 
-function sizes({ min, max }: Kind<'size'>, current: number): number[] {
+function sizesOffered({ min, max }: ControlOf<'size'>, current: number): number[] {
   const powers = range(41).map((power) => 2 ** power);
   return unique([...powers.filter((size) => size >= min && size <= max), current]).sort((a, b) => a - b);
 }
 
-function integer({ label, min, max, unit }: Kind<'integer'>, value: unknown, set: Setter) {
+function numberField({ label, min, max, unit }: ControlOf<'integer'>, value: unknown, set: Setter) {
   return html`<label>
     <span>${label}${unit ? ` (${unitLabel(unit)})` : nothing}</span>
     <input
@@ -50,52 +50,67 @@ function integer({ label, min, max, unit }: Kind<'integer'>, value: unknown, set
 const checkbox = (label: string, checked: boolean, toggle: () => void) =>
   html`<label class="check"><input type="checkbox" .checked=${checked} @change=${toggle} /> ${label}</label>`;
 
-function several<T>(
+function checkboxes<T>(
   label: string,
   options: readonly T[],
   picked: T[],
   set: Setter,
   name: (option: T) => string = String,
 ) {
-  const toggle = (option: T) => set(options.filter((other) => picked.includes(other) !== (other === option)));
+  const toggle = (toggled: T) =>
+    set(
+      options.filter((option) => (option === toggled ? !picked.includes(option) : picked.includes(option))),
+    );
   return html`<fieldset>
     <legend>${label}</legend>
     ${options.map((option) => checkbox(name(option), picked.includes(option), () => toggle(option)))}
   </fieldset>`;
 }
 
-/** In an ordered list each place is a menu, and choosing a GPU that stands elsewhere swaps the two. */
-function gpuList(
-  { label, least, most, ordered }: Kind<'gpus'>,
-  gpuCount: number,
-  value: unknown,
+/** Puts a GPU at an index of the list. If it stands elsewhere in the list already, the two swap. */
+function withGpuAt(list: number[], index: number, gpu: number): number[] {
+  const displaced = at(list, index);
+  return list.map((other) => (other === gpu ? displaced : other)).with(index, gpu);
+}
+
+function orderedGpus(
+  { label, least, most }: ControlOf<'gpus'>,
+  all: number[],
+  picked: number[],
   set: Setter,
 ) {
-  const all = range(gpuCount);
-  const picked = value === 'all' ? all : (value as number[]);
-  if (!ordered) return several(label, all, picked, set);
-  const put = (place: number, gpu: number) =>
-    set(picked.map((other, index) => (index === place ? gpu : other === gpu ? at(picked, place) : other)));
-  const spare = all.find((gpu) => !picked.includes(gpu));
-  const resize = (text: string, name: string, list: unknown[]) =>
+  const gpuMenu = (gpu: number, index: number) =>
+    html`${index > 0 ? html`<span aria-hidden="true">→</span>` : nothing}
+      <select
+        aria-label="${label}, place ${index + 1}"
+        @change=${(event: Event) => set(withGpuAt(picked, index, Number(valueOf(event))))}
+      >
+        ${all.map((option) => html`<option .selected=${live(option === gpu)}>${option}</option>`)}
+      </select>`;
+  const resize = (text: string, name: string, list: number[]) =>
     html`<button type="button" class="button quiet" aria-label=${name} @click=${() => set(list)}>
       ${text}
     </button>`;
+  const spare = all.find((gpu) => !picked.includes(gpu));
   return html`<fieldset class="ordered">
     <legend>${label}</legend>
-    ${picked.map(
-      (gpu, place) =>
-        html`${place > 0 ? html`<span aria-hidden="true">→</span>` : nothing}
-          <select
-            aria-label="${label}, place ${place + 1}"
-            @change=${(event: Event) => put(place, Number(valueOf(event)))}
-          >
-            ${all.map((option) => html`<option .selected=${live(option === gpu)}>${option}</option>`)}
-          </select>`,
-    )}
+    ${picked.map(gpuMenu)}
     ${picked.length > least ? resize('−', 'One GPU fewer', picked.slice(0, -1)) : nothing}
     ${spare !== undefined && picked.length < most ? resize('+', 'One GPU more', [...picked, spare]) : nothing}
   </fieldset>`;
+}
+
+function gpuList(control: ControlOf<'gpus'>, gpuCount: number, value: unknown, set: Setter) {
+  const all = range(gpuCount);
+  const picked = value === 'all' ? all : (value as number[]);
+  return control.ordered
+    ? orderedGpus(control, all, picked, set)
+    : checkboxes(control.label, all, picked, set);
+}
+
+function countList(label: string, picked: number[], set: Setter) {
+  const counts = unique([...USUAL_COUNTS, ...picked]).sort((a, b) => a - b);
+  return checkboxes(label, counts, picked, set);
 }
 
 /** A control for each of an experiment's parameters. Fires `adjust` with the one that changed. */
@@ -110,24 +125,19 @@ export class ParamControls extends LabElement {
     const set: Setter = (chosen) => this.emit('adjust', { [name]: chosen });
     switch (control.kind) {
       case 'size':
-        return select(control.label, sizes(control, Number(value)), value, set, formatBytes);
+        return menu(control.label, sizesOffered(control, Number(value)), value, set, formatBytes);
       case 'integer':
-        return integer(control, value, set);
+        return numberField(control, value, set);
       case 'gpu':
-        return this.gpuCount > 1 ? select(control.label, range(this.gpuCount), value, set) : nothing;
+        return this.gpuCount > 1 ? menu(control.label, range(this.gpuCount), value, set) : nothing;
       case 'gpus':
         return this.gpuCount > 1 ? gpuList(control, this.gpuCount, value, set) : nothing;
       case 'counts':
-        return several(
-          control.label,
-          unique([...COUNTS, ...(value as number[])]).sort((a, b) => a - b),
-          value as number[],
-          set,
-        );
+        return countList(control.label, value as number[], set);
       case 'choice':
-        return select(control.label, control.options, value, set);
+        return menu(control.label, control.options, value, set);
       case 'choices':
-        return several(control.label, control.options, value as string[], set);
+        return checkboxes(control.label, control.options, value as string[], set);
       case 'flag':
         return checkbox(control.label, Boolean(value), () => set(!value));
     }

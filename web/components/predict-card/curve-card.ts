@@ -19,43 +19,44 @@ type Point = Curve['points'][number];
 export class CurveCard extends LabElement {
   @property({ attribute: false }) block!: PredictBlock;
   @property({ attribute: false }) study!: Study;
+  /** Speed-ups, by the number of devices. */
   @state() private drawn: Record<number, number> = {};
 
+  private draw({ devices, speedup }: Point): void {
+    this.drawn = { ...this.drawn, [devices]: speedup };
+  }
+
+  private speedupField({ devices, speedup }: Point) {
+    const { max } = this.block;
+    const change = (event: Event) =>
+      this.draw({ devices, speedup: Math.min(max, Number(valueOf(event))) || 1 });
+    return html`<label class="small"
+      >On ${devices}
+      <input
+        type="number"
+        required
+        min="0.1"
+        max=${max}
+        step="0.1"
+        .value=${live(String(speedup))}
+        @change=${change}
+    /></label>`;
+  }
+
   private form() {
-    const { id, counts = [], max } = this.block;
+    const { id, counts = [] } = this.block;
     const points = counts.map((devices) => ({ devices, speedup: this.drawn[devices] ?? 1 }));
-    const draw = ({ devices, speedup }: Point) => (this.drawn = { ...this.drawn, [devices]: speedup });
-    const lock = () =>
-      this.act(
-        () =>
-          this.study.guess(
-            id,
-            points.map(({ speedup }) => speedup),
-          ),
-        '.locked',
-      );
+    const speedups = points.map(({ speedup }) => speedup);
+    const lock = () => this.act(() => this.study.guess(id, speedups), '.locked');
     return html`<form @submit=${onSubmit(lock)}>
       <curve-chart
         drawable
         .guess=${points}
-        @draw=${({ detail }: CustomEvent<Point>) => draw(detail)}
+        @draw=${({ detail }: CustomEvent<Point>) => this.draw(detail)}
       ></curve-chart>
       <p class="small">Drag across the chart, or type the speed-ups.</p>
       <p class="row">
-        ${points.map(
-          ({ devices, speedup }) =>
-            html`<label class="small"
-              >On ${devices}
-              <input
-                type="number"
-                required
-                min="0.1"
-                max=${max}
-                step="0.1"
-                .value=${live(String(speedup))}
-                @change=${(event: Event) => draw({ devices, speedup: Math.min(max, Number(valueOf(event))) || 1 })}
-            /></label>`,
-        )}
+        ${points.map((point) => this.speedupField(point))}
         <button class="button primary">Lock my guess</button>
       </p>
     </form>`;
@@ -63,11 +64,11 @@ export class CurveCard extends LabElement {
 
   override render() {
     const locked = guessedCurve(this.block, this.study.work);
-    const told = locked?.map(({ devices, speedup }) => `${speedup}× on ${devices}`).join(', ');
+    const description = locked?.map(({ devices, speedup }) => `${speedup}× on ${devices}`).join(', ');
     return html`<div class="card" role="group" aria-label="Predict">
       <p class="eyebrow">◆ Draw the curve</p>
       ${prose(this.block.html)}
-      ${locked ? html`<p class="locked" tabindex="-1">Your guess is locked: <b>${told}</b></p>` : this.form()}
+      ${locked ? html`<p class="locked" tabindex="-1">Your guess is locked: <b>${description}</b></p>` : this.form()}
       ${problemNotice(this.problem)}
     </div>`;
   }

@@ -15,15 +15,15 @@ export class PredictCard extends LabElement {
   @property({ attribute: false }) study!: Study;
   @state() private typed = '';
 
-  private value(): number {
+  private typedValue(): number {
     if (!this.typed.trim()) throw new Error('Move the slider or type a number first. Any guess will do.');
     return convert(parseQuantity(this.typed, this.block.unit), this.block.unit);
   }
 
   /** The slider rests at its left end until there is a guess, so that it suggests none. */
-  private position(): number {
+  private sliderValue(): number {
     try {
-      return Math.log10(Math.max(this.value(), this.block.min));
+      return Math.log10(Math.max(this.typedValue(), this.block.min));
     } catch {
       return Math.log10(this.block.min);
     }
@@ -31,7 +31,7 @@ export class PredictCard extends LabElement {
 
   private form() {
     const { id, min, max, unit } = this.block;
-    const lock = () => this.act(async () => this.study.guess(id, this.value()), '.locked');
+    const lock = () => this.act(async () => this.study.guess(id, this.typedValue()), '.locked');
     const slide = (event: Event) =>
       (this.typed = formatNumber(Number((10 ** Number(valueOf(event))).toPrecision(2))));
     return html`<form @submit=${onSubmit(lock)}>
@@ -42,7 +42,7 @@ export class PredictCard extends LabElement {
         min=${Math.log10(min)}
         max=${Math.log10(max)}
         step="any"
-        .value=${String(this.position())}
+        .value=${String(this.sliderValue())}
         @input=${slide}
       />
       <p class="ends small" aria-hidden="true">
@@ -66,20 +66,19 @@ export class PredictCard extends LabElement {
     </form>`;
   }
 
-  override render() {
+  private lockedGuess() {
     const { id, unit } = this.block;
     const value = this.study.work.guesses[id];
+    if (value === undefined) return undefined;
+    return html`<p class="locked" tabindex="-1">
+      Your guess is locked: <b>${formatQuantity({ value, unit })}</b>
+    </p>`;
+  }
+
+  override render() {
     return html`<div class="card" role="group" aria-label="Predict">
       <p class="eyebrow">◆ Predict</p>
-      ${prose(this.block.html)}
-      ${
-        value === undefined
-          ? this.form()
-          : html`<p class="locked" tabindex="-1">
-              Your guess is locked: <b>${formatQuantity({ value, unit })}</b>
-            </p>`
-      }
-      ${problemNotice(this.problem)}
+      ${prose(this.block.html)} ${this.lockedGuess() ?? this.form()} ${problemNotice(this.problem)}
     </div>`;
   }
 }

@@ -14,7 +14,7 @@ const KINDS = { guess: 'Guess', run: 'Run', question: 'Question' };
 const VERDICTS = { right: '✓ Right', wrong: '✗ Not yet right', shown: 'The answer was shown' };
 
 function entryView({ kind, prompt, answer, detail, verdict, tries = 0, hints = 0 }: ReportEntry) {
-  const marks = [
+  const notes = [
     verdict && VERDICTS[verdict],
     tries > 1 && `${tries} tries`,
     hints > 0 && count(hints, 'hint'),
@@ -25,10 +25,27 @@ function entryView({ kind, prompt, answer, detail, verdict, tries = 0, hints = 0
     <div>
       ${prose(prompt)}
       <p class="answer">${answer}</p>
-      <p class="small">${marks.join(' · ')}</p>
+      <p class="small">${notes.join(' · ')}</p>
     </div>
   </li>`;
 }
+
+function lessonView({ title, finished, entries }: LabReport['lessons'][number]) {
+  return html`<section>
+    <h2>${title} <span class="small">${finished ? 'finished' : 'not finished'}</span></h2>
+    <ol>
+      ${entries.map(entryView)}
+    </ol>
+  </section>`;
+}
+
+const NOTHING_YET = html`<p class="lede">
+  Nothing yet. Guesses, runs and answers appear here as they are made.
+</p>`;
+
+const PRINT_BUTTON = html`<p class="row unprinted">
+  <button class="button primary" @click=${() => print()}>Print, or save as PDF</button>
+</p>`;
 
 /** One learner's work, laid out to be printed. An instructor may open any student's. */
 @customElement('report-page')
@@ -40,12 +57,16 @@ export class ReportPage extends LabElement {
       api<LabReport>('GET', id ? `/class/students/${id}/report` : '/report', undefined, signal),
   });
 
-  private membership() {
+  private personalCodeNotice() {
     const code = lab.me?.personalCode;
     if (!code) return nothing;
-    const leave = () =>
-      confirm(`You will need your personal code, ${code}, to come back. Leave?`) &&
-      this.act(() => api('DELETE', '/me').then(() => location.assign('/')));
+    const leave = async () => {
+      if (!confirm(`You will need your personal code, ${code}, to come back. Leave?`)) return;
+      await this.act(async () => {
+        await api('DELETE', '/me');
+        location.assign('/');
+      });
+    };
     return html`<div class="notice unprinted">
       <p>
         Your personal code is <b><code>${code}</code></b
@@ -55,33 +76,18 @@ export class ReportPage extends LabElement {
     </div>`;
   }
 
-  private sheet({ nickname, lessons }: LabReport) {
+  private reportView({ nickname, lessons }: LabReport) {
     return html`<header>
         <p class="eyebrow">Lane Lab · ${new Date().toLocaleDateString(undefined, { dateStyle: 'long' })}</p>
         <h1>Lab report${nickname ? `: ${nickname}` : ''}</h1>
       </header>
-      ${this.membership()} ${problemNotice(this.problem)}
-      ${
-        lessons.length === 0
-          ? html`<p class="lede">Nothing yet. Guesses, runs and answers appear here as they are made.</p>`
-          : html`<p class="row unprinted">
-              <button class="button primary" @click=${() => print()}>Print, or save as PDF</button>
-            </p>`
-      }
-      ${lessons.map(
-        ({ title, finished, entries }) =>
-          html`<section>
-            <h2>${title} <span class="small">${finished ? 'finished' : 'not finished'}</span></h2>
-            <ol>
-              ${entries.map(entryView)}
-            </ol>
-          </section>`,
-      )}`;
+      ${this.personalCodeNotice()} ${problemNotice(this.problem)}
+      ${lessons.length === 0 ? NOTHING_YET : PRINT_BUTTON} ${lessons.map(lessonView)}`;
   }
 
   override render() {
     return html`<div class="page column">
-      ${this.report.render({ complete: (report) => this.sheet(report), error: problemNotice })}
+      ${this.report.render({ complete: (report) => this.reportView(report), error: problemNotice })}
     </div>`;
   }
 }

@@ -13,8 +13,8 @@ import type { Guess } from './guess';
 import type { Figure } from './plots';
 import './result-chart.css';
 
-const key = (mark: ReturnType<typeof svg>, text: string) =>
-  html`<span><svg viewBox="0 0 22 12" aria-hidden="true">${mark}</svg>${text}</span>`;
+const legendKey = (symbol: ReturnType<typeof svg>, text: string) =>
+  html`<span><svg viewBox="0 0 22 12" aria-hidden="true">${symbol}</svg>${text}</span>`;
 
 @customElement('result-chart')
 export class ResultChart extends LabElement {
@@ -28,11 +28,11 @@ export class ResultChart extends LabElement {
     const series = figures.flatMap((figure) => figure.series);
     const ceilings = unique(rows.flatMap(({ ceiling }) => ceiling ?? [])).map(formatRate);
     return html`<figcaption class="legend small">
-      ${series.map(({ title, colour, dashes }) => key(svg`<path d="M0 6H22" stroke=${colour} stroke-width="2.5" stroke-dasharray=${dashes} />`, title))}
-      ${series.length === 0 ? key(svg`<path class="samples" d="M5 6h0m5 0h0m7 0h0" />`, 'Samples') : nothing}
-      ${ceilings.length > 0 ? key(svg`<path class="ceiling" d="M0 6H22" />`, `Ceiling, ${ceilings.join(' and ')}`) : nothing}
-      ${rows.some(({ expected }) => expected) ? key(svg`<path class="expected" d="M0 6H22" />`, 'Expected (simulated)') : nothing}
-      ${guess?.row === undefined ? nothing : key(svg`<path class="guess" d="M11 0l6 6l-6 6l-6-6z" />`, 'Your guess')}
+      ${series.map(({ title, colour, dashes }) => legendKey(svg`<path d="M0 6H22" stroke=${colour} stroke-width="2.5" stroke-dasharray=${dashes} />`, title))}
+      ${series.length === 0 ? legendKey(svg`<path class="samples" d="M5 6h0m5 0h0m7 0h0" />`, 'Samples') : nothing}
+      ${ceilings.length > 0 ? legendKey(svg`<path class="ceiling" d="M0 6H22" />`, `Ceiling, ${ceilings.join(' and ')}`) : nothing}
+      ${rows.some(({ expected }) => expected) ? legendKey(svg`<path class="expected" d="M0 6H22" />`, 'Expected (simulated)') : nothing}
+      ${guess?.row === undefined ? nothing : legendKey(svg`<path class="guess" d="M11 0l6 6l-6 6l-6-6z" />`, 'Your guess')}
       ${rows.some(({ provisional }) => provisional) ? html`<span>Pale figures are not verified yet.</span>` : nothing}
     </figcaption>`;
   }

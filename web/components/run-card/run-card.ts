@@ -20,23 +20,48 @@ import {
   adapterNote,
   BROWSER_LABEL,
   liveView,
+  runAgainLabel,
   runButton,
   runLabel,
   substitution,
 } from '../run-form/run-form';
+import type { LiveRun } from '../../state/live-run';
 import './run-card.css';
 
+const LOOKS = {
+  browser: { className: 'webgpu', heading: 'WebGPU, if you wish' },
+  optional: { className: 'probe', heading: 'Probe, if you wish' },
+  required: { className: '', heading: 'Run' },
+};
+
+/** Whether a run left something undone that another machine might do. */
+function fellShort({ status, skipped }: Result): boolean {
+  return status === 'ok' ? skipped !== undefined : status !== 'cancelled';
+}
+
+/** A lesson's run: its settings and its button, and then its progress or its result. */
 @customElement('run-card')
 export class RunCard extends LabElement {
   @property({ attribute: false }) block!: RunBlock;
   @property({ attribute: false }) study!: Study;
   @state() private adjusted?: Record<string, unknown>;
+  @state() private pickedChanges?: string[];
 
-  @state() private picked?: string[];
+  private get live(): LiveRun | undefined {
+    return this.study.live.get(this.block.id);
+  }
+
+  private get latest(): Result | undefined {
+    return this.study.work.runs[this.block.id]?.latest;
+  }
+
+  private get lastGood(): Result | undefined {
+    return lastGoodResult(this.study.work, this.block.id);
+  }
 
   private get changes(): string[] | undefined {
-    const { id, changes, picksChanges } = this.block;
-    return picksChanges ? (this.picked ?? this.study.work.runs[id]?.latest?.changes ?? []) : changes;
+    const { changes, picksChanges } = this.block;
+    return picksChanges ? (this.pickedChanges ?? this.latest?.changes ?? []) : changes;
   }
 
   private get experiment() {
@@ -44,26 +69,26 @@ export class RunCard extends LabElement {
   }
 
   /** The lesson's parameters, with the learner's own: those just set, or else those of the last run. */
-  private get wantedParams(): Record<string, unknown> {
-    const { id, params, adjust } = this.block;
-    const own = { ...this.study.work.runs[id]?.latest?.params, ...this.adjusted };
+  private get params(): Record<string, unknown> {
+    const { params, adjust } = this.block;
+    const own = { ...this.latest?.params, ...this.adjusted };
     return { ...params, ...Object.fromEntries(adjust.map((name) => [name, own[name] ?? params[name]])) };
   }
 
   /** Where the button sends the run. */
   private choice(): MachineChoice {
-    const { experiment, wantedParams: params } = this;
+    const { experiment, params } = this;
     const fixed = this.block.fixed || experiment.browser;
     return chooseMachine({ experiment, params, fixed }, lab.selected, this.fallback());
   }
 
-  private choiceOf(machine: MachineInfo, params: Record<string, unknown>): MachineChoice {
+  private choiceOn(machine: MachineInfo, params: Record<string, unknown>): MachineChoice {
     return chooseMachine({ experiment: this.experiment, params }, machine);
   }
 
   /** Why the run is not on the learner's own GPUs, where it might have been. */
   private whyNotLive({ target, obstacle }: MachineChoice): string | undefined {
-    if (this.block.fixed || this.experiment.browser) return undefined;
+    if (this.block.fixed) return undefined;
     return obstacle ?? (target.source === 'simulated' ? lab.list.missing?.problem : undefined);
   }
 
@@ -72,98 +97,109 @@ export class RunCard extends LabElement {
   }
 
   /** A guess was about the lesson's own parameters, and says nothing of a run with others. */
-  private guessFor(params: Record<string, unknown>, info = this.choice().target): Guess | undefined {
-    const { id, adjust } = this.block;
-    const asked = this.choiceOf(info, this.block.params).params;
-    const predict = blocksOf(this.study.lesson.blocks, 'predict').find(({ fact }) => fact.of === id);
-    const value = predict && this.study.work.guesses[predict.id];
-    const unchanged = adjust.every((name) => String(params[name]) === String(asked[name]));
-    return predict && value !== undefined && unchanged
-      ? { value, unit: predict.unit, fact: predict.fact.name, curve: guessedCurve(predict, this.study.work) }
-      : undefined;
+  private guessFor(params: Record<string, unknown>, target = this.choice().target): Guess | undefined {
+    const { lesson, work } = this.study;
+    const predict = blocksOf(lesson.blocks, 'predict').find(({ fact }) => fact.of === this.block.id);
+    const value = predict && work.guesses[predict.id];
+    if (!predict || value === undefined) return undefined;
+    const lessonParams = this.choiceOn(target, this.block.params).params;
+    if (this.block.adjust.some((name) => String(params[name]) !== String(lessonParams[name])))
+      return undefined;
+    return { value, unit: predict.unit, fact: predict.fact.name, curve: guessedCurve(predict, work) };
   }
 
-  private press({ target, params }: MachineChoice): void {
-    const live = this.study.live.get(this.block.id);
-    if (live) live.cancel().catch(this.complain);
+  private runOrCancel({ target, params }: MachineChoice): void {
+    if (this.live) this.live.cancel().catch(this.complain);
     else
       void this.act(() => this.study.run(this.block, { machine: target.id, changes: this.changes, params }));
   }
 
-  private outcome(latest: Result, lastGood?: Result) {
+  private get look() {
+    if (this.experiment.browser) return LOOKS.browser;
+    return this.block.optional ? LOOKS.optional : LOOKS.required;
+  }
+
+  private heading({ machine }: MachineInfo) {
+    const changes = this.block.changes?.map((change) => machine.changes?.[change]?.summary).join(' ');
+    return html`<div>
+      <p class="eyebrow">${this.look.heading}</p>
+      <h3>${this.block.title}</h3>
+      ${changes ? html`<p class="small">First: ${changes}</p>` : nothing}
+    </div>`;
+  }
+
+  /** Says where the run will go, until a result has shown that. */
+  private destinationNote(choice: MachineChoice) {
+    const { latest } = this;
+    if (this.experiment.browser)
+      return !latest || browserGpu().missing ? html`<p class="small">${adapterNote()}</p>` : nothing;
+    const why = this.whyNotLive(choice);
+    if (!why || latest?.machine === choice.target.id) return nothing;
+    return html`<p class="small">${substitution(why, choice.target)}</p>`;
+  }
+
+  private buttonLabel(target: MachineInfo): string {
+    const { latest, block } = this;
+    if (this.experiment.browser) return BROWSER_LABEL;
+    if (block.optional && block.fixed && !latest) return 'Simulate';
+    return latest?.machine === target.id ? runAgainLabel(latest.source) : runLabel(target);
+  }
+
+  private form(choice: MachineChoice) {
+    const { target, params } = choice;
+    const { adjust, picksChanges, optional } = this.block;
+    const { browser, controls } = this.experiment;
+    const pickChanges = (picked: string[]) => (this.pickedChanges = picked);
+    return html`<form
+      class="run-form"
+      ?hidden=${browser && !browserGpu().adapter}
+      @submit=${onSubmit(() => this.runOrCancel(choice))}
+    >
+      <param-controls
+        .controls=${Object.entries(controls).filter(([name]) => adjust.includes(name))}
+        .values=${params}
+        .gpuCount=${target.machine.gpus.length}
+        @adjust=${({ detail }: CustomEvent<object>) => (this.adjusted = { ...this.adjusted, ...detail })}
+      ></param-controls>
+      ${picksChanges ? changePicker(target.machine, this.changes ?? [], pickChanges) : nothing}
+      ${runButton(this.live, this.buttonLabel(target), !this.lastGood && !optional)}
+    </form>`;
+  }
+
+  private fallbackButton(latest: Result) {
     const fallback = this.fallback();
-    const guess = this.guessFor(latest.params, lab.machine(latest.machine));
+    if (!fellShort(latest) || latest.adapter || latest.machine === fallback.id) return nothing;
+    const simulate = () => this.runOrCancel(this.choiceOn(fallback, this.params));
+    return html`<p>
+      <button class="button" @click=${simulate}>Simulate it on ${fallback.machine.name} instead</button>
+    </p>`;
+  }
+
+  private output({ target, params }: MachineChoice) {
+    const { live, latest } = this;
+    if (live) return liveView(live, this.guessFor(params));
+    if (!latest) return nothing;
     const explained = this.block.expects.includes(latest.status);
-    const lacking = latest.status === 'ok' ? latest.skipped : latest.status !== 'cancelled';
-    const stuck = lacking && !latest.adapter && latest.machine !== fallback.id;
-    const earlier = !latest.adapter && latest.machine !== this.choice().target.id;
+    const fromAnotherMachine = !latest.adapter && latest.machine !== target.id;
+    const textIsOlder = latest.status !== 'ok' && !explained && this.lastGood;
     return html`
-      ${earlier ? html`<p class="small">This result, and the text after it, are from ${latest.machineName}.</p>` : nothing}
+      ${fromAnotherMachine ? html`<p class="small">This result, and the text after it, are from ${latest.machineName}.</p>` : nothing}
       <result-view
         .result=${latest}
-        .guess=${guess}
+        .guess=${this.guessFor(latest.params, lab.machine(latest.machine))}
         .explained=${explained}
         .withoutFindings=${Boolean(this.study.lesson.hideFindings)}
       ></result-view>
-      ${latest.status !== 'ok' && !explained && lastGood ? html`<p class="small">The text below keeps to your last good run.</p>` : nothing}
-      ${
-        stuck
-          ? html`<p>
-              <button class="button" @click=${() => this.press(this.choiceOf(fallback, this.wantedParams))}>
-                Simulate it on ${fallback.machine.name} instead
-              </button>
-            </p>`
-          : nothing
-      }
+      ${textIsOlder ? html`<p class="small">The text below keeps to your last good run.</p>` : nothing}
+      ${this.fallbackButton(latest)}
     `;
   }
 
   override render() {
-    const { id, title, adjust, changes, picksChanges, optional } = this.block;
     const choice = this.choice();
-    const { target: info, params } = choice;
-    const why = this.whyNotLive(choice);
-    const live = this.study.live.get(id);
-    const latest = this.study.work.runs[id]?.latest;
-    const lastGood = lastGoodResult(this.study.work, id);
-    const { browser } = this.experiment;
-    const label = browser
-      ? BROWSER_LABEL
-      : optional && !latest && this.block.fixed
-        ? 'Simulate'
-        : runLabel(
-            latest?.machine === info.id ? { ...info, source: latest.source } : info,
-            latest?.machine === info.id,
-          );
-    const changed = changes?.map((change) => info.machine.changes?.[change]?.summary).join(' ');
-    return html`<div
-      class="card ${browser ? 'webgpu' : optional ? 'probe' : ''}"
-      role="group"
-      aria-label="Run: ${title}"
-    >
-      <div>
-        <p class="eyebrow">${browser ? 'WebGPU, if you wish' : optional ? 'Probe, if you wish' : 'Run'}</p>
-        <h3>${title}</h3>
-        ${changed ? html`<p class="small">First: ${changed}</p>` : nothing}
-      </div>
-      ${why && latest?.machine !== info.id ? html`<p class="small">${substitution(why, info)}</p>` : nothing}
-      ${browser && (!latest || browserGpu().missing) ? html`<p class="small">${adapterNote()}</p>` : nothing}
-      <form
-        class="run-form"
-        ?hidden=${browser && !browserGpu().adapter}
-        @submit=${onSubmit(() => this.press(choice))}
-      >
-        <param-controls
-          .controls=${Object.entries(this.experiment.controls).filter(([name]) => adjust.includes(name))}
-          .values=${params}
-          .gpuCount=${info.machine.gpus.length}
-          @adjust=${({ detail }: CustomEvent<object>) => (this.adjusted = { ...this.adjusted, ...detail })}
-        ></param-controls>
-        ${picksChanges ? changePicker(info.machine, this.changes ?? [], (picked) => (this.picked = picked)) : nothing}
-        ${runButton(live, label, !lastGood && !optional)}
-      </form>
-      ${problemNotice(this.problem)}
-      ${live ? liveView(live, this.guessFor(params)) : latest ? this.outcome(latest, lastGood) : nothing}
+    return html`<div class="card ${this.look.className}" role="group" aria-label="Run: ${this.block.title}">
+      ${this.heading(choice.target)} ${this.destinationNote(choice)} ${this.form(choice)}
+      ${problemNotice(this.problem)} ${this.output(choice)}
     </div>`;
   }
 }

@@ -1,5 +1,7 @@
+// What every form that starts a run shares: its button, its notes on where the run goes, and the run's progress.
 import { html, nothing } from 'lit';
 import { isSweep } from '../../../labs/result/describe';
+import type { Source } from '../../../labs/result/result';
 import { LOCAL, type MachineInfo } from '../../../labs/run/target';
 import { browserGpu } from '../../state/browser-gpu';
 import { lab } from '../../state/lab';
@@ -11,9 +13,11 @@ import './run-form.css';
 const MOST_LIVE_ROWS = 8;
 const VERBS = { measured: 'Run', recorded: 'Replay', simulated: 'Simulate', imported: 'Simulate' };
 
-export function runLabel({ id, source, machine }: MachineInfo, again = false): string {
-  return `${VERBS[source]} ${again ? 'again' : `on ${id === LOCAL ? lab.here : machine.name}`}`;
+export function runLabel({ id, source, machine }: MachineInfo): string {
+  return `${VERBS[source]} on ${id === LOCAL ? lab.here : machine.name}`;
 }
+
+export const runAgainLabel = (source: Source) => `${VERBS[source]} again`;
 
 export const BROWSER_LABEL = 'Run in this browser';
 
@@ -37,7 +41,8 @@ export function runButton(live: LiveRun | undefined, label: string, primary: boo
 }
 
 export function liveView({ activity, rows }: LiveRun, guess?: Guess) {
-  const latest = rows.filter(({ unit }) => unit && unit !== '%').slice(isSweep(rows) ? 0 : -MOST_LIVE_ROWS);
+  const chartable = rows.filter(({ unit }) => unit && unit !== '%');
+  const latest = isSweep(rows) ? chartable : chartable.slice(-MOST_LIVE_ROWS);
   return html`<p class="activity small">${activity}…</p>
     ${latest.length > 0 ? html`<result-chart .rows=${latest} .guess=${guess}></result-chart>` : nothing}`;
 }

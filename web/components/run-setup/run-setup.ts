@@ -1,5 +1,6 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import type { ExperimentInfo } from '../../../labs/definition/experiment-info';
 import { fitParams } from '../../../labs/definition/gpu-params';
 import { chooseMachine } from '../../../labs/run/choose-machine';
 import type { RunRequest } from '../../../labs/run/request';
@@ -12,6 +13,11 @@ import { changePicker } from '../change-picker/change-picker';
 import '../param-controls/param-controls';
 import { adapterNote, BROWSER_LABEL, runButton, runLabel, substitution } from '../run-form/run-form';
 import './run-setup.css';
+
+function destinationNote({ browser }: ExperimentInfo, target: MachineInfo, obstacle?: string) {
+  if (browser) return adapterNote();
+  return obstacle ? substitution(obstacle, target) : nothing;
+}
 
 /** Any experiment with any parameters. Its button fires `press` with the request. */
 @customElement('run-setup')
@@ -26,29 +32,34 @@ export class RunSetup extends LabElement {
   @state() private adjusted: Record<string, Record<string, unknown>> = {};
   @state() private changes: string[] = [];
 
+  private experimentMenu(chosen: string) {
+    const offered = this.only?.map((id) => lab.experiment(id)) ?? lab.course.experiments;
+    return html`<select
+      aria-label="Experiment"
+      @change=${(event: Event) => (this.experimentId = valueOf(event))}
+    >
+      ${offered.map(({ id, title }) => html`<option value=${id} .selected=${id === chosen}>${title}</option>`)}
+    </select>`;
+  }
+
   override render() {
     const experiment = lab.experiment(this.experimentId);
     const { id, summary, controls, browser } = experiment;
-    const { target: info, obstacle } = chooseMachine(
+    const { target, obstacle } = chooseMachine(
       { experiment, params: {}, fixed: Boolean(this.target) },
       lab.selected,
       this.target ?? lab.machine(DEFAULT_MACHINE),
     );
-    const changes = this.changes.filter((change) => info.machine.changes?.[change]);
-    const gpuCount = (lab.machineOf({ machine: info.id, changes }) ?? info.machine).gpus.length;
-    const params = fitParams(controls, { ...info.machine.defaults?.[id], ...this.adjusted[id] }, gpuCount);
+    const changes = this.changes.filter((change) => target.machine.changes?.[change]);
+    const gpuCount = (lab.machineOf({ machine: target.id, changes }) ?? target.machine).gpus.length;
+    const params = fitParams(controls, { ...target.machine.defaults?.[id], ...this.adjusted[id] }, gpuCount);
     const adjust = ({ detail }: CustomEvent<object>) =>
       (this.adjusted = { ...this.adjusted, [id]: { ...this.adjusted[id], ...detail } });
-    const request: RunRequest = { experiment: id, machine: info.id, changes, params };
-    const offered = this.only?.map((other) => lab.experiment(other)) ?? lab.course.experiments;
+    const request: RunRequest = { experiment: id, machine: target.id, changes, params };
 
     return html`
-      <select aria-label="Experiment" @change=${(event: Event) => (this.experimentId = valueOf(event))}>
-        ${offered.map((other) => html`<option value=${other.id} .selected=${other.id === id}>${other.title}</option>`)}
-      </select>
-      <p class="small">
-        ${summary} ${browser ? adapterNote() : obstacle ? substitution(obstacle, info) : nothing}
-      </p>
+      ${this.experimentMenu(id)}
+      <p class="small">${summary} ${destinationNote(experiment, target, obstacle)}</p>
       <form class="run-form" @submit=${onSubmit(() => this.emit('press', request))}>
         <param-controls
           .controls=${Object.entries(controls)}
@@ -56,8 +67,8 @@ export class RunSetup extends LabElement {
           .gpuCount=${gpuCount}
           @adjust=${adjust}
         ></param-controls>
-        ${browser ? nothing : changePicker(info.machine, changes, (picked) => (this.changes = picked))}
-        <p class="go">${runButton(this.live, browser ? BROWSER_LABEL : runLabel(info), true)}</p>
+        ${browser ? nothing : changePicker(target.machine, changes, (picked) => (this.changes = picked))}
+        <p class="go">${runButton(this.live, browser ? BROWSER_LABEL : runLabel(target), true)}</p>
       </form>
     `;
   }

@@ -7,17 +7,38 @@ import { LabElement } from '../../ui/element';
 import { WidthController } from '../../ui/width-controller';
 import './stream-timeline.css';
 
-const CHARACTER = 6.6;
+const CHARACTER_WIDTH = 6.6;
 const MOST_DESCRIBED = 12;
 const KINDS = { call: 'CUDA call', kernel: 'Kernel', copy: 'Copy', wait: 'Waiting' };
 
-const time = (value: number) => formatQuantity({ value, unit: 'us' });
+const formatTime = (value: number) => formatQuantity({ value, unit: 'us' });
 
 function describe({ title, spans }: Timeline): string {
-  const told = spans
+  const described = spans
     .slice(0, MOST_DESCRIBED)
-    .map(({ lane, label, start, end }) => `${lane}: ${label}, from ${time(start)} to ${time(end)}`);
-  return `${title}. ${told.join('. ')}${spans.length > told.length ? `, and ${spans.length - told.length} more` : ''}.`;
+    .map(
+      ({ lane, label, start, end }) => `${lane}: ${label}, from ${formatTime(start)} to ${formatTime(end)}`,
+    );
+  return `${title}. ${described.join('. ')}${spans.length > described.length ? `, and ${spans.length - described.length} more` : ''}.`;
+}
+
+/** Numbered lanes go in order, and others in the order of their first span. */
+function lanesOf(spans: Span[]): string[] {
+  const lanes = unique(spans.map(({ lane }) => lane));
+  const numbered = lanes.every((lane) => /^\w+ \d+$/.test(lane));
+  return numbered ? lanes.toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true })) : lanes;
+}
+
+function legend(spans: Span[]) {
+  const kinds = unique(spans.map(({ kind }) => kind));
+  if (!kinds.includes('copy') || kinds.length < 2) return nothing;
+  const legendKey = (kind: Span['kind']) =>
+    html`<span
+      ><svg class=${kind} width="16" height="12" aria-hidden="true">
+        <rect x="1" y="1" width="14" height="10" rx="2" /></svg
+      >${KINDS[kind]}</span
+    >`;
+  return html`<p class="legend small">${kinds.map(legendKey)} <span>A gap is time spent waiting.</span></p>`;
 }
 
 /** Who was doing what, and when: a lane for each stream. Several timelines share one scale, so they compare. */
@@ -28,10 +49,7 @@ export class StreamTimeline extends LabElement {
 
   private drawing(timeline: Timeline, left: number, x: (moment: number) => number) {
     const { spans } = timeline;
-    const lanes = unique(spans.map(({ lane }) => lane));
-    // Numbered lanes go in order, and others in the order of their first work.
-    if (lanes.every((lane) => /^\w+ \d+$/.test(lane)))
-      lanes.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+    const lanes = lanesOf(spans);
     const top = spans[0]?.kind === 'call' ? 16 : 2;
     const pitch = lanes.length > 4 ? 20 : 30;
     const height = pitch - 5;
@@ -42,8 +60,8 @@ export class StreamTimeline extends LabElement {
     const bar = ({ lane, label, kind, start, end }: Span) => {
       const y = top + lanes.indexOf(lane) * pitch;
       const length = Math.max(kind === 'call' ? 3 : 1, x(end) - x(start));
-      const text = `${label}, ${time(end - start)}`;
-      const inside = [text, label].find((words) => words.length * CHARACTER + 6 < length);
+      const text = `${label}, ${formatTime(end - start)}`;
+      const inside = [text, label].find((words) => words.length * CHARACTER_WIDTH + 6 < length);
       return svg`<g class=${kind}>
         <rect x=${x(start)} y=${y} width=${length} height=${height} rx="2"><title>${text}</title></rect>
         ${inside ? svg`<text x=${x(start) + length / 2} y=${y + baseline} text-anchor="middle">${inside}</text>` : nothing}
@@ -65,7 +83,7 @@ export class StreamTimeline extends LabElement {
         ${spans.toReversed().map(bar)}
         ${x(end) - left > 70 ? svg`<text class="axis" x=${left} y=${bottom + 9}>0</text>` : nothing}
         <text class="axis" x=${Math.max(x(end), left + 50)} y=${bottom + 9} text-anchor="end">
-          ${time(end)}
+          ${formatTime(end)}
         </text>
       </svg>
     </figure>`;
@@ -75,25 +93,9 @@ export class StreamTimeline extends LabElement {
     const { timelines, width } = this;
     if (width.value === 0) return nothing;
     const spans = timelines.flatMap((timeline) => timeline.spans);
-    const left = 10 + CHARACTER * Math.max(...spans.map(({ lane }) => lane.length + 1));
+    const left = 10 + CHARACTER_WIDTH * Math.max(...spans.map(({ lane }) => lane.length + 1));
     const end = Math.max(...spans.map((span) => span.end));
     const x = (moment: number) => left + ((width.value - left - 1) * moment) / end;
-    const kinds = unique(spans.map(({ kind }) => kind));
-    return html`${timelines.map((timeline) => this.drawing(timeline, left, x))}
-    ${
-      kinds.includes('copy') && kinds.length > 1
-        ? html`<p class="legend small">
-            ${kinds.map(
-              (kind) =>
-                html`<span
-                  ><svg class=${kind} width="16" height="12" aria-hidden="true">
-                    <rect x="1" y="1" width="14" height="10" rx="2" /></svg
-                  >${KINDS[kind]}</span
-                >`,
-            )}
-            <span>A gap is time spent waiting.</span>
-          </p>`
-        : nothing
-    }`;
+    return html`${timelines.map((timeline) => this.drawing(timeline, left, x))} ${legend(spans)}`;
   }
 }

@@ -10,7 +10,10 @@ export class LabTerm extends TipElement {
 
   override connectedCallback(): void {
     // The compiler wrote the term's words as children, and they have to move inside the anchor.
-    this.words ??= [...this.childNodes].map((node) => this.removeChild(node));
+    if (!this.words) {
+      this.words = [...this.childNodes];
+      this.replaceChildren();
+    }
     super.connectedCallback();
   }
 

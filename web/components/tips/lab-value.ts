@@ -1,6 +1,6 @@
 import { html, nothing, svg } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { formatQuantity } from '../../../labs/basics/units';
+import { formatQuantity, type Quantity } from '../../../labs/basics/units';
 import { lastGoodResult, lookUp } from '../../../labs/lesson/work';
 import { expectedText, spreadText } from '../../../labs/result/describe';
 import type { Measurement, Result, Source } from '../../../labs/result/result';
@@ -33,48 +33,52 @@ function samplesView(measurement: Measurement) {
   `;
 }
 
+function machineTip() {
+  const { source, machine } = lab.selected;
+  const origin =
+    source === 'measured' ? `Read from ${lab.here}.` : `From the description of ${machine.name}.`;
+  return html`<span>${origin}</span>`;
+}
+
 /** A fact, standing in its sentence with its source. */
 @customElement('lab-value')
 export class LabValue extends TipElement {
   @property() of = '';
   @property() fact = '';
 
-  private tip(result?: Result) {
-    if (!result) {
-      const { source, machine } = lab.selected;
-      return html`<span
-        >${source === 'measured' ? `Read from ${lab.here}.` : `From the description of ${machine.name}.`}</span
-      >`;
-    }
+  private runTip(result: Result) {
     const measurement = result.measurements[result.facts[this.fact]?.measurement ?? -1];
     return html`<b>${lab.experiment(result.experiment).facts[this.fact]?.about}</b>
       ${measurement ? samplesView(measurement) : nothing} ${sourceBadge(result)}`;
   }
 
-  override render() {
-    const work = Study.current?.work;
-    const value = work && lookUp({ of: this.of, name: this.fact }, work, lab.selected.machine);
-    if (typeof value === 'string') return value;
-    const seemed = (work && lastGoodResult(work, this.of))?.unverified?.[this.fact];
-    if (seemed) {
-      const label = html`<s>${formatQuantity(seemed)}</s
-        ><span class="visually-hidden"> (not verified)</span>`;
-      return this.withTip(
-        'value',
-        label,
-        () => html`<span>The data arrived wrong, so this is only how fast it seemed to move.</span>`,
-      );
-    }
-    if (!value)
-      return this.withTip(
-        'value',
-        'unknown',
-        () => html`<span>This machine did not give this figure.</span>`,
-      );
-    const result = work && lastGoodResult(work, this.of);
+  private unverifiedView(apparent: Quantity) {
+    const label = html`<s>${formatQuantity(apparent)}</s
+      ><span class="visually-hidden"> (not verified)</span>`;
+    const tip = html`<span>The data arrived wrong, so this is only how fast it seemed to move.</span>`;
+    return this.withTip('value', label, () => tip);
+  }
+
+  private unknownView() {
+    return this.withTip('value', 'unknown', () => html`<span>This machine did not give this figure.</span>`);
+  }
+
+  /** Without a result, the value is a fact of the chosen machine. */
+  private valueView(value: Quantity, result?: Result) {
     const source = result?.source ?? lab.selected.source;
     // prettier-ignore
     const label = html`${formatQuantity(value)}<sup aria-hidden="true">${TAGS[source]}</sup><span class="visually-hidden"> (${source})</span>`;
-    return this.withTip(`value ${source}`, label, () => this.tip(result));
+    return this.withTip(`value ${source}`, label, () => (result ? this.runTip(result) : machineTip()));
+  }
+
+  override render() {
+    const work = Study.current?.work;
+    if (!work) return this.unknownView();
+    const value = lookUp({ of: this.of, name: this.fact }, work, lab.selected.machine);
+    if (typeof value === 'string') return value;
+    const result = lastGoodResult(work, this.of);
+    const apparent = result?.unverified?.[this.fact];
+    if (apparent) return this.unverifiedView(apparent);
+    return value ? this.valueView(value, result) : this.unknownView();
   }
 }

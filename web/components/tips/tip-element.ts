@@ -5,19 +5,21 @@ import { LabElement } from '../../ui/element';
 import './tips.css';
 
 const MARGIN = 8;
-let tips = 0;
+let tipsMade = 0;
 
 /** A word or number in a sentence that says more when it is hovered, focused or tapped. */
 export abstract class TipElement extends LabElement {
   @state() private open = false;
-  private readonly tipId = `tip-${++tips}`;
+  private readonly tipId = `tip-${++tipsMade}`;
 
   constructor() {
     super();
     const show = (open: boolean) => () => (this.open = open);
     for (const name of ['mouseenter', 'focusin', 'click']) this.addEventListener(name, show(true));
     for (const name of ['mouseleave', 'focusout']) this.addEventListener(name, show(false));
-    this.addEventListener('keydown', ({ key }) => key === 'Escape' && (this.open = false));
+    this.addEventListener('keydown', ({ key }) => {
+      if (key === 'Escape') this.open = false;
+    });
   }
 
   protected withTip(className: string, label: unknown, tip: () => TemplateResult) {
@@ -28,6 +30,7 @@ export abstract class TipElement extends LabElement {
       this.open ? html`<span class="tip" role="tooltip" id=${this.tipId}>${tip()}</span>` : nothing}`;
   }
 
+  /** Moves an open tip under its anchor, or above it where there is no room, and keeps it on the screen. */
   protected override updated(): void {
     const tip = this.querySelector<HTMLElement>('.tip');
     const anchor = this.querySelector('.anchor')?.getBoundingClientRect();

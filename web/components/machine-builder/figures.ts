@@ -1,0 +1,73 @@
+// The builder's price and predictions, each beside its goal if the machine is built for a challenge.
+import { html, nothing } from 'lit';
+import { formatNumber, formatQuantity, type Quantity } from '../../../labs/basics/units';
+import { billOf, formatPrice, priceOf } from '../../../labs/builder/shop';
+import type { Challenge } from '../../../labs/lesson/forms';
+import type { Machine } from '../../../labs/machine/schema';
+import type { Result } from '../../../labs/result/result';
+import type { Forecaster, Prediction } from './forecaster';
+
+const TROUBLES: Record<string, string> = { corrupt: 'wrong data', hung: 'hangs', unsupported: 'cannot run' };
+/** A change of fewer per cent is not shown. */
+const SMALLEST_TREND = 2;
+
+function trend(now: Quantity, before?: Quantity) {
+  if (!before || now.unit === '%') return nothing;
+  const change = Math.round(100 * (now.value / before.value - 1));
+  if (Math.abs(change) < SMALLEST_TREND) return nothing;
+  return html`<span class="small">${change > 0 ? '▲' : '▼'} ${formatNumber(Math.abs(change))}%</span>`;
+}
+
+const goalView = (met: boolean, goal: string) =>
+  html`<span class="goal small">${met ? '✓' : '✗'} ${goal}</span>`;
+
+function describeValue(value?: Quantity, result?: Result): string {
+  if (value) return formatQuantity(value);
+  if (!result) return '…';
+  return TROUBLES[result.status] ?? 'fails';
+}
+
+function predictionRow(fact: string, title: string, prediction?: Prediction, goal?: Quantity) {
+  const result = prediction?.result;
+  const value = result?.status === 'ok' ? result.facts[fact] : undefined;
+  return html`<div aria-busy=${!prediction?.current}>
+    <dt>${title}</dt>
+    <dd>
+      <b class=${result && !value ? 'missed' : ''}>${describeValue(value, result)}</b>
+      ${value ? trend(value, prediction?.earlier?.facts[fact]) : nothing}
+      ${goal ? goalView(value !== undefined && value.value >= goal.value, `at least ${formatQuantity(goal)}`) : nothing}
+    </dd>
+  </div>`;
+}
+
+function priceRow(price: number, challenge?: Challenge) {
+  return html`<div>
+    <dt>Price</dt>
+    <dd>
+      <b>${formatPrice(price)}</b>
+      ${challenge ? goalView(price <= challenge.budget, `at most ${formatNumber(challenge.budget)}`) : nothing}
+    </dd>
+  </div>`;
+}
+
+function billView(machine: Machine) {
+  const items = Object.entries(billOf(machine)).flatMap(([part, credits]) =>
+    credits ? `${part} ${formatNumber(credits)}` : [],
+  );
+  return html`<p class="small">${items.join(' · ')}. The prices are invented.</p>`;
+}
+
+export function figuresView(machine: Machine, { forecasts, predictions }: Forecaster, challenge?: Challenge) {
+  const price = priceOf(machine);
+  const rows = forecasts.flatMap(({ experiment, facts }) =>
+    Object.entries(facts).map(([fact, title]) => {
+      const goal = fact === 'throughput' ? challenge?.goal : undefined;
+      return predictionRow(fact, title, predictions.get(experiment), goal);
+    }),
+  );
+  return html`<div class="figures">
+    <p class="row"><span class="badge simulated">simulated</span></p>
+    <dl>${price ? priceRow(price, challenge) : nothing} ${rows}</dl>
+    ${price ? billView(machine) : nothing}
+  </div>`;
+}

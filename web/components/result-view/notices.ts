@@ -1,0 +1,59 @@
+// What has to be said about a result besides its figures.
+import { html, nothing } from 'lit';
+import { unique } from '../../../labs/basics/lists';
+import { formatQuantity } from '../../../labs/basics/units';
+import type { Result } from '../../../labs/result/result';
+import { lab } from '../../state/lab';
+import { STATUS_TEXT } from './status-text';
+
+const SEVERITY_LEADS = { info: 'Note.', warning: 'Warning.', fault: 'Fault.' };
+
+/** Where the lesson explains the trouble itself, the general advice would only mislead. */
+export function statusNotice({ status, reason, adapter }: Result, explained: boolean) {
+  if (status === 'ok') return nothing;
+  const { title, meaning } = STATUS_TEXT[status];
+  return html`<div class="notice ${meaning ? 'fault' : ''}">
+    <p><strong>${title}</strong> ${reason}</p>
+    ${meaning && !explained && !adapter ? html`<p>${meaning}</p>` : nothing}
+  </div>`;
+}
+
+export function findingNotices({ findings, reason }: Result) {
+  return findings
+    .filter(({ message }) => message !== reason)
+    .map(
+      ({ severity, message }) =>
+        html`<div class="notice ${severity}">
+          <p><strong>${SEVERITY_LEADS[severity]}</strong> ${message}</p>
+        </div>`,
+    );
+}
+
+export function skipNotices({ skipped = [], source }: Result) {
+  return unique(skipped.map(({ reason }) => reason)).map((reason) => {
+    const titles = skipped.filter((entry) => entry.reason === reason).map(({ title }) => title);
+    return html`<div class="notice">
+      <p>
+        <strong>Skipped${source === 'recorded' ? ' when it was recorded' : ''}: ${titles.join('; ')}.</strong>
+        ${reason}
+      </p>
+    </div>`;
+  });
+}
+
+/** What the reader must know of how the run came about, to read its figures rightly. */
+export function caveats(result: Result) {
+  const target = lab.machine(result.machine);
+  const adapterSize = result.adapter && result.facts.size;
+  const sentences = [];
+  if (target?.machine.assumed)
+    sentences.push(
+      html`This machine was pieced together from a paste, with <a href="/machine">assumed values</a>.`,
+    );
+  if (adapterSize && adapterSize.value < Number(result.params.size))
+    sentences.push(`On this adapter the size was cut to ${formatQuantity(adapterSize)}.`);
+  if (result.sharedBy) sentences.push(`Shared: one run served ${result.sharedBy} of you.`);
+  if (result.source === 'simulated' && target?.source === 'recorded')
+    sentences.push('The recording has no such run, so its machine was simulated.');
+  return sentences.map((sentence) => html`<p class="small">${sentence}</p>`);
+}
