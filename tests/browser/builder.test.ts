@@ -1,13 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { beforeEach, expect, it } from 'vitest';
 import { parseMachineFile } from '../../server/files/machine-file';
-import { currentCard, isAccessible, see, takeStep, usePage } from '../support/browser';
+import { currentCard, downloadedText, isAccessible, see, takeStep, usePage } from '../support/browser';
 import { suiteNeeding } from '../support/tools';
 
 suiteNeeding(['chromium'], 'the builder', () => {
   const current = usePage();
   let lab, page;
-  beforeEach(() => void ({ lab, page } = current));
+  beforeEach(() => {
+    lab = current.lab;
+    page = current.page;
+  });
   const builder = () => page.locator('machine-builder').last();
   const press = (name) => builder().getByRole('button', { name, exact: true }).click();
 
@@ -30,8 +32,8 @@ suiteNeeding(['chromium'], 'the builder', () => {
     await see(builder()).not.toContainText('wrong data');
 
     await page.reload();
-    const [download] = await Promise.all([page.waitForEvent('download'), press('Save as YAML')]);
-    const { machine } = parseMachineFile('mine', readFileSync(await download.path(), 'utf8'), 'mine');
+    const yaml = await downloadedText(builder().getByRole('button', { name: 'Save as YAML' }));
+    const { machine } = parseMachineFile('mine', yaml, 'mine');
     expect(machine.gpus.map(({ parent }) => parent)).toEqual(['switch0', 'switch0', 'bridge0', 'bridge0']);
     await press('Use it for runs');
     await see(page.getByLabel('Run on').locator(':checked')).toHaveText('My Starter box');

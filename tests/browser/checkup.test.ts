@@ -1,21 +1,28 @@
-import { readFileSync } from 'node:fs';
 import { beforeEach, expect, it } from 'vitest';
 import { Topology } from '../../labs/machine/topology';
 import { mystery } from '../../server/mysteries/mystery';
-import { currentCard, finishLesson, isAccessible, see, takeStep, usePage } from '../support/browser';
+import {
+  currentCard,
+  downloadedText,
+  finishLesson,
+  isAccessible,
+  see,
+  takeStep,
+  usePage,
+} from '../support/browser';
 import { bandwidth, TOPO } from '../support/pastes';
 import { suiteNeeding } from '../support/tools';
 
-suiteNeeding(['chromium'], 'the clinic in a browser', () => {
+suiteNeeding(['chromium'], 'the cases, mysteries and checkup in a browser', () => {
   const current = usePage();
   let lab, page;
-  beforeEach(() => void ({ lab, page } = current));
+  beforeEach(() => {
+    lab = current.lab;
+    page = current.page;
+  });
   const button = (name) => page.getByRole('button', { name });
 
-  async function saved(name) {
-    const [download] = await Promise.all([page.waitForEvent('download'), button(name).click()]);
-    return readFileSync(await download.path(), 'utf8');
-  }
+  const saved = (name) => downloadedText(button(name));
 
   it.each([
     ['dual-4090', /direct road that does not work/, (card) => card.getByLabel('Install driver').check()],
@@ -34,7 +41,7 @@ suiteNeeding(['chromium'], 'the clinic in a browser', () => {
     ],
   ])(
     'solves %s',
-    async (machine, verdict, cure) => {
+    async (machine, verdict, applyRemedy) => {
       const check = async (reply) => {
         const card = page.locator('question-card').nth((await page.locator('question-card').count()) - 1);
         await card.getByRole('button', { name: 'Check' }).click();
@@ -53,12 +60,12 @@ suiteNeeding(['chromium'], 'the clinic in a browser', () => {
       await page.getByRole('radio', { name: verdict }).check();
       await check('✓ Right');
 
-      const treatment = page.locator('run-card:has(.changes)');
+      const remedyCard = page.locator('run-card:has(.changes)');
       while (!(await currentCard(page).getByText('Reach the target').count())) await takeStep(page);
       await check('✗ Not quite');
-      await cure(treatment);
+      await applyRemedy(remedyCard);
       const done = page.waitForResponse(`**/api/lessons/case-${machine}`);
-      await treatment.getByRole('button', { name: 'Simulate again' }).click();
+      await remedyCard.getByRole('button', { name: 'Simulate again' }).click();
       await done;
       await check('✓ Right');
 

@@ -1,7 +1,6 @@
 // A class as it really joins: over plain http, by a name that is not localhost.
-import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { currentCard, isAccessible, launch, openPage, see } from '../support/browser';
+import { currentCard, downloadedText, isAccessible, launch, openPage, see } from '../support/browser';
 import { freePort, serveClass } from '../support/class';
 import { standInEnv } from '../support/stand-in';
 import { suiteNeeding } from '../support/tools';
@@ -19,7 +18,8 @@ suiteNeeding(['chromium', 'addon', 'standIn'], 'a class in browsers', () => {
       launch(['--disable-gpu', '--no-proxy-server', '--host-resolver-rules=MAP lab.test 127.0.0.1']),
       serveClass(options),
     ]);
-    [teacher, ...students] = await Promise.all([0, ...NICKNAMES].map(() => openPage(browser)));
+    teacher = await openPage(browser);
+    students = await Promise.all(NICKNAMES.map(() => openPage(browser)));
   });
   afterAll(async () => {
     await browser.close();
@@ -71,11 +71,7 @@ suiteNeeding(['chromium', 'addon', 'standIn'], 'a class in browsers', () => {
     await see(teacher.locator('.spread').first()).toContainText('The line is the result');
     await staysAccessible(teacher);
 
-    const [download] = await Promise.all([
-      teacher.waitForEvent('download'),
-      teacher.getByRole('link', { name: 'Save all results' }).click(),
-    ]);
-    expect(readFileSync(await download.path(), 'utf8')).toMatch(
+    expect(await downloadedText(teacher.getByRole('link', { name: 'Save all results' }))).toMatch(
       /\n'=1\+1,your-machine,[\w-]+,guess,50.GB\/s.*\nZoë,your-machine,inside,run,/s,
     );
 
@@ -109,7 +105,7 @@ suiteNeeding(['chromium', 'addon', 'standIn'], 'a class in browsers', () => {
     await see(teacher.getByRole('rowheader')).toHaveText(NICKNAMES);
   });
 
-  it('carries on from another device, and sends a removed student back to the door', async () => {
+  it('carries on from another device, and sends a removed student back to the page for joining', async () => {
     const [, page] = students;
     await page.getByRole('link', { name: NICKNAMES[1] }).click();
     const code = await page.locator('report-page .notice code').innerText();

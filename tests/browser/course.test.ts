@@ -20,7 +20,10 @@ const recordings = [...library.machines.values()].filter(({ recording }) => reco
 suiteNeeding(['chromium'], 'the course in a browser', () => {
   const current = usePage();
   let lab, page;
-  beforeEach(() => void ({ lab, page } = current));
+  beforeEach(() => {
+    lab = current.lab;
+    page = current.page;
+  });
 
   const button = (name) => currentCard(page).getByRole('button', { name });
   const article = () => page.locator('article');
@@ -32,7 +35,8 @@ suiteNeeding(['chromium'], 'the course in a browser', () => {
 
   async function restartWith(options) {
     await lab.stop();
-    lab = current.lab = await serve({ data: lab.data, port: new URL(lab.url).port, ...options });
+    lab = await serve({ data: lab.data, port: new URL(lab.url).port, ...options });
+    current.lab = lab;
   }
 
   it('takes a learner with no GPU through a lesson, and keeps the work over a reload and a restart', async () => {
@@ -176,8 +180,9 @@ suiteNeeding(['chromium'], 'the course in a browser', () => {
       await takeStep(page);
       await page.getByLabel('Kernel length').fill('20000');
       await page.evaluate(() => {
-        const look = () =>
-          (window.filledLive ||= Boolean(document.querySelector('.activity + result-chart svg')));
+        const look = () => {
+          if (document.querySelector('.activity + result-chart svg')) window.filledLive = true;
+        };
         new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
       });
       await button('Run on this computer').click();

@@ -1,6 +1,12 @@
-import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { accessibilityProblems, currentCard, overflowsSideways, see, usePage } from '../support/browser';
+import {
+  accessibilityProblems,
+  currentCard,
+  downloadedText,
+  overflowsSideways,
+  see,
+  usePage,
+} from '../support/browser';
 import { builtInText, serverText } from '../support/machines';
 import { suiteNeeding } from '../support/tools';
 
@@ -10,12 +16,12 @@ function collisions() {
     [...document.querySelectorAll(`machine-map ${selector}`)]
       .map((element) => ({ text: element.textContent.trim(), box: element.getBoundingClientRect() }))
       .filter(({ box }) => box.width > 0);
-  const meet = (a, b) =>
+  const overlap = (a, b) =>
     Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
     Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
   const clashes = (these, those) =>
     these.flatMap((a) =>
-      those.filter((b) => a !== b && meet(a.box, b.box)).map((b) => `${a.text} and ${b.text}`),
+      those.filter((b) => a !== b && overlap(a.box, b.box)).map((b) => `${a.text} and ${b.text}`),
     );
   const texts = boxes('text');
   const rects = boxes('rect');
@@ -24,10 +30,6 @@ function collisions() {
 
 suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
   const current = usePage();
-  const saved = async (control) => {
-    const [download] = await Promise.all([current.page.waitForEvent('download'), control.click()]);
-    return readFileSync(await download.path(), 'utf8');
-  };
   const open = (name, text) =>
     current.page
       .getByLabel('Open a recording')
@@ -50,7 +52,7 @@ suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
     await see(page.locator('.link.narrowest')).toHaveAttribute('data-id', 'node0:node1');
     expect(await accessibilityProblems(page)).toEqual([]);
 
-    const drawing = await saved(page.getByRole('button', { name: 'Save the map as SVG' }));
+    const drawing = await downloadedText(page.getByRole('button', { name: 'Save the map as SVG' }));
     const parsed = await page.evaluate((text) => {
       const root = new DOMParser().parseFromString(text, 'image/svg+xml').documentElement;
       return [
@@ -113,10 +115,10 @@ suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
       /13\.\d.GB\/s\s+26\.\d.GB\/s\s+\((2|1\.99)× A\)/,
     );
     expect(await accessibilityProblems(page)).toEqual([]);
-    expect((await saved(page.getByRole('link', { name: 'Save as CSV' }))).trim().split('\n')).toHaveLength(
-      11,
-    );
-    const { runs } = JSON.parse(await saved(page.getByRole('link', { name: 'Save as JSON' })));
+    expect(
+      (await downloadedText(page.getByRole('link', { name: 'Save as CSV' }))).trim().split('\n'),
+    ).toHaveLength(11);
+    const { runs } = JSON.parse(await downloadedText(page.getByRole('link', { name: 'Save as JSON' })));
     expect(runs.map(({ result }) => result.outcome)).toEqual(['share-a-link', 'independent']);
     await page.setViewportSize({ width: 375, height: 700 });
     await expect.poll(() => overflowsSideways(page)).toBe(false);

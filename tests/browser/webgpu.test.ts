@@ -31,7 +31,10 @@ const SHADERS = [
 suiteNeeding(['chromium'], 'WebGPU', () => {
   const current = usePage(WEBGPU);
   let lab, page;
-  beforeEach(() => void ({ lab, page } = current));
+  beforeEach(() => {
+    lab = current.lab;
+    page = current.page;
+  });
   const button = (name) => page.getByRole('button', { name }).first();
 
   async function reach(lesson, selector) {

@@ -1,5 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { chromium as launcher, expect as configure } from '@playwright/test';
+import { readFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
 import { serve } from './lab';
 import { chromium } from './tools';
@@ -29,12 +30,10 @@ export async function openPage(browser, options = {}) {
   });
   const page = Object.assign(await context.newPage(), { troubles: [] });
   page.on('pageerror', (error) => page.troubles.push(error.message));
-  page.on(
-    'request',
-    (request) =>
-      !['localhost', 'lab.test'].includes(new URL(request.url()).hostname) &&
-      page.troubles.push(request.url()),
-  );
+  page.on('request', (request) => {
+    const { hostname } = new URL(request.url());
+    if (hostname !== 'localhost' && hostname !== 'lab.test') page.troubles.push(request.url());
+  });
   return page;
 }
 
@@ -43,15 +42,21 @@ export function usePage(args) {
   const current = {};
   beforeAll(async () => (current.browser = await launch(args)));
   afterAll(() => current.browser.close());
-  beforeEach(
-    async () => ([current.lab, current.page] = await Promise.all([serve(), openPage(current.browser)])),
-  );
+  beforeEach(async () => {
+    [current.lab, current.page] = await Promise.all([serve(), openPage(current.browser)]);
+  });
   afterEach(async () => {
     await current.page.context().close();
     await current.lab.stop();
     expect(current.page.troubles).toEqual([]);
   });
   return current;
+}
+
+/** Clicks a button or link that saves a file, and gives the file's text. */
+export async function downloadedText(control) {
+  const [download] = await Promise.all([control.page().waitForEvent('download'), control.click()]);
+  return readFileSync(await download.path(), 'utf8');
 }
 
 export async function accessibilityProblems(page) {
@@ -72,26 +77,36 @@ export async function isAccessible(page) {
 
 export const currentCard = (page) => page.locator('predict-card, curve-card, run-card, question-card').last();
 
-async function answer(card) {
-  const check = async () => {
-    const replied = card.page().waitForResponse(/\/answer$/);
-    await card.getByRole('button', { name: 'Check' }).click();
-    const response = await replied;
-    return (await response.json()).attempts[response.url().split('/').at(-2)].at(-1).verdict === 'right';
-  };
-  await see(card.getByRole('button', { name: 'Check' })).toBeVisible();
-  for (const choice of await card.getByRole('radio').all()) {
-    await choice.check();
-    if (await check()) return;
-  }
+/** Presses Check, and gives whether the answer was right. */
+async function check(card) {
+  const replied = card.page().waitForResponse(/\/answer$/);
+  await card.getByRole('button', { name: 'Check' }).click();
+  const response = await replied;
+  const questionId = response.url().split('/').at(-2);
+  const { attempts } = await response.json();
+  return attempts[questionId].at(-1).verdict === 'right';
+}
+
+async function fillInAnything(card) {
   if (await card.getByText('Build it').count()) {
     await card.getByRole('button', { name: 'Remove' }).click();
   } else if (await card.locator('gpu-matrix').count()) {
     for (const cell of await card.getByRole('combobox').all()) await cell.selectOption({ index: 1 });
   } else if (await card.locator('machine-map').count()) {
     await card.locator('.link[role=button]').first().press('Enter');
-  } else for (const box of await card.getByRole('textbox').all()) await box.fill('0.00123');
-  if (!(await check())) await card.getByRole('button', { name: 'Show the answer' }).click();
+  } else {
+    for (const box of await card.getByRole('textbox').all()) await box.fill('0.00123');
+  }
+}
+
+async function answer(card) {
+  await see(card.getByRole('button', { name: 'Check' })).toBeVisible();
+  for (const choice of await card.getByRole('radio').all()) {
+    await choice.check();
+    if (await check(card)) return;
+  }
+  await fillInAnything(card);
+  if (!(await check(card))) await card.getByRole('button', { name: 'Show the answer' }).click();
 }
 
 /** Does the lesson's next step, as a learner who knows nothing would. */
