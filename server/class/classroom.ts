@@ -1,19 +1,35 @@
 import { existsSync } from 'node:fs';
 import type { ClassSettings, QueueEntry } from '../../labs/api/class';
 import { InputError, messageOf, unknownName } from '../../labs/basics/errors';
+import { range } from '../../labs/basics/lists';
 import { anyExperiment } from '../../labs/browser/experiments';
 import { infoOf } from '../../labs/definition/experiment-info';
-import { blocksOf } from '../../labs/lesson/lesson';
 import { chooseMachine } from '../../labs/run/choose-machine';
 import type { KnownMachine } from '../../labs/run/target';
+import type { Library } from '../content/library';
 import { LocalHardware } from '../executors/local-hardware';
+import type { Runner } from '../executors/runner';
 import { parseMachineFile } from '../files/machine-file';
 import { readText } from '../files/read-text';
-import type { Workings } from '../http/services';
+import { findStep } from '../learning/find-step';
+import type { Machines } from '../learning/machines';
+import type { OpenPages } from '../learning/open-pages';
+import type { Runs } from '../runs/runs';
 import type { ClassStore } from '../store/class-store';
 import { INSTRUCTOR, Roster } from './roster';
 
-const AT_FIRST: ClassSettings = { paused: false, closed: false, recording: false, plan: null, gpus: null };
+const DEFAULTS: ClassSettings = { paused: false, closed: false, recording: false, plan: null, gpus: null };
+
+interface Needs {
+  library: Library;
+  machines: Machines;
+  runner: Runner;
+  runs: Runs;
+  openPages: OpenPages;
+  allowIommuPeers?: boolean;
+  /** Where `lanelab rehearse` leaves its recording. */
+  rehearsalFile: string;
+}
 
 /** What an instructor can do to a class. Its settings outlast a restart. */
 export class Classroom {
@@ -22,102 +38,104 @@ export class Classroom {
   rehearsal?: KnownMachine;
 
   constructor(
-    private readonly lab: Workings,
     private readonly store: ClassStore,
-    private readonly rehearsalFile: string,
+    private readonly needs: Needs,
   ) {
     this.roster = new Roster(store);
-    this.settings = store.setting('class', AT_FIRST);
-    const { paused, recording, gpus } = this.settings;
-    // One by one, since a GPU or the recording may have gone since the last start.
-    for (const [name, value] of Object.entries({ paused, recording, ...(gpus && { gpus }) })) {
-      this.apply({ [name]: value }).catch((error: unknown) => {
-        this.settings = { ...this.settings, [name]: AT_FIRST[name as 'gpus'] };
-        console.error(messageOf(error));
-      });
-    }
+    this.settings = store.setting('class', DEFAULTS);
+    this.restore('paused');
+    this.restore('recording');
+    if (this.settings.gpus) this.restore('gpus');
   }
 
   get queue(): QueueEntry[] {
-    const names = new Map(this.roster.students.map(({ id, nickname }) => [id, nickname]));
-    return this.lab.runs.hardware.entries.map(({ id, run, state, tickets }) => ({
+    const nicknames = new Map(this.roster.students.map(({ id, nickname }) => [id, nickname]));
+    return this.needs.runs.hardware.entries.map(({ id, run, state, tickets }) => ({
       id,
       state,
       experiment: run.experiment.id,
-      learners: [...tickets].map(({ learner }) => names.get(learner) ?? 'You'),
+      learners: [...tickets].map(({ learner }) => nicknames.get(learner) ?? 'You'),
     }));
   }
 
-  async change(wishes: Partial<ClassSettings>): Promise<void> {
-    await this.apply(wishes);
-    this.store.set('class', { ...this.settings, ...wishes });
-    this.settings = { ...this.settings, ...wishes };
-    if ('gpus' in wishes || 'recording' in wishes) this.lab.news.tell({ type: 'machines' });
-    if ('plan' in wishes) this.lab.news.tell({ type: 'course' });
+  async change(changes: Partial<ClassSettings>): Promise<void> {
+    await this.apply(changes);
+    const settings = { ...this.settings, ...changes };
+    this.store.set('class', settings);
+    this.settings = settings;
+    if ('gpus' in changes || 'recording' in changes) this.needs.openPages.tell({ type: 'machines' });
+    if ('plan' in changes) this.needs.openPages.tell({ type: 'course' });
   }
 
-  async cancel(id: string): Promise<void> {
-    const job = this.lab.runs.hardware.entries.find((candidate) => candidate.id === id);
-    if (!job) throw new InputError('not-found', 'That run is no longer in the queue.');
-    await this.lab.runs.stop(job);
+  async cancelRun(id: string): Promise<void> {
+    const { runs } = this.needs;
+    const queued = runs.hardware.entries.find((entry) => entry.id === id);
+    if (!queued) throw new InputError('not-found', 'That run is no longer in the queue.');
+    await runs.stop(queued);
   }
 
-  async remove(id: string): Promise<void> {
+  async removeStudent(id: string): Promise<void> {
     this.roster.remove(this.roster.student(id));
-    this.lab.news.dismiss(id);
-    await this.lab.runs.cancelAllOf(id);
+    this.needs.openPages.closeAllOf(id);
+    await this.needs.runs.cancelAllOf(id);
   }
 
-  /** On the instructor's chosen machine if it will do, as the lesson's own button would. */
+  /** Runs on the instructor's chosen machine if it will do, as the lesson's own button would. */
   async runForAll(lesson: string, id: string): Promise<void> {
-    const { library, machines, runner, runs, news } = this.lab;
-    const block = blocksOf((await library.rendered(lesson)).lesson.blocks, 'run').find(
-      (run) => run.id === id,
-    );
-    if (!block) throw new InputError('not-found', `The lesson "${lesson}" has no run called "${id}".`);
+    const { library, machines, runner, runs, openPages, allowIommuPeers } = this.needs;
+    const compiled = await library.rendered(lesson);
+    const block = findStep(compiled.lesson, 'run', id);
     const { target, params } = chooseMachine(
       { ...block, experiment: infoOf(anyExperiment(block.experiment)) },
       await machines.selected(INSTRUCTOR),
       library.machines.get(block.fallback),
     );
-    const request = {
-      experiment: block.experiment,
-      changes: block.changes,
-      params,
-      allowIommuPeers: this.lab.allowIommuPeers,
-    };
-    const plan = await runner.plan(request, machines.find(INSTRUCTOR, target.id));
-    runs.startForAll([INSTRUCTOR, ...this.roster.students.map((student) => student.id)], plan, {
-      lesson,
-      id,
+    const request = { experiment: block.experiment, changes: block.changes, params, allowIommuPeers };
+    const planned = await runner.plan(request, machines.find(INSTRUCTOR, target.id));
+
+    const everyone = [INSTRUCTOR, ...this.roster.students.map((student) => student.id)];
+    runs.startForAll(everyone, planned, { lesson, id });
+    openPages.tell({ type: 'work', lesson });
+  }
+
+  /** A GPU or the recording may have gone since the last start. Then that one setting goes back to its default. */
+  private restore(name: keyof ClassSettings): void {
+    this.apply({ [name]: this.settings[name] }).catch((error: unknown) => {
+      this.settings = { ...this.settings, [name]: DEFAULTS[name] };
+      console.error(messageOf(error));
     });
-    news.tell({ type: 'work', lesson });
   }
 
   private async apply({ paused, recording, plan, gpus }: Partial<ClassSettings>): Promise<void> {
-    const { library, machines, runner, runs } = this.lab;
+    const { library, runs } = this.needs;
     if (plan && !library.plans.has(plan)) throw unknownName('plan', plan, library.plans.keys());
-    if (recording !== undefined) {
-      const file = this.rehearsalFile;
-      if (existsSync(file)) this.rehearsal = parseMachineFile('rehearsal', readText(file), file);
-      if (recording && !this.rehearsal)
-        throw new InputError('locked', 'There is no recording to switch to. Run "lanelab rehearse" first.');
-      machines.inPlaceOfGpus = recording ? this.rehearsal : undefined;
-    }
+    if (recording !== undefined) this.useRecording(recording);
     if (paused !== undefined) runs.hardware.paused = paused;
-    if (gpus === undefined && !recording) return;
-
     // Runs that were planned for the GPUs as they were would name the wrong ones, or wait for one that has failed.
-    await Promise.all(
-      runs.hardware.waiting
-        .toReversed()
-        .concat([...runs.hardware.running])
-        .map((job) => runs.stop(job)),
-    );
-    if (gpus === undefined) return;
-    const { hardware } = runner;
+    if (gpus !== undefined || recording) await this.stopHardwareRuns();
+    if (gpus !== undefined) await this.useGpus(gpus);
+  }
+
+  private useRecording(wanted: boolean): void {
+    const { machines, rehearsalFile: file } = this.needs;
+    if (existsSync(file)) this.rehearsal = parseMachineFile('rehearsal', readText(file), file);
+    if (wanted && !this.rehearsal)
+      throw new InputError('locked', 'There is no recording to switch to. Run "lanelab rehearse" first.');
+    machines.substituteRecording = wanted ? this.rehearsal : undefined;
+  }
+
+  /** From the back of the queue, so that stopping one run does not start the next. */
+  private async stopHardwareRuns(): Promise<void> {
+    const { runs } = this.needs;
+    const { waiting, running } = runs.hardware;
+    await Promise.all([...waiting.toReversed(), ...running].map((queued) => runs.stop(queued)));
+  }
+
+  /** Null means all of them. */
+  private async useGpus(indexes: number[] | null): Promise<void> {
+    const { hardware } = this.needs.runner;
     if (!(hardware instanceof LocalHardware))
       throw new InputError('bad-request', 'On a cluster, Slurm chooses the GPUs.');
-    await hardware.useOnly(gpus ?? hardware.gpus.map((_, place) => place));
+    await hardware.useOnly(indexes ?? range(hardware.gpus.length));
   }
 }

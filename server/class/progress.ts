@@ -1,43 +1,50 @@
+// A student's row on the dashboard.
 import type { StudentRow } from '../../labs/api/class';
 import { exercisesOf, isRequiredStep } from '../../labs/lesson/lesson';
-import type { Services } from '../http/services';
+import type { Library } from '../content/library';
+import type { OpenPages } from '../learning/open-pages';
+import type { WorkReader } from '../learning/work-reader';
 import type { Student } from '../store/class-store';
-import { readable } from './roster';
+import type { StepKey, WorkStore } from '../store/work-store';
+import { formatCode } from './codes';
 
-const STUCK = { tries: 3, minutes: 5 };
+const STUCK_AFTER = { tries: 3, minutes: 5 };
+
+interface Needs {
+  library: Library;
+  workReader: WorkReader;
+  stores: { work: WorkStore };
+  openPages: OpenPages;
+}
 
 /** Where a student is in the lesson that they last opened, and whether they seem to need help. */
-export function whereabouts(
-  { library, tutor, stores, news }: Services,
-  { id, nickname, code, lesson: lessonId }: Student,
+export function studentProgress(
+  { library, workReader, stores, openPages }: Needs,
+  student: Student,
 ): StudentRow {
-  const row = {
-    id,
-    nickname,
-    personalCode: readable(code),
-    online: news.isOnline(id),
-    steps: 0,
-    stepsDone: 0,
-  };
-  const lesson = library.outlines.find((outline) => outline.lesson.id === lessonId)?.lesson;
+  const { id, nickname, code } = student;
+  const online = openPages.isOnline(id);
+  const row = { id, nickname, personalCode: formatCode(code), online, steps: 0, stepsDone: 0 };
+  const lesson = library.outlines.find((outline) => outline.lesson.id === student.lesson)?.lesson;
   if (!lesson) return row;
 
   const steps = lesson.blocks.filter(isRequiredStep);
-  const done = tutor.doneIn(id, lesson);
-  const next = steps.find((step) => !done.has(step.id));
-  const placed = {
-    ...row,
-    lesson: lesson.id,
-    steps: steps.length,
-    stepsDone: next ? steps.indexOf(next) : steps.length,
-  };
-  if (!next) return placed;
-  const { tries, minutes } = stores.work.struggle([id, lesson.id, next.id]);
-  const idle = row.online && minutes !== null && minutes >= STUCK.minutes;
+  const done = workReader.doneSteps(id, lesson);
+  const next = steps.find((step) => !done.includes(step));
+  const inLesson = { ...row, lesson: lesson.id, steps: steps.length };
+  if (!next) return { ...inLesson, stepsDone: steps.length };
   return {
-    ...placed,
-    section: exercisesOf(lesson).find(({ steps: actions }) => actions.includes(next))?.heading?.text,
-    stuck:
-      tries >= STUCK.tries ? `${tries} wrong tries` : idle ? `nothing for ${minutes} minutes` : undefined,
+    ...inLesson,
+    stepsDone: steps.indexOf(next),
+    section: exercisesOf(lesson).find((exercise) => exercise.steps.includes(next))?.heading?.text,
+    stuck: whyStuck(stores.work, [id, lesson.id, next.id], online),
   };
+}
+
+function whyStuck(store: WorkStore, key: StepKey, online: boolean): string | undefined {
+  const { tries, idleMinutes } = store.activity(key);
+  if (tries >= STUCK_AFTER.tries) return `${tries} wrong tries`;
+  if (online && idleMinutes !== null && idleMinutes >= STUCK_AFTER.minutes)
+    return `nothing for ${idleMinutes} minutes`;
+  return undefined;
 }

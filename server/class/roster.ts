@@ -1,29 +1,14 @@
 // Who is in the class. There are no accounts: whoever holds a code is that member.
-import { randomInt, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { InputError } from '../../labs/basics/errors';
-import { range } from '../../labs/basics/lists';
 import type { ClassStore, Student } from '../store/class-store';
+import { newCode, normaliseCode } from './codes';
 
 export const INSTRUCTOR = 'instructor';
 export const MAX_STUDENTS = 1000;
 /** For one address. Right codes are not counted, so a whole class can join from behind one router. */
 const WRONG_CODES = { points: 100, duration: 60 };
-const LENGTHS = { class: 6, personal: 12, link: 16, instructor: 26 };
-/** Without the characters that are mistaken for each other. */
-const ALPHABET = '23456789ABCDEFGHJKMNPQRSTUVWXYZ';
-
-const newCode = (kind: keyof typeof LENGTHS) =>
-  range(LENGTHS[kind])
-    .map(() => ALPHABET[randomInt(ALPHABET.length)])
-    .join('');
-const asStored = (typed: string) =>
-  typed
-    .normalize('NFKC')
-    .toUpperCase()
-    .replace(/[\s\p{Pd}]/gu, '');
-export const readable = (code: string) =>
-  code.replace(code.length === LENGTHS.class ? /...(?!$)/g : /....(?!$)/g, '$&-');
 
 export class Roster {
   readonly codes: Record<'class' | 'link' | 'instructor', string>;
@@ -53,38 +38,20 @@ export class Roster {
     return code === this.codes.instructor ? INSTRUCTOR : this.byCode.get(code);
   }
 
-  /** Gives the code that the browser is to keep. Only the short code can be guessed, so only it is limited. */
-  async admit(
-    typed: string,
-    nickname: string | undefined,
-    address: string,
-    closed: boolean,
-  ): Promise<string> {
-    const code = asStored(typed);
+  /** Takes any code: the class's, its link's, or a member's own. Gives the code that the browser is to keep. */
+  async join(typed: string, nickname: string | undefined, address: string, closed: boolean): Promise<string> {
+    const code = normaliseCode(typed);
     if (this.holderOf(code)) return code;
-    if (code !== this.codes.link) {
-      const tally = await this.wrongCodes.get(address);
-      if (tally && tally.remainingPoints <= 0) {
-        const wait = `Wait ${Math.ceil(tally.msBeforeNext / 1000)} s, or use the QR code or the class’s link, which always work.`;
-        throw new InputError(
-          'too-many-requests',
-          `Too many wrong codes have come from your network. ${wait}`,
-        );
-      }
-      if (code !== this.codes.class) {
-        await this.wrongCodes.penalty(address);
-        throw new InputError('wrong-code', 'That is not this class’s code, or anyone’s personal code.');
-      }
-    }
+    if (code !== this.codes.link) await this.checkClassCode(code, address);
     if (closed) throw new InputError('locked', 'The instructor has closed the class to new students.');
     return this.enrol(nickname).code;
   }
 
-  moveTo(student: Student, lesson: string): void {
+  noteOpenLesson(student: Student, lesson: string): void {
     if (student.lesson === lesson) return;
     student.lesson = lesson;
     try {
-      this.store.moveTo(student.id, lesson);
+      this.store.setLesson(student.id, lesson);
     } catch {
       // It is only for the dashboard, and a full disk must not stop anyone from reading.
     }
@@ -93,6 +60,22 @@ export class Roster {
   remove({ id, code }: Student): void {
     this.store.remove(id);
     this.byCode.delete(code);
+  }
+
+  /** Only the class's code is short enough to be guessed, so only it is refused after many wrong ones. */
+  private async checkClassCode(code: string, address: string): Promise<void> {
+    const allowance = await this.wrongCodes.get(address);
+    if (allowance && allowance.remainingPoints <= 0) {
+      const seconds = Math.ceil(allowance.msBeforeNext / 1000);
+      const remedy = `Wait ${seconds} s, or use the QR code or the class’s link, which always work.`;
+      throw new InputError(
+        'too-many-requests',
+        `Too many wrong codes have come from your network. ${remedy}`,
+      );
+    }
+    if (code === this.codes.class) return;
+    await this.wrongCodes.penalty(address);
+    throw new InputError('wrong-code', 'That is not this class’s code, or anyone’s personal code.');
   }
 
   private enrol(nickname?: string): Student {

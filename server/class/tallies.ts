@@ -2,101 +2,156 @@
 import type { StepTally, WrongAnswer } from '../../labs/api/class';
 import { escapeHtml } from '../../labs/basics/html';
 import { unique } from '../../labs/basics/lists';
-import { isStep, type QuestionBlock } from '../../labs/lesson/lesson';
-import { lastGoodResult, type Attempt } from '../../labs/lesson/work';
+import { closesQuestion, isGoodStatus } from '../../labs/lesson/done';
+import {
+  isStep,
+  type Html,
+  type PredictBlock,
+  type QuestionBlock,
+  type RunBlock,
+} from '../../labs/lesson/lesson';
+import { lastGoodResult, type Attempt, type Work } from '../../labs/lesson/work';
 import { describeSource, HERE } from '../../labs/result/describe';
-import type { Services } from '../http/services';
-import { responseText, withValues } from '../learning/report';
-import type { Key } from '../questions/keys';
+import type { Status } from '../../labs/result/result';
+import type { Library } from '../content/library';
+import { findQuestion } from '../learning/find-step';
+import type { Machines } from '../learning/machines';
+import { withValues } from '../learning/with-values';
+import type { WorkReader } from '../learning/work-reader';
+import type { Question } from '../questions/question';
 import type { Student } from '../store/class-store';
+import type { RunStore } from '../store/run-store';
+import type { WorkStore } from '../store/work-store';
 import { INSTRUCTOR } from './roster';
 
-const MOST_WRONG_ANSWERS = 3;
+const MAX_WRONG_ANSWERS = 3;
+const MAX_EXAMPLES = 3;
 
-type Try = { learner: string; attempt: Attempt };
+interface Needs {
+  library: Library;
+  machines: Machines;
+  workReader: WorkReader;
+  stores: { work: WorkStore; runs: RunStore };
+}
 
-/** A stock reply such as "too low" gives an instructor nothing to say, so the question's first hint follows it. */
-function talkingPoint(key: Key | undefined, reply: string): string {
-  const written =
-    key?.type === 'choice' ||
-    (key && 'mistakes' in key && key.mistakes.some((known) => known.reply === reply));
-  return written ? reply : reply + (key?.hints[0] ?? '');
+interface StudentAttempt {
+  learner: string;
+  attempt: Attempt;
+}
+
+type FillIn = (html: Html) => Html;
+
+export async function tallies(
+  { library, machines, workReader, stores }: Needs,
+  students: Student[],
+  lesson: string,
+): Promise<StepTally[]> {
+  const [compiled, { machine }] = await Promise.all([
+    library.rendered(lesson),
+    machines.selected(INSTRUCTOR),
+  ]);
+  const guesses = stores.work.everyonesGuesses(lesson);
+  const attempts = stores.work.everyonesAttempts(lesson);
+  const runs = stores.runs.everyonesStatuses(lesson);
+
+  const studentIds = new Set(students.map(({ id }) => id));
+  function ofStudents<Row extends { learner: string; step: string }>(rows: Row[], step: string): Row[] {
+    return rows.filter((row) => row.step === step && studentIds.has(row.learner));
+  }
+
+  // The figures on the dashboard are those of the instructor's own machine and runs.
+  const instructorsWork = workReader.workWithAllRuns(INSTRUCTOR, compiled);
+  const fillIn: FillIn = (html) => withValues(html, instructorsWork, machine);
+
+  return compiled.lesson.blocks.filter(isStep).map((step) => {
+    switch (step.kind) {
+      case 'predict':
+        return guessTally(step, ofStudents(guesses, step.id), instructorsWork, fillIn);
+      case 'run':
+        return runTally(step, ofStudents(runs, step.id));
+      case 'question':
+        return questionTally(step, findQuestion(compiled, step.id), ofStudents(attempts, step.id), fillIn);
+    }
+  });
+}
+
+const countLearners = (rows: { learner: string }[]) => unique(rows.map(({ learner }) => learner)).length;
+
+function guessTally(
+  block: PredictBlock,
+  guesses: { value: number }[],
+  instructorsWork: Work,
+  fillIn: FillIn,
+): StepTally {
+  const result = lastGoodResult(instructorsWork, block.fact.of);
+  return {
+    id: block.id,
+    kind: 'predict',
+    prompt: fillIn(block.html),
+    done: guesses.length,
+    unit: block.unit,
+    guesses: guesses.map(({ value }) => value).sort((a, b) => a - b),
+    actual: result?.facts[block.fact.name],
+    source: result && describeSource(result, HERE.inClass),
+  };
+}
+
+function runTally(block: RunBlock, runs: { learner: string; status: Status }[]): StepTally {
+  return {
+    id: block.id,
+    kind: 'run',
+    prompt: escapeHtml(block.title),
+    done: countLearners(runs.filter(({ status }) => isGoodStatus(status, block))),
+    shareable: !block.optional && !block.picksChanges,
+  };
+}
+
+function questionTally(
+  block: QuestionBlock,
+  question: Question,
+  attempts: StudentAttempt[],
+  fillIn: FillIn,
+): StepTally {
+  const firsts = firstAttempts(attempts);
+  return {
+    id: block.id,
+    kind: 'question',
+    prompt: fillIn(block.html),
+    tried: firsts.length,
+    done: attempts.filter(({ attempt }) => closesQuestion(attempt)).length,
+    rightFirstTime: firsts.filter(({ verdict }) => verdict === 'right').length,
+    wrong: commonestWrongAnswers(question, attempts, fillIn),
+  };
+}
+
+function firstAttempts(oldestFirst: StudentAttempt[]): Attempt[] {
+  const byLearner = new Map<string, Attempt>();
+  for (const { learner, attempt } of oldestFirst) {
+    if (!byLearner.has(learner)) byLearner.set(learner, attempt);
+  }
+  return [...byLearner.values()];
 }
 
 /** Answers that got the same reply are one misconception, whatever digits were typed. */
-function commonest(question: QuestionBlock, key: Key | undefined, tries: Try[]): WrongAnswer[] {
-  const wrong = tries.filter(({ attempt }) => attempt.verdict === 'wrong' && attempt.reply);
-  const groups = unique(wrong.map(({ attempt }) => attempt.reply)).map((reply) => {
+function commonestWrongAnswers(
+  question: Question,
+  attempts: StudentAttempt[],
+  fillIn: FillIn,
+): WrongAnswer[] {
+  const wrong = attempts.filter(({ attempt }) => !closesQuestion(attempt) && attempt.reply);
+  const misconceptions = unique(wrong.map(({ attempt }) => attempt.reply)).map((reply) => {
     const alike = wrong.filter(({ attempt }) => attempt.reply === reply);
-    const examples = unique(alike.map(({ attempt }) => responseText(question, key, attempt.response))).slice(
-      0,
-      3,
-    );
+    const examples = unique(alike.map(({ attempt }) => question.responseText(attempt.response ?? '')));
     return {
-      answer: escapeHtml(examples.join('; ')),
-      students: unique(alike.map(({ learner }) => learner)).length,
-      talkingPoint: talkingPoint(key, reply),
+      answer: escapeHtml(examples.slice(0, MAX_EXAMPLES).join('; ')),
+      students: countLearners(alike),
+      talkingPoint: fillIn(talkingPoint(question, reply)),
     };
   });
-  return groups.sort((a, b) => b.students - a.students).slice(0, MOST_WRONG_ANSWERS);
+  return misconceptions.sort((a, b) => b.students - a.students).slice(0, MAX_WRONG_ANSWERS);
 }
 
-export async function tallies(
-  { library, tutor, machines, stores }: Services,
-  students: Student[],
-  id: string,
-): Promise<StepTally[]> {
-  const [compiled, { machine }] = await Promise.all([library.rendered(id), machines.selected(INSTRUCTOR)]);
-  const members = new Set(students.map((student) => student.id));
-  const { guesses, attempts } = stores.work.allIn(id);
-  const ran = stores.runs.doneIn(id);
-  const of = <Row extends { learner: string; action: string }>(rows: Row[], action: string) =>
-    rows.filter((row) => row.action === action && members.has(row.learner));
-  const work = tutor.work(INSTRUCTOR, compiled, true);
-  const fill = (html: string) => withValues(html, work, machine);
-
-  return compiled.lesson.blocks.filter(isStep).map((block): StepTally => {
-    const { id: step } = block;
-    if (block.kind === 'run')
-      return {
-        id: step,
-        kind: 'run',
-        prompt: escapeHtml(block.title),
-        done: of(ran, step).length,
-        shareable: !block.optional && !block.picksChanges,
-      };
-    if (block.kind === 'predict') {
-      const values = of(guesses, step).map(({ value }) => value);
-      const result = lastGoodResult(work, block.fact.of);
-      const outcome = result && {
-        actual: result.facts[block.fact.name],
-        source: describeSource(result, HERE.inClass),
-      };
-      return {
-        id: step,
-        kind: 'predict',
-        prompt: fill(block.html),
-        done: values.length,
-        unit: block.unit,
-        guesses: values.sort((a, b) => a - b),
-        ...outcome,
-      };
-    }
-    const tries = of(attempts, step);
-    const firsts = [
-      ...new Map(tries.toReversed().map(({ learner, attempt }) => [learner, attempt.verdict])).values(),
-    ];
-    return {
-      id: step,
-      kind: 'question',
-      prompt: fill(block.html),
-      tried: firsts.length,
-      done: tries.filter(({ attempt }) => attempt.verdict !== 'wrong').length,
-      rightFirstTime: firsts.filter((verdict) => verdict === 'right').length,
-      wrong: commonest(block, compiled.keys.get(step), tries).map((wrong) => ({
-        ...wrong,
-        talkingPoint: fill(wrong.talkingPoint),
-      })),
-    };
-  });
+/** A stock reply such as "too low" gives an instructor nothing to say, so the question's first hint follows it. */
+function talkingPoint(question: Question, reply: Html): Html {
+  return question.isWrittenReply(reply) ? reply : reply + (question.hints[0] ?? '');
 }

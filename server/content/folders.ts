@@ -8,8 +8,10 @@ import { builtInContent } from '../basics/paths';
 import { ContentError, readText } from '../files/read-text';
 import { parseYaml } from '../files/yaml';
 
-/** Gathers the problems of many files, so that an author sees them all at once. */
-export class Reader {
+const NAMING_RULE = `a file's name is its id: lowercase letters, digits and hyphens, and not "${LOCAL}"`;
+
+/** Reads the content folders. It gathers the problems of many files, so that an author sees them all at once. */
+export class ContentReader {
   readonly problems: string[] = [];
 
   constructor(private readonly folders: string[]) {}
@@ -17,25 +19,24 @@ export class Reader {
   /** A file's name is its id. Where two folders have the same one, the later wins. */
   find(subfolder: string, ...extensions: string[]): Map<string, string> {
     const found = new Map<string, string>();
-    for (const folder of this.folders.map((top) => join(top, subfolder)).filter((path) => existsSync(path))) {
+    for (const folder of this.existing(subfolder)) {
       for (const name of readdirSync(folder).sort()) {
-        const id = basename(name, extname(name));
         if (name.startsWith('.') || !extensions.includes(extname(name).toLowerCase())) continue;
-        if (slug.safeParse(id).success && id !== LOCAL) found.set(id, join(folder, name));
-        else
-          this.problems.push(
-            `${join(folder, name)}: a file's name is its id: lowercase letters, digits and hyphens, and not "${LOCAL}"`,
-          );
+        const id = basename(name, extname(name));
+        const file = join(folder, name);
+        if (slug.safeParse(id).success && id !== LOCAL) found.set(id, file);
+        else this.problems.push(`${file}: ${NAMING_RULE}`);
       }
     }
     return found;
   }
 
-  each<Schema extends z.ZodType>(name: string, schema: Schema) {
-    const files = this.folders.map((folder) => join(folder, name)).filter((file) => existsSync(file));
-    return files.flatMap((file) => this.read(file, (text) => parseYaml(schema, text, file)));
+  /** The YAML file of this name, from each folder that has one. */
+  readAll<Schema extends z.ZodType>(name: string, schema: Schema) {
+    return this.existing(name).flatMap((file) => this.read(file, (text) => parseYaml(schema, text, file)));
   }
 
+  /** Gives a list of one, or an empty list if the file has problems. */
   read<T>(file: string, parse: (text: string) => T): T[] {
     try {
       return [parse(readText(file))];
@@ -49,14 +50,18 @@ export class Reader {
   finish(): void {
     if (this.problems.length > 0) throw new ContentError(this.problems);
   }
+
+  private existing(name: string): string[] {
+    return this.folders.map((folder) => join(folder, name)).filter((path) => existsSync(path));
+  }
 }
 
-export function readerFor(ownFolder?: string): Reader {
+export function readerFor(ownFolder?: string): ContentReader {
   if (ownFolder !== undefined && !statSync(ownFolder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new InputError('bad-content', `--content: ${ownFolder} is not a folder.`);
   }
-  return new Reader(ownFolder === undefined ? [builtInContent] : [builtInContent, ownFolder]);
+  return new ContentReader(ownFolder === undefined ? [builtInContent] : [builtInContent, ownFolder]);
 }
 
-export const machineFiles = (reader: Reader) =>
+export const machineFiles = (reader: ContentReader) =>
   new Map([...reader.find('machines', '.yaml', '.yml'), ...reader.find('recordings', '.json')]);

@@ -8,13 +8,11 @@ import { parseMachineFile } from '../files/machine-file';
 import { ContentError } from '../files/read-text';
 import type { LessonContext } from '../markdown/source';
 import { compileLesson, type CompiledLesson } from './compile-lesson';
-import { machineFiles, readerFor } from './folders';
+import { machineFiles, readerFor, type ContentReader } from './folders';
 import { parsePlan } from './plans';
 
-const courseFile = z.strictObject({
-  version: z.literal(1),
-  modules: z.array(z.strictObject({ id: slug, title: z.string(), summary: z.string() })),
-});
+const courseModule = z.strictObject({ id: slug, title: z.string(), summary: z.string() });
+const courseFile = z.strictObject({ version: z.literal(1), modules: z.array(courseModule) });
 
 const glossaryFile = z.strictObject({
   version: z.literal(1),
@@ -24,57 +22,57 @@ const glossaryFile = z.strictObject({
   ),
 });
 
+type Module = z.output<typeof courseModule>;
+type Render = LessonContext['render'];
+
+/** Where two folders define the same id, the later wins. */
+function lastOfEachId<Item extends { id: string }>(items: Item[]): Item[] {
+  return [...new Map(items.map((item) => [item.id, item])).values()];
+}
+
+function readModules(reader: ContentReader): Module[] {
+  return lastOfEachId(reader.readAll('course.yaml', courseFile).flatMap(({ modules }) => modules));
+}
+
+function readGlossary(reader: ContentReader): Term[] {
+  const terms = reader
+    .readAll('glossary.yaml', glossaryFile)
+    .flatMap((file) => Object.entries(file.terms))
+    .map(([id, term]) => ({ id, ...term }));
+  return lastOfEachId(terms).sort((a, b) => a.term.localeCompare(b.term));
+}
+
 /** Everything in the content folders, checked. Throws `ContentError` with all that is wrong. */
 export class Library {
-  readonly modules: z.output<typeof courseFile>['modules'];
+  readonly modules: Module[];
   readonly glossary: Term[];
   readonly machines = new Map<string, KnownMachine>();
   readonly plans = new Map<string, WorkshopPlan>();
-  /** In course order, without their HTML, which is slow to make: `rendered` has it. */
+  /** The lessons in course order, without their HTML, which is slow to make: `rendered` has it. */
   readonly outlines: CompiledLesson[];
-  private readonly compilers = new Map<string, (render: LessonContext['render']) => CompiledLesson>();
-  private readonly cache = new Map<string, CompiledLesson>();
+  private readonly compilers = new Map<string, (render: Render) => CompiledLesson>();
+  private readonly renderedLessons = new Map<string, CompiledLesson>();
 
   constructor(private readonly ownFolder?: string) {
     const reader = readerFor(ownFolder);
-    const modules = reader.each('course.yaml', courseFile).flatMap((course) => course.modules);
-    this.modules = [...new Map(modules.map((module) => [module.id, module])).values()];
-    const terms = new Map(
-      reader.each('glossary.yaml', glossaryFile).flatMap(({ terms }) => Object.entries(terms)),
-    );
-    this.glossary = [...terms]
-      .map(([id, term]) => ({ id, ...term }))
-      .sort((a, b) => a.term.localeCompare(b.term));
-    for (const [id, file] of machineFiles(reader)) {
+    this.modules = readModules(reader);
+    this.glossary = readGlossary(reader);
+    for (const [id, file] of machineFiles(reader))
       reader.read(file, (text) => this.machines.set(id, parseMachineFile(id, text, file)));
-    }
 
-    const files = reader.find('lessons', '.md');
-    const around = { machines: this.machines, terms: new Set(terms.keys()), lessons: new Set(files.keys()) };
-    const place = ({ lesson }: CompiledLesson) => this.modules.findIndex(({ id }) => id === lesson.module);
-    const outlines = [...files].flatMap(([id, file]) =>
-      reader.read(file, (text) => {
-        const compile = (render: LessonContext['render']) =>
-          compileLesson(id, file, text, { ...around, render });
-        const outline = compile(() => '');
-        if (place(outline) < 0)
-          throw new ContentError([`${file}:1: course.yaml has no module "${outline.lesson.module}"`]);
-        this.compilers.set(id, compile);
-        return outline;
-      }),
-    );
-    this.outlines = outlines.sort((a, b) => place(a) - place(b) || a.order - b.order);
+    const lessonFiles = reader.find('lessons', '.md');
+    const lessonIds = new Set(lessonFiles.keys());
+    this.outlines = this.readLessons(reader, lessonFiles);
     for (const { id, lesson } of this.glossary) {
-      if (lesson && !files.has(lesson))
+      if (lesson && !lessonIds.has(lesson))
         reader.problems.push(`glossary.yaml: ${id} names the lesson "${lesson}", which does not exist`);
     }
-    for (const [id, file] of reader.find('plans', '.yaml', '.yml')) {
-      reader.read(file, (text) => this.plans.set(id, parsePlan(id, text, file, around.lessons)));
-    }
+    for (const [id, file] of reader.find('plans', '.yaml', '.yml'))
+      reader.read(file, (text) => this.plans.set(id, parsePlan(id, text, file, lessonIds)));
     reader.finish();
   }
 
-  /** Reads every file again. If anything is wrong it throws, and stays as it was. */
+  /** Reads every file again. If anything is wrong it throws, and the library stays as it was. */
   reload(): void {
     Object.assign(this, new Library(this.ownFolder));
   }
@@ -83,8 +81,31 @@ export class Library {
     const compile = this.compilers.get(id);
     if (!compile) throw new InputError('not-found', `There is no lesson called "${id}".`);
     const { render } = await import('../markdown/render');
-    const lesson = this.cache.get(id) ?? compile(render);
-    this.cache.set(id, lesson);
+    const lesson = this.renderedLessons.get(id) ?? compile(render);
+    this.renderedLessons.set(id, lesson);
     return lesson;
+  }
+
+  private readLessons(reader: ContentReader, files: Map<string, string>): CompiledLesson[] {
+    const names = {
+      machines: this.machines,
+      terms: new Set(this.glossary.map(({ id }) => id)),
+      lessons: new Set(files.keys()),
+    };
+    const outlines = [...files].flatMap(([id, file]) =>
+      reader.read(file, (text) => {
+        const compile = (render: Render) => compileLesson(id, file, text, { ...names, render });
+        const outline = compile(() => '');
+        if (this.moduleIndex(outline) < 0)
+          throw new ContentError([`${file}:1: course.yaml has no module "${outline.lesson.module}"`]);
+        this.compilers.set(id, compile);
+        return outline;
+      }),
+    );
+    return outlines.sort((a, b) => this.moduleIndex(a) - this.moduleIndex(b) || a.order - b.order);
+  }
+
+  private moduleIndex({ lesson }: CompiledLesson): number {
+    return this.modules.findIndex(({ id }) => id === lesson.module);
   }
 }

@@ -9,7 +9,7 @@ export function parsePlan(
   file: string,
   lessons: ReadonlySet<string>,
 ): WorkshopPlan {
-  const step = z
+  const slot = z
     .strictObject({
       minutes: z.int().min(1).max(600),
       lesson: z
@@ -24,7 +24,7 @@ export function parsePlan(
     version: z.literal(1, 'this lab reads plans of "version: 1"'),
     title: z.string().min(1),
     summary: z.string().default(''),
-    steps: z.array(step).min(1).max(100),
+    steps: z.array(slot).min(1).max(100),
   });
   const { title, summary, steps } = parseYaml(plan, text, file);
   return { id, title, summary, steps };

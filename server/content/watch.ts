@@ -2,26 +2,37 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 const EVERY_MS = 500;
-const FOLDERS = ['.', 'lessons', 'machines', 'recordings', 'plans'];
+const SUBFOLDERS = ['.', 'lessons', 'machines', 'recordings', 'plans'];
+const CONTENT_FILE = /^[^.].*\.(md|ya?ml|json)$/i;
 
-/** Looks rather than listens, since editors save by renaming, and a cluster's file system reports no changes. */
+function contentFilesIn(folder: string): string[] {
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  return readdirSync(folder)
+    .filter((name) => CONTENT_FILE.test(name))
+    .map((name) => join(folder, name));
+}
+
+/** A text that changes whenever a content file is added, saved or removed. */
+function snapshotOf(folder: string): string {
+  return SUBFOLDERS.flatMap((subfolder) => contentFilesIn(join(folder, subfolder)))
+    .map((file) => `${file} ${statSync(file, { throwIfNoEntry: false })?.mtimeMs}`)
+    .join();
+}
+
+/**
+ * Gives a function that stops watching. It polls, since editors save by renaming, and a cluster's file system
+ * reports no changes.
+ */
 export function watchContent(folder: string, onChange: () => void): () => void {
-  const look = () =>
-    FOLDERS.map((name) => join(folder, name))
-      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isDirectory())
-      .flatMap((path) =>
-        readdirSync(path)
-          .filter((name) => /^[^.].*\.(md|ya?ml|json)$/i.test(name))
-          .map((name) => join(path, name)),
-      )
-      .map((file) => `${file} ${statSync(file, { throwIfNoEntry: false })?.mtimeMs}`)
-      .join();
-  let seen = look();
+  let seen = snapshotOf(folder);
   const timer = setInterval(() => {
     try {
-      if (seen !== (seen = look())) onChange();
+      const now = snapshotOf(folder);
+      if (now === seen) return;
+      seen = now;
+      onChange();
     } catch {
-      // A folder went while it was being read. The next look sees that.
+      // A folder went while it was being read. The next poll sees that.
     }
   }, EVERY_MS);
   return () => clearInterval(timer);

@@ -3,11 +3,11 @@ import type Router from '@koa/router';
 import { z } from 'zod';
 import type { Dashboard, Invitation, Projection } from '../../labs/api/class';
 import { parseInput } from '../../labs/basics/schemas';
+import { formatCode } from '../class/codes';
 import { classAsCsv } from '../class/csv';
-import { whereabouts } from '../class/progress';
-import { readable, type Roster } from '../class/roster';
+import { studentProgress } from '../class/progress';
+import type { Roster } from '../class/roster';
 import { tallies } from '../class/tallies';
-import { labReport } from '../learning/report';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
@@ -25,12 +25,12 @@ const settings = z
 
 export const invitationTo = ({ codes }: Roster, address: string): Invitation => ({
   address,
-  code: readable(codes.class),
+  code: formatCode(codes.class),
   link: `${address}/#${codes.link}`,
 });
 
 export function classRoutes(router: Router<State>, services: Services, address: string): void {
-  const { classroom, library, runner } = services;
+  const { classroom, library, runner, reports } = services;
   if (!classroom) return;
   const { roster } = classroom;
 
@@ -51,7 +51,7 @@ export function classRoutes(router: Router<State>, services: Services, address: 
   router.get('/class', notForStudents, async (context) => {
     context.body = {
       ...(await projection(context.query)),
-      roster: roster.students.map((student) => whereabouts(services, student)),
+      roster: roster.students.map((student) => studentProgress(services, student)),
       settings: classroom.settings,
       queue: classroom.queue,
       gpus: runner.hardware.gpus,
@@ -73,22 +73,22 @@ export function classRoutes(router: Router<State>, services: Services, address: 
   });
 
   router.delete('/class/runs/:id', notForStudents, async (context) => {
-    await classroom.cancel(context.params.id ?? '');
+    await classroom.cancelRun(context.params.id ?? '');
     context.body = { queue: classroom.queue };
   });
 
   router.delete('/class/students/:id', notForStudents, async (context) => {
-    await classroom.remove(context.params.id ?? '');
+    await classroom.removeStudent(context.params.id ?? '');
     context.body = { removed: true };
   });
 
   router.get('/class/students/:id/report', notForStudents, async (context) => {
     const { id, nickname } = roster.student(context.params.id ?? '');
-    context.body = { nickname, lessons: await labReport(services, id) };
+    context.body = { nickname, lessons: await reports.lessonsOf(id) };
   });
 
   router.get('/class/export', notForStudents, async (context) => {
     context.attachment('lanelab-class.csv');
-    context.body = await classAsCsv(services, roster.students);
+    context.body = await classAsCsv(reports, roster.students);
   });
 }

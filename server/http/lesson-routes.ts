@@ -5,13 +5,16 @@ import { KiB } from '../../labs/basics/units';
 import { BROWSER_EXPERIMENTS } from '../../labs/browser/experiments';
 import { infoOf } from '../../labs/definition/experiment-info';
 import { EXPERIMENTS } from '../../labs/experiments';
+import { courseModules } from '../learning/course';
 import type { StepKey } from '../store/work-store';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
 
-const guessed = z.number().positive('a guess must be above zero').max(1e15);
-const guess = z.strictObject({ value: z.preprocess((value) => [value].flat(), z.array(guessed).max(16)) });
+const guessedValue = z.number().positive('a guess must be above zero').max(1e15);
+/** One number, or a list of them for a curve. */
+const guessedValues = z.preprocess((value) => [value].flat(), z.array(guessedValue).max(16));
+const guess = z.strictObject({ value: guessedValues });
 const answer = z.strictObject({ response: z.union([z.number(), z.string().max(400)]) });
 
 const draft = z.strictObject({ text: z.string() });
@@ -19,14 +22,16 @@ const MAX_DRAFT_BYTES = 64 * KiB;
 
 const experiments = [...EXPERIMENTS, ...BROWSER_EXPERIMENTS].map(infoOf);
 
-function actionKey({ state, params }: { state: State; params: Record<string, string> }): StepKey {
-  return [state.learner, params.lesson ?? '', params.action ?? ''];
+function stepKey({ state, params }: { state: State; params: Record<string, string> }): StepKey {
+  return [state.learner, params.lesson ?? '', params.step ?? ''];
 }
 
-export function lessonRoutes(router: Router<State>, { tutor, library, classroom }: Services): void {
+export function lessonRoutes(router: Router<State>, services: Services): void {
+  const { library, workReader, tutor, marker, classroom } = services;
+
   router.get('/course', (context) => {
     context.body = {
-      modules: tutor.modules(context.state.learner),
+      modules: courseModules(library, workReader, context.state.learner),
       experiments,
       glossary: library.glossary,
     } satisfies Course;
@@ -35,7 +40,7 @@ export function lessonRoutes(router: Router<State>, { tutor, library, classroom 
   router.get('/lessons/:lesson', async (context) => {
     const { learner, student } = context.state;
     const page = await tutor.page(learner, context.params.lesson ?? '');
-    if (student) classroom?.roster.moveTo(student, page.lesson.id);
+    if (student) classroom?.roster.noteOpenLesson(student, page.lesson.id);
     context.body = page;
   });
 
@@ -43,34 +48,34 @@ export function lessonRoutes(router: Router<State>, { tutor, library, classroom 
     context.body = { html: (await library.rendered(context.params.lesson ?? '')).notes };
   });
 
-  // In a class it would undo locked guesses, and erase what the instructor has seen.
+  // A student may not restart: it would undo locked guesses, and erase what the instructor has seen.
   router.delete('/lessons/:lesson/work', notForStudents, async (context) => {
-    context.body = await tutor.restart(context.state.learner, context.params.lesson ?? '');
+    context.body = await marker.restart([context.state.learner, context.params.lesson ?? '']);
   });
 
-  router.post('/lessons/:lesson/:action/guess', jsonBody(), async (context) => {
-    context.body = await tutor.guess(actionKey(context), bodyOf(context, guess).value);
+  router.post('/lessons/:lesson/:step/guess', jsonBody(), async (context) => {
+    context.body = await tutor.guess(stepKey(context), bodyOf(context, guess).value);
   });
 
-  router.post('/lessons/:lesson/:action/answer', jsonBody(), async (context) => {
-    context.body = await tutor.answer(actionKey(context), bodyOf(context, answer).response);
+  router.post('/lessons/:lesson/:step/answer', jsonBody(), async (context) => {
+    context.body = await marker.answer(stepKey(context), bodyOf(context, answer).response);
   });
 
-  router.post('/lessons/:lesson/:action/reveal', async (context) => {
-    if (context.state.student) await tutor.insistOnATry(actionKey(context));
-    context.body = await tutor.answer(actionKey(context));
+  router.post('/lessons/:lesson/:step/reveal', async (context) => {
+    context.body = await marker.reveal(stepKey(context), { mustTryFirst: context.state.role === 'student' });
   });
 
-  router.post('/lessons/:lesson/:action/hint', async (context) => {
-    context.body = await tutor.hint(actionKey(context));
+  router.post('/lessons/:lesson/:step/hint', async (context) => {
+    context.body = await tutor.hint(stepKey(context));
   });
 
-  router.put('/lessons/:lesson/:action/draft', jsonBody(MAX_DRAFT_BYTES), async (context) => {
-    await tutor.saveDraft(actionKey(context), bodyOf(context, draft).text);
+  router.put('/lessons/:lesson/:step/draft', jsonBody(MAX_DRAFT_BYTES), async (context) => {
+    await marker.saveDraft(stepKey(context), bodyOf(context, draft).text);
     context.body = { saved: true };
   });
 
   router.get('/code/:file', async (context) => {
+    // The highlighter is slow to load, so it waits until someone asks.
     const { listing } = await import('../content/listings');
     context.body = listing(context.params.file ?? '');
   });

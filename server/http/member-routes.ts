@@ -3,8 +3,7 @@ import type Router from '@koa/router';
 import { z } from 'zod';
 import type { Me, News } from '../../labs/api/class';
 import { InputError } from '../../labs/basics/errors';
-import { readable } from '../class/roster';
-import { labReport } from '../learning/report';
+import { formatCode } from '../class/codes';
 import { remember } from './access';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
@@ -21,15 +20,17 @@ const nickname = z
   );
 const joining = z.strictObject({ code: z.string().max(100), nickname: nickname.optional() });
 
-export function memberRoutes(router: Router<State>, services: Services): void {
-  const { classroom, library, news } = services;
-
+export function memberRoutes(
+  router: Router<State>,
+  { classroom, library, openPages, reports }: Services,
+): void {
   router.post('/join', jsonBody(), async (context) => {
     if (!classroom)
       throw new InputError('not-found', 'This lab is not a class, so there is nothing to join.');
     const { roster, settings } = classroom;
     const given = bodyOf(context, joining);
-    remember(context, roster, await roster.admit(given.code, given.nickname, context.ip, settings.closed));
+    const code = await roster.join(given.code, given.nickname, context.ip, settings.closed);
+    remember(context, roster, code);
     context.body = { joined: true };
   });
 
@@ -40,7 +41,7 @@ export function memberRoutes(router: Router<State>, services: Services): void {
     context.body = {
       role,
       nickname: student?.nickname,
-      personalCode: student && readable(student.code),
+      personalCode: student && formatCode(student.code),
       today,
     } satisfies Me;
   });
@@ -51,11 +52,11 @@ export function memberRoutes(router: Router<State>, services: Services): void {
   });
 
   router.get('/news', (context) =>
-    streamEvents<News>(context, (tell, close) => news.subscribe(context.state.learner, { tell, close })),
+    streamEvents<News>(context, (tell, close) => openPages.subscribe(context.state.learner, { tell, close })),
   );
 
   router.get('/report', async (context) => {
     const { learner, student } = context.state;
-    context.body = { nickname: student?.nickname, lessons: await labReport(services, learner) };
+    context.body = { nickname: student?.nickname, lessons: await reports.lessonsOf(learner) };
   });
 }

@@ -1,5 +1,7 @@
+// Makes the server's parts and hands each what it needs. Only the routes see them all together.
 import { join } from 'node:path';
 import { messageOf } from '../../labs/basics/errors';
+import { HERE } from '../../labs/result/describe';
 import { REHEARSAL_FILE } from '../basics/paths';
 import { Classroom } from '../class/classroom';
 import { INSTRUCTOR } from '../class/roster';
@@ -8,8 +10,11 @@ import { watchContent } from '../content/watch';
 import { hardwareFor, type HardwareOptions } from '../executors/choose-hardware';
 import { Runner } from '../executors/runner';
 import { Machines } from '../learning/machines';
-import { OpenPages } from '../learning/news';
+import { Marker } from '../learning/marker';
+import { OpenPages } from '../learning/open-pages';
+import { Reports } from '../learning/report';
 import { Tutor } from '../learning/tutor';
+import { WorkReader } from '../learning/work-reader';
 import { Runs } from '../runs/runs';
 import { ClassStore } from '../store/class-store';
 import { Database } from '../store/database';
@@ -17,6 +22,7 @@ import { MachineStore } from '../store/machine-store';
 import { RunStore } from '../store/run-store';
 import { WorkStore } from '../store/work-store';
 
+/** The one learner of a lab that is not a class. */
 export const SOLO = 'solo';
 
 export interface ServiceOptions extends HardwareOptions {
@@ -26,58 +32,75 @@ export interface ServiceOptions extends HardwareOptions {
   allowIommuP2p?: boolean;
 }
 
-async function createWorkings(options: ServiceOptions) {
+export type Services = Awaited<ReturnType<typeof createServices>>;
+
+export async function createServices(options: ServiceOptions) {
+  const allowIommuPeers = options.allowIommuP2p;
   const library = new Library(options.content);
-  const news = new OpenPages();
-  const runner = new Runner(
-    await hardwareFor({ ...options, onLateSurvey: () => news.tell({ type: 'machines' }) }),
-  );
+  const openPages = new OpenPages();
+  const hardware = await hardwareFor({
+    ...options,
+    onLateSurvey: () => openPages.tell({ type: 'machines' }),
+  });
+  const runner = new Runner(hardware);
+
   const database = Database.open(options.data);
   const stores = { work: new WorkStore(database), runs: new RunStore(database) };
   const runs = new Runs(runner, stores.runs, options.class);
-  const machines = new Machines(library, runner.hardware, new MachineStore(database));
-  const tutor = new Tutor(library, machines, runs, runner, stores);
-  return {
-    library,
-    news,
-    runner,
-    database,
-    stores,
-    runs,
-    machines,
-    tutor,
-    allowIommuPeers: options.allowIommuP2p,
-  };
-}
+  const machines = new Machines(library, hardware, new MachineStore(database));
 
-export type Workings = Awaited<ReturnType<typeof createWorkings>>;
+  const workReader = new WorkReader(stores.work, stores.runs, runs);
+  const tutor = new Tutor(library, workReader, stores.work);
+  const marker = new Marker(library, machines, workReader, stores.work, runner, runs);
+  const reports = new Reports(library, machines, workReader, options.class ? HERE.inClass : HERE.alone);
 
-function reload({ library, news }: Workings): void {
-  try {
-    library.reload();
-    console.error('The content was reloaded.');
-    news.tell({ type: 'course' });
-  } catch (error) {
-    console.error(`${messageOf(error)}\nThe lab keeps the content as it was.`);
-    news.tell({ type: 'content-problems', problems: messageOf(error).split('\n') }, [SOLO, INSTRUCTOR]);
-  }
-}
-
-export async function createServices(options: ServiceOptions) {
-  const workings = await createWorkings(options);
-  const { database, runs, runner } = workings;
   const classroom = options.class
-    ? new Classroom(workings, new ClassStore(database), join(options.data, REHEARSAL_FILE))
+    ? new Classroom(new ClassStore(database), {
+        library,
+        machines,
+        runner,
+        runs,
+        openPages,
+        allowIommuPeers,
+        rehearsalFile: join(options.data, REHEARSAL_FILE),
+      })
     : undefined;
-  const stopWatching = options.content ? watchContent(options.content, () => reload(workings)) : undefined;
+  const stopWatching = options.content
+    ? watchContent(options.content, () => reloadContent(library, openPages))
+    : undefined;
 
   async function close(): Promise<void> {
     stopWatching?.();
-    await runs.close();
+    // A marking ends only once its run has been cancelled, so neither can wait for the other.
+    await Promise.all([marker.close(), runs.close()]);
     await runner.close();
     database.close();
   }
-  return { ...workings, classroom, close };
+
+  return {
+    library,
+    openPages,
+    runner,
+    stores,
+    runs,
+    machines,
+    workReader,
+    tutor,
+    marker,
+    reports,
+    classroom,
+    allowIommuPeers,
+    close,
+  };
 }
 
-export type Services = Awaited<ReturnType<typeof createServices>>;
+function reloadContent(library: Library, openPages: OpenPages): void {
+  try {
+    library.reload();
+    console.error('The content was reloaded.');
+    openPages.tell({ type: 'course' });
+  } catch (error) {
+    console.error(`${messageOf(error)}\nThe lab keeps the content as it was.`);
+    openPages.tell({ type: 'content-problems', problems: messageOf(error).split('\n') }, [SOLO, INSTRUCTOR]);
+  }
+}

@@ -11,10 +11,16 @@ import type { MachineStore } from '../store/machine-store';
 
 export const MAX_OWN_MACHINES = 32;
 
+const LOOKS_LIKE_A_PATH = /[/\\]|\.(ya?ml|json)$/i;
+
+function withoutResults({ id, source, machine, recordedOn, own }: KnownMachine): MachineInfo {
+  return { id, source, machine, recordedOn, own };
+}
+
 /** The machines that a learner can pick: this computer, the library's, and those that they have opened. */
 export class Machines {
-  /** A recording that takes the place of this computer's GPUs. */
-  inPlaceOfGpus?: KnownMachine;
+  /** While this is set, it is used instead of this computer's GPUs. */
+  substituteRecording?: KnownMachine;
   /** By id, which is a hash of the text. */
   private readonly parsed = new Recent<KnownMachine>(2 * MAX_OWN_MACHINES);
 
@@ -25,24 +31,18 @@ export class Machines {
   ) {}
 
   async list(learner: string): Promise<MachineList> {
-    const { inPlaceOfGpus: understudy } = this;
-    const { machine, missing } = understudy
-      ? { machine: undefined, missing: undefined }
-      : await this.hardware.survey();
-    const local: MachineInfo[] = machine ? [{ id: LOCAL, source: 'measured', machine }] : [];
-    const others = [
-      ...(understudy ? [understudy] : []),
-      ...this.library.machines.values(),
-      ...this.store.ids(learner).flatMap((id) => this.own(learner, id) ?? []),
-    ];
-    const machines = [
-      ...local,
-      ...others.map(({ id, source, machine, recordedOn, own }) => ({ id, source, machine, recordedOn, own })),
-    ];
-    const preferred = [this.store.chosen(learner), understudy?.id ?? LOCAL].find((wanted) =>
-      machines.some(({ id }) => id === wanted),
-    );
-    return { machines, selected: preferred ?? DEFAULT_MACHINE, missing };
+    const recording = this.substituteRecording;
+    const survey = recording ? undefined : await this.hardware.survey();
+
+    const machines: MachineInfo[] = [];
+    if (survey?.machine) machines.push({ id: LOCAL, source: 'measured', machine: survey.machine });
+    if (recording) machines.push(withoutResults(recording));
+    const own = this.store.ids(learner).flatMap((id) => this.own(learner, id) ?? []);
+    machines.push(...[...this.library.machines.values(), ...own].map(withoutResults));
+
+    const preferences = [this.store.chosen(learner), recording?.id ?? LOCAL];
+    const selected = preferences.find((wanted) => machines.some(({ id }) => id === wanted));
+    return { machines, selected: selected ?? DEFAULT_MACHINE, missing: survey?.missing };
   }
 
   async selected(learner: string): Promise<MachineInfo> {
@@ -51,21 +51,22 @@ export class Machines {
   }
 
   find(learner: string, id: string): KnownMachine | typeof LOCAL {
-    if (/[/\\]|\.(ya?ml|json)$/i.test(id)) {
+    if (LOOKS_LIKE_A_PATH.test(id)) {
       throw new InputError(
         'machine-is-path',
         `"${id}" is a path, and "machine" must be an id. POST the file's text to /api/machines to get one.`,
       );
     }
-    if (this.inPlaceOfGpus && [LOCAL, this.inPlaceOfGpus.id].includes(id)) return this.inPlaceOfGpus;
-    const found =
-      id === LOCAL ? LOCAL : (this.library.machines.get(id) ?? mysteryMachine(id) ?? this.own(learner, id));
+    if (id === LOCAL) return this.substituteRecording ?? LOCAL;
+    if (id === this.substituteRecording?.id) return this.substituteRecording;
+    const found = this.library.machines.get(id) ?? mysteryMachine(id) ?? this.own(learner, id);
     if (!found)
       throw unknownName('machine', id, [LOCAL, ...this.library.machines.keys(), ...this.store.ids(learner)]);
     return found;
   }
 
   choose(learner: string, id: string): void {
+    // This throws if the learner has no such machine.
     this.find(learner, id);
     if (mysteryMachine(id))
       throw new InputError(
@@ -79,6 +80,7 @@ export class Machines {
   add(learner: string, given: string, fileName: string): string {
     const text = importedMachine(given) ?? given;
     const id = `own-${createHash('sha256').update(text).digest('hex').slice(0, 12)}`;
+    // This throws if the text is not a machine.
     parseMachineFile(id, text, fileName);
     const ids = this.store.ids(learner);
     if (ids.length >= MAX_OWN_MACHINES && !ids.includes(id)) {
@@ -92,13 +94,15 @@ export class Machines {
   }
 
   remove(learner: string, id: string): void {
-    if (!this.store.remove(learner, id))
-      throw new InputError('not-found', `You have no machine of your own called "${id}".`);
+    const wasRemoved = this.store.remove(learner, id);
+    if (!wasRemoved) throw new InputError('not-found', `You have no machine of your own called "${id}".`);
   }
 
   private own(learner: string, id: string): KnownMachine | undefined {
     const text = this.store.text(learner, id);
     if (text === undefined) return undefined;
-    return this.parsed.get(id) ?? this.parsed.set(id, { ...parseMachineFile(id, text, id), own: true });
+    const machine = this.parsed.get(id) ?? { ...parseMachineFile(id, text, id), own: true };
+    this.parsed.set(id, machine);
+    return machine;
   }
 }

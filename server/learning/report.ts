@@ -2,110 +2,127 @@
 import type { LabReport, ReportEntry } from '../../labs/api/class';
 import { escapeHtml } from '../../labs/basics/html';
 import { unique } from '../../labs/basics/lists';
-import { formatQuantity, unitLabel } from '../../labs/basics/units';
+import { formatQuantity } from '../../labs/basics/units';
 import { isDone } from '../../labs/lesson/done';
 import { guessedCurve } from '../../labs/lesson/guessed-curve';
-import { isRequiredStep, isStep, type Html, type QuestionBlock, type Step } from '../../labs/lesson/lesson';
-import { lastGoodResult, lookUp, type Response, type Work } from '../../labs/lesson/work';
+import {
+  isRequiredStep,
+  isStep,
+  type PredictBlock,
+  type QuestionBlock,
+  type RunBlock,
+  type Step,
+} from '../../labs/lesson/lesson';
+import { lastGoodResult, type Work } from '../../labs/lesson/work';
 import type { Machine } from '../../labs/machine/schema';
-import { describeSource, HERE } from '../../labs/result/describe';
-import type { Services } from '../http/services';
-import type { Key } from '../questions/keys';
+import { describeSource } from '../../labs/result/describe';
+import type { Result } from '../../labs/result/result';
+import type { CompiledLesson } from '../content/compile-lesson';
+import type { Library } from '../content/library';
+import type { Question } from '../questions/question';
+import { findQuestion } from './find-step';
+import type { Machines } from './machines';
+import { withValues } from './with-values';
+import type { WorkReader } from './work-reader';
 
-/** For use away from the lesson's page, which is what usually fills them in. */
-export function withValues(html: Html, work: Work, machine: Machine): Html {
-  return html
-    .replace(/<\/?lab-term[^>]*>/g, '')
-    .replace(/<lab-value of="([^"]*)" fact="([^"]*)"><\/lab-value>/g, (_, of: string, name: string) => {
-      const value = lookUp({ of, name }, work, machine) ?? '…';
-      return escapeHtml(typeof value === 'string' ? value : formatQuantity(value));
-    });
-}
+const MAX_FIGURES = 4;
 
-export function responseText({ form }: QuestionBlock, key: Key | undefined, response: Response = ''): string {
-  if (key?.type === 'choice') return key.labels[Number(response)] ?? '';
-  return form.type === 'number' && /[\d.]$/.test(`${response}`)
-    ? `${response} ${unitLabel(form.unit)}`.trim()
-    : `${response}`;
-}
+export type LessonReport = LabReport['lessons'][number];
 
-function entryOf(
-  block: Step,
-  key: Key | undefined,
-  work: Work,
-  here: string,
-): Omit<ReportEntry, 'step'> | undefined {
-  if (block.kind === 'run') {
-    const result = lastGoodResult(work, block.id);
-    const figures = Object.entries(result?.facts ?? {}).flatMap(([, fact]) =>
-      fact.measurement === undefined
-        ? []
-        : `${result?.measurements[fact.measurement]?.title}: ${formatQuantity(fact)}.`,
-    );
-    return (
-      result && {
-        kind: 'run',
-        prompt: escapeHtml(block.title),
-        answer: [result.summary ?? result.reason, ...unique(figures).slice(0, 4)].join(' '),
-        detail: describeSource(result, here),
-      }
-    );
+export class Reports {
+  /** `here` is how a report names the machine that measured: one of `HERE`. */
+  constructor(
+    private readonly library: Library,
+    private readonly machines: Machines,
+    private readonly workReader: WorkReader,
+    private readonly here: string,
+  ) {}
+
+  /** The lessons in which the learner has done something. */
+  async lessonsOf(learner: string): Promise<LessonReport[]> {
+    const { machine } = await this.machines.selected(learner);
+    const started = this.library.outlines.filter(({ lesson }) => this.workReader.hasStarted(learner, lesson));
+    const reports = [];
+    for (const { lesson } of started) {
+      const compiled = await this.library.rendered(lesson.id);
+      reports.push(this.lessonReport(compiled, this.workReader.work(learner, compiled), machine));
+    }
+    return reports.filter(({ entries }) => entries.length > 0);
   }
-  if (block.kind === 'predict') {
-    const value = work.guesses[block.id];
-    const result = lastGoodResult(work, block.fact.of);
-    if (value === undefined) return undefined;
-    const curve = guessedCurve(block, work)?.map(({ devices, speedup }) => `${speedup}× on ${devices}`);
-    const actual = result?.facts[block.fact.name];
-    const detail = actual ? `The result was ${formatQuantity(actual)}, ${describeSource(result, here)}.` : '';
-    return {
-      kind: 'guess',
-      prompt: block.html,
-      answer: curve?.join(', ') ?? formatQuantity({ value, unit: block.unit }),
-      detail,
-    };
-  }
-  const attempts = work.attempts[block.id] ?? [];
-  const given = attempts.flatMap(({ response }) =>
-    response === undefined ? [] : responseText(block, key, response),
-  );
-  return attempts.length === 0
-    ? undefined
-    : {
-        kind: 'question',
-        prompt: block.html,
-        answer: given.at(-1) ?? '',
-        detail: given.length > 1 ? `At first: ${given[0]}` : '',
-        verdict: attempts.at(-1)?.verdict,
-        tries: given.length,
-        hints: work.hints[block.id]?.length ?? 0,
-      };
-}
 
-export async function labReport(
-  { library, tutor, machines, stores, classroom }: Services,
-  learner: string,
-): Promise<LabReport['lessons']> {
-  const { machine } = await machines.selected(learner);
-  const lessons = [];
-  for (const outline of library.outlines.filter(
-    ({ lesson }) =>
-      tutor.doneIn(learner, lesson).size > 0 || stores.work.attempts([learner, lesson.id]).length > 0,
-  )) {
-    const compiled = await library.rendered(outline.lesson.id);
+  private lessonReport(compiled: CompiledLesson, work: Work, machine: Machine): LessonReport {
     const { id, title, blocks } = compiled.lesson;
-    const work = tutor.work(learner, compiled);
-    const entries = blocks.filter(isStep).flatMap((block) => {
-      const entry = entryOf(block, compiled.keys.get(block.id), work, classroom ? HERE.inClass : HERE.alone);
-      return entry ? { step: block.id, ...entry, prompt: withValues(entry.prompt, work, machine) } : [];
-    });
-    if (entries.length > 0)
-      lessons.push({
-        id,
-        title,
-        entries,
-        finished: blocks.filter(isRequiredStep).every((step) => isDone(step, work)),
-      });
+    const entries = blocks
+      .filter(isStep)
+      .flatMap((step) => this.entryFor(step, compiled, work) ?? [])
+      .map((entry) => ({ ...entry, prompt: withValues(entry.prompt, work, machine) }));
+    const finished = blocks.filter(isRequiredStep).every((step) => isDone(step, work));
+    return { id, title, entries, finished };
   }
-  return lessons;
+
+  /** Undefined for a step that the learner has not taken. */
+  private entryFor(step: Step, compiled: CompiledLesson, work: Work): ReportEntry | undefined {
+    switch (step.kind) {
+      case 'predict':
+        return guessEntry(step, work, this.here);
+      case 'run':
+        return runEntry(step, work, this.here);
+      case 'question':
+        return questionEntry(step, findQuestion(compiled, step.id), work);
+    }
+  }
+}
+
+function guessEntry(block: PredictBlock, work: Work, here: string): ReportEntry | undefined {
+  const value = work.guesses[block.id];
+  if (value === undefined) return undefined;
+  const curve = guessedCurve(block, work)?.map(({ devices, speedup }) => `${speedup}× on ${devices}`);
+  const result = lastGoodResult(work, block.fact.of);
+  const actual = result?.facts[block.fact.name];
+  return {
+    step: block.id,
+    kind: 'guess',
+    prompt: block.html,
+    answer: curve?.join(', ') ?? formatQuantity({ value, unit: block.unit }),
+    detail: actual ? `The result was ${formatQuantity(actual)}, ${describeSource(result, here)}.` : '',
+  };
+}
+
+function runEntry(block: RunBlock, work: Work, here: string): ReportEntry | undefined {
+  const result = lastGoodResult(work, block.id);
+  if (!result) return undefined;
+  return {
+    step: block.id,
+    kind: 'run',
+    prompt: escapeHtml(block.title),
+    answer: [result.summary ?? result.reason, ...mainFigures(result)].join(' '),
+    detail: describeSource(result, here),
+  };
+}
+
+/** The first few facts that are measurements, each as a sentence. */
+function mainFigures({ facts, measurements }: Result): string[] {
+  const figures = Object.values(facts).flatMap((fact) => {
+    if (fact.measurement === undefined) return [];
+    return `${measurements[fact.measurement]?.title}: ${formatQuantity(fact)}.`;
+  });
+  return unique(figures).slice(0, MAX_FIGURES);
+}
+
+function questionEntry(block: QuestionBlock, question: Question, work: Work): ReportEntry | undefined {
+  const attempts = work.attempts[block.id] ?? [];
+  if (attempts.length === 0) return undefined;
+  const answers = attempts
+    .flatMap(({ response }) => response ?? [])
+    .map((response) => question.responseText(response));
+  return {
+    step: block.id,
+    kind: 'question',
+    prompt: block.html,
+    answer: answers.at(-1) ?? '',
+    detail: answers.length > 1 ? `At first: ${answers[0]}` : '',
+    verdict: attempts.at(-1)?.verdict,
+    tries: answers.length,
+    hints: work.hints[block.id]?.length ?? 0,
+  };
 }

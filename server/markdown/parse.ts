@@ -1,4 +1,5 @@
-import type { Root } from 'mdast';
+import type { Root, RootContent } from 'mdast';
+import type { ContainerDirective } from 'mdast-util-directive';
 import remarkDirective from 'remark-directive';
 import remarkFrontmatter from 'remark-frontmatter';
 import remarkGfm from 'remark-gfm';
@@ -15,3 +16,6 @@ export const markdown = unified()
   .use(remarkDirective);
 
 export const parseMarkdown = (text: string) => (savedParse(text) as Root | undefined) ?? markdown.parse(text);
+
+export const isContainer = (node: RootContent, name: string): node is ContainerDirective =>
+  node.type === 'containerDirective' && node.name === name;

@@ -10,30 +10,39 @@ const BOXES: Record<string, { tag: string; labelTag: string }> = {
   flow: { tag: 'figure', labelTag: 'figcaption' },
 };
 
+/** Splits text at each {{ run.fact }}, which becomes an element that the page fills in. */
 function withFacts(node: Text, source: LessonSource): PhrasingContent[] {
-  return node.value.split(/(\{\{.*?\}\})/s).map((value): PhrasingContent => {
-    const name = /^\{\{(.*)\}\}$/s.exec(value)?.[1]?.trim();
-    if (name === undefined && /\{\{|\}\}/.test(value))
-      source.complain(node, 'a "{{" and its "}}" do not pair up');
-    const cited = name === undefined ? undefined : source.attempt(node, () => source.cite(name, node));
-    if (!cited) return { type: 'text', value };
-    const hProperties = { of: cited.fact.of, fact: cited.fact.name };
-    return { type: 'emphasis', children: [], data: { hName: 'lab-value', hProperties } };
-  });
+  return node.value.split(/(\{\{.*?\}\})/s).map((piece) => textOrFact(piece, node, source));
 }
 
-function resolveLink(link: Link, { context: around }: LessonSource): void {
+function textOrFact(piece: string, node: Text, source: LessonSource): PhrasingContent {
+  const text: Text = { type: 'text', value: piece };
+  const name = /^\{\{(.*)\}\}$/s.exec(piece)?.[1]?.trim();
+  if (name === undefined) {
+    if (/\{\{|\}\}/.test(piece)) source.complain(node, 'a "{{" and its "}}" do not pair up');
+    return text;
+  }
+  const cited = source.catchProblem(node, () => source.cite(name, node));
+  if (!cited) return text;
+  // Any inline node would do here, since `hName` replaces its tag.
+  const hProperties = { of: cited.fact.of, fact: cited.fact.name };
+  return { type: 'emphasis', children: [], data: { hName: 'lab-value', hProperties } };
+}
+
+function resolveLink(link: Link, { context }: LessonSource): void {
   const [, scheme, id = ''] = /^(term|lesson):(.*)$/.exec(link.url) ?? [];
-  if (scheme && !(scheme === 'term' ? around.terms : around.lessons).has(id))
-    throw problem(`there is no ${scheme} "${id}"`);
-  if (!scheme && !/^(https?:\/\/|\/|#)/.test(link.url)) {
+  if (scheme === 'term') {
+    if (!context.terms.has(id)) throw problem(`there is no term "${id}"`);
+    link.data = { hName: 'lab-term', hProperties: { term: id, href: undefined } };
+  } else if (scheme === 'lesson') {
+    if (!context.lessons.has(id)) throw problem(`there is no lesson "${id}"`);
+    link.url = `/lessons/${id}`;
+  } else if (!/^(https?:\/\/|\/|#)/.test(link.url)) {
     throw problem(`a link starts with https://, /, #, term: or lesson:, and "${link.url}" does not`);
   }
-  if (scheme === 'lesson') link.url = `/lessons/${id}`;
-  if (scheme === 'term') link.data = { hName: 'lab-term', hProperties: { term: id, href: undefined } };
 }
 
-function dressBox(box: ContainerDirective): void {
+function setBoxTags(box: ContainerDirective): void {
   const style = Object.hasOwn(BOXES, box.name) ? BOXES[box.name] : undefined;
   if (!style) throw problem(`":::${box.name}" is not a directive that can stand here`);
   const [label] = box.children;
@@ -52,11 +61,12 @@ function asTyped(node: Nodes, { text }: LessonSource): Text {
   };
 }
 
+/** Rewrites the nodes in place, and gives their HTML. */
 export function prose(nodes: RootContent[], source: LessonSource): Html {
   const root: Root = { type: 'root', children: nodes };
   visit(root, (node, index = 0, parent) => {
-    if (node.type === 'link') source.attempt(node, () => resolveLink(node, source));
-    if (node.type === 'containerDirective') source.attempt(node, () => dressBox(node));
+    if (node.type === 'link') source.catchProblem(node, () => resolveLink(node, source));
+    if (node.type === 'containerDirective') source.catchProblem(node, () => setBoxTags(node));
     if (node.type === 'leafDirective')
       source.complain(node, `"::${node.name}" is not a directive that can stand here`);
     if (node.type === 'image' || node.type === 'definition')

@@ -9,19 +9,21 @@ import { unified } from 'unified';
 import { visit } from 'unist-util-visit';
 import { highlightToTree } from './highlight';
 
-const code = (_: unknown, { value, lang }: Code) =>
+const highlightCode = (_state: unknown, { value, lang }: Code) =>
   highlightToTree(value, lang ?? 'text').children as ElementContent[];
 
-/** Keeps a number on one line with its unit. */
+const SPACE_BEFORE_UNIT = /(\d)\s(?=(?:[kKMGT]i?B|GT|[mµn]?s)\b|×\d)/g;
+
+/** A plugin that keeps a number on one line with its unit. */
 const bindUnits = () => (tree: Root) =>
   visit(tree, 'text', (text) => {
-    text.value = text.value.replace(/(\d)\s(?=(?:[kKMGT]i?B|GT|[mµn]?s)\b|×\d)/g, '$1\u00a0');
+    text.value = text.value.replace(SPACE_BEFORE_UNIT, '$1\u00a0');
   });
 
 const processor = unified()
   .use(bindUnits)
   .use(remarkSmartypants, { dashes: false })
-  .use(remarkRehype, { handlers: { code } })
+  .use(remarkRehype, { handlers: { code: highlightCode } })
   .use(rehypeKatex)
   .use(rehypeStringify);
 

@@ -1,10 +1,11 @@
 import type { Nodes, RootContent } from 'mdast';
-import { InputError } from '../../labs/basics/errors';
+import { InputError, unknownName } from '../../labs/basics/errors';
 import { anyExperiment } from '../../labs/browser/experiments';
 import type { FactRef, Html, RunBlock } from '../../labs/lesson/lesson';
 import { MACHINE_FACTS } from '../../labs/machine/facts';
 import type { Machine } from '../../labs/machine/schema';
 
+/** The names that a lesson may refer to, and how its HTML is made. */
 export interface LessonContext {
   machines: ReadonlyMap<string, { machine: Machine }>;
   terms: ReadonlySet<string>;
@@ -34,14 +35,26 @@ export class LessonSource {
   }
 
   /** Notes bad input against the node's line and carries on, so that one pass finds every problem. */
-  attempt<T>(node: Nodes, work: () => T): T | undefined {
+  catchProblem<T>(node: Nodes, compile: () => T): T | undefined {
     try {
-      return work();
+      return compile();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.complain(node, error.message);
       return undefined;
     }
+  }
+
+  machine(id: string): Machine {
+    const found = this.context.machines.get(id);
+    if (!found) throw unknownName('machine', id, this.context.machines.keys());
+    return found.machine;
+  }
+
+  run(id: string): RunBlock {
+    const block = this.runs.get(id);
+    if (!block) throw unknownName('run', id, this.runs.keys());
+    return block;
   }
 
   /** Resolves "run.fact". The unit is absent for a fact that is a name. */
@@ -61,4 +74,5 @@ export class LessonSource {
   }
 }
 
+/** A mistake of the author's. `catchProblem` adds the file and the line. */
 export const problem = (message: string) => new InputError('bad-content', message);

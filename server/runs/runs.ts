@@ -64,7 +64,7 @@ export class Runs {
 
   /** One run, ahead of the queue, that counts as each learner's own. */
   startForAll(learners: string[], run: PlannedRun, exercise: Exercise): void {
-    const reserved = this.store.together(() =>
+    const reserved = this.store.transaction(() =>
       learners.map((learner) => ({ learner, id: this.reserve(learner, run, exercise) })),
     );
     const queued = this.enqueue(run, 'first');

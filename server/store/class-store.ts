@@ -5,7 +5,7 @@ export interface Student {
   nickname: string;
   /** The secret by which a browser shows that it is this student. */
   code: string;
-  /** The one that they last opened. */
+  /** The lesson that they last opened. */
   lesson: string | null;
 }
 
@@ -23,7 +23,7 @@ export class ClassStore {
     this.database.run('INSERT INTO students (id, nickname, code) VALUES (?, ?, ?)', id, nickname, code);
   }
 
-  moveTo(id: string, lesson: string): void {
+  setLesson(id: string, lesson: string): void {
     this.database.run('UPDATE students SET lesson = ? WHERE id = ?', lesson, id);
   }
 
@@ -34,8 +34,9 @@ export class ClassStore {
   /** Stores `initial` the first time. */
   setting<Value>(name: string, initial: Value): Value {
     const [row] = this.database.all<{ value: string }>('SELECT value FROM settings WHERE name = ?', name);
-    if (!row) this.set(name, initial);
-    return row ? (JSON.parse(row.value) as Value) : initial;
+    if (row) return JSON.parse(row.value) as Value;
+    this.set(name, initial);
+    return initial;
   }
 
   set(name: string, value: unknown): void {

@@ -4,7 +4,7 @@ import Sqlite from 'libsql';
 import { messageOf } from '../../labs/basics/errors';
 import { explainDatabaseError } from './database-errors';
 
-/** Each entry takes the schema one version on. Released entries are never edited. */
+/** Each entry takes the schema one version on. Released entries are never edited. `action` holds a step's id. */
 const MIGRATIONS = [
   `CREATE TABLE learners (id TEXT PRIMARY KEY, machine TEXT) STRICT;
    CREATE TABLE guesses (
@@ -63,14 +63,15 @@ export class Database {
     return this.statement(sql).all(values) as Row[];
   }
 
-  /** After a full disk SQLite has rolled back by itself, and a second try would hide the cause. */
-  transaction<T>(work: () => T): T {
+  /** Keeps all that `write` writes, or none of it. */
+  transaction<T>(write: () => T): T {
     this.sqlite.exec('BEGIN IMMEDIATE');
     try {
-      const result = work();
+      const result = write();
       this.sqlite.exec('COMMIT');
       return result;
     } catch (error) {
+      // After a full disk SQLite has rolled back by itself, and a second try would hide the cause.
       if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
       throw error;
     }

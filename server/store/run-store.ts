@@ -3,6 +3,9 @@ import type { Result, Status } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import type { Database } from './database';
 
+const SUMMARY_FIELDS = ['experiment', 'machineName', 'adapter', 'changes', 'source', 'status', 'params'];
+
+/** Every run's result, with its learner, and with its lesson and step if it was made for one. */
 export class RunStore {
   constructor(private readonly database: Database) {}
 
@@ -23,9 +26,9 @@ export class RunStore {
     this.database.run(sql, result.status, JSON.stringify(result), JSON.stringify(ids));
   }
 
-  /** All of the work's rows, or none. */
-  together<T>(work: () => T): T {
-    return this.database.transaction(work);
+  /** Keeps all the rows that `write` adds, or none. */
+  transaction<T>(write: () => T): T {
+    return this.database.transaction(write);
   }
 
   result(learner: string, id: string): Result | undefined {
@@ -37,31 +40,25 @@ export class RunStore {
     return row && (JSON.parse(row.result) as Result);
   }
 
+  /** Newest first. SQLite picks the fields out, so that no whole result is parsed here. */
   recent(learner: string, count: number): RunSummary[] {
-    const fields = ['experiment', 'machineName', 'adapter', 'changes', 'source', 'status', 'params'].map(
-      (name) => `'${name}', result -> '${name}'`,
-    );
-    const summary = `json_object('id', id, 'at', strftime('%Y-%m-%dT%H:%M:%SZ', at), ${fields.join()})`;
-    return this.database
-      .all<{ summary: string }>(
-        `SELECT ${summary} AS summary FROM runs WHERE learner = ? ORDER BY rowid DESC LIMIT ?`,
-        learner,
-        count,
-      )
-      .map((row) => JSON.parse(row.summary) as RunSummary);
+    const fields = SUMMARY_FIELDS.map((name) => `'${name}', result -> '${name}'`).join();
+    const summary = `json_object('id', id, 'at', strftime('%Y-%m-%dT%H:%M:%SZ', at), ${fields})`;
+    const sql = `SELECT ${summary} AS summary FROM runs WHERE learner = ? ORDER BY rowid DESC LIMIT ?`;
+    const rows = this.database.all<{ summary: string }>(sql, learner, count);
+    return rows.map((row) => JSON.parse(row.summary) as RunSummary);
   }
 
-  /** Who has made each of a lesson's runs to its end. */
-  doneIn(lesson: string) {
-    const sql =
-      "SELECT DISTINCT learner, action FROM runs WHERE lesson = ? AND status IN ('ok', 'corrupt', 'hung')";
-    return this.database.all<{ learner: string; action: string }>(sql, lesson);
+  /** How each learner's runs in a lesson have ended. It reads only an index, and no result. */
+  everyonesStatuses(lesson: string) {
+    const sql = 'SELECT DISTINCT learner, action AS step, status FROM runs WHERE lesson = ?';
+    return this.database.all<{ learner: string; step: string; status: Status }>(sql, lesson);
   }
 
   /** Newest first, without their results. */
   inLesson(learner: string, lesson: string) {
-    return this.database.all<{ id: string; action: string; status: Status }>(
-      'SELECT id, action, status FROM runs WHERE learner = ? AND lesson = ? ORDER BY rowid DESC',
+    return this.database.all<{ id: string; step: string; status: Status }>(
+      'SELECT id, action AS step, status FROM runs WHERE learner = ? AND lesson = ? ORDER BY rowid DESC',
       learner,
       lesson,
     );

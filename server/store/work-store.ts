@@ -1,21 +1,25 @@
 import { at } from '../../labs/basics/lists';
-import type { Attempt } from '../../labs/lesson/work';
+import type { Attempt, Verdict } from '../../labs/lesson/work';
 import type { Database } from './database';
 
 export type LessonKey = [learner: string, lesson: string];
-export type StepKey = [...LessonKey, action: string];
+export type StepKey = [...LessonKey, step: string];
 
 const TABLES = ['guesses', 'attempts', 'hints', 'drafts'] as const;
+type Table = (typeof TABLES)[number];
 
-/** Each learner's guesses, answers, hints and drafts. */
+const parseAttempt = (json: string) => JSON.parse(json) as Attempt;
+
+/** Each learner's guesses, answers, hints and drafts. Rows are given in the order that they were made. */
 export class WorkStore {
   constructor(private readonly database: Database) {}
 
   /** Locks all the points of a guess at once. Gives false if it is already locked. */
-  addGuess(key: LessonKey, points: [action: string, value: number][]): boolean {
+  addGuess(key: LessonKey, points: { step: string; value: number }[]): boolean {
     const rows = points.map(() => '(?, ?, ?, ?)').join();
+    const values = points.flatMap(({ step, value }) => [...key, step, value]);
     const sql = `INSERT OR IGNORE INTO guesses (learner, lesson, action, value) VALUES ${rows}`;
-    return this.database.run(sql, ...points.flatMap((point) => [...key, ...point])) > 0;
+    return this.database.run(sql, ...values) > 0;
   }
 
   addAttempt(key: StepKey, attempt: Attempt): void {
@@ -38,56 +42,47 @@ export class WorkStore {
   }
 
   drafts(key: LessonKey) {
-    return this.select<{ text: string }>('drafts', 'text', key);
+    return this.ofLearner<{ text: string }>('drafts', 'text', key);
   }
 
   guesses(key: LessonKey) {
-    return this.select<{ value: number }>('guesses', 'value', key);
+    return this.ofLearner<{ value: number }>('guesses', 'value', key);
   }
 
   attempts(key: LessonKey) {
-    return this.select<{ attempt: string }>('attempts', 'attempt', key).map(({ action, attempt }) => ({
-      action,
-      attempt: JSON.parse(attempt) as Attempt,
-    }));
+    const rows = this.ofLearner<{ attempt: string }>('attempts', 'attempt', key);
+    return rows.map((row) => ({ ...row, attempt: parseAttempt(row.attempt) }));
+  }
+
+  /** The attempts without their replies, which are long. */
+  verdicts(key: LessonKey) {
+    return this.ofLearner<{ verdict: Verdict }>('attempts', "attempt ->> 'verdict' AS verdict", key);
   }
 
   hints(key: LessonKey) {
-    return this.select<{ taken: number }>('hints', 'taken', key);
+    return this.ofLearner<{ taken: number }>('hints', 'taken', key);
   }
 
-  /** The guesses that are locked, and the questions that are over. */
-  settled(key: LessonKey): string[] {
-    const of = (table: string) => `SELECT action FROM ${table} WHERE learner = ? AND lesson = ?`;
-    const sql = `${of('guesses')} UNION ${of('attempts')} AND attempt ->> 'verdict' != 'wrong'`;
-    return this.database.all<{ action: string }>(sql, ...key, ...key).map(({ action }) => action);
+  everyonesGuesses(lesson: string) {
+    return this.ofEveryone<{ value: number }>('guesses', 'value', lesson);
   }
 
-  /** The wrong tries at one action, and the minutes since the learner last did anything in the lesson. */
-  struggle([learner, lesson, action]: StepKey): { tries: number; minutes: number | null } {
-    const times = ['guesses', 'attempts', 'runs'].map(
-      (table) => `SELECT at FROM ${table} WHERE learner = ?1 AND lesson = ?2`,
-    );
-    const sql = `SELECT (SELECT count(*) FROM attempts WHERE learner = ?1 AND lesson = ?2 AND action = ?3) AS tries,
-      (unixepoch() - unixepoch(max(at))) / 60 AS minutes FROM (${times.join(' UNION ALL ')})`;
-    return at(this.database.all(sql, learner, lesson, action), 0);
+  everyonesAttempts(lesson: string) {
+    const rows = this.ofEveryone<{ attempt: string }>('attempts', 'attempt', lesson);
+    return rows.map((row) => ({ ...row, attempt: parseAttempt(row.attempt) }));
   }
 
-  /** Everyone's, in the order that they were made. */
-  allIn(lesson: string) {
-    type Row = { learner: string; action: string };
-    const rows = <More>(table: string, column: string) =>
-      this.database.all<Row & More>(
-        `SELECT learner, action, ${column} FROM ${table} WHERE lesson = ? ORDER BY rowid`,
-        lesson,
-      );
-    return {
-      guesses: rows<{ value: number }>('guesses', 'value'),
-      attempts: rows<{ attempt: string }>('attempts', 'attempt').map((row) => ({
-        ...row,
-        attempt: JSON.parse(row.attempt) as Attempt,
-      })),
-    };
+  /** The tries at one step, and the minutes since the learner last did anything in the lesson, if they ever did. */
+  activity(key: StepKey): { tries: number; idleMinutes: number | null } {
+    const sql = `
+      SELECT
+        (SELECT count(*) FROM attempts WHERE learner = ?1 AND lesson = ?2 AND action = ?3) AS tries,
+        (unixepoch() - unixepoch(max(at))) / 60 AS idleMinutes
+      FROM (
+        SELECT at FROM guesses WHERE learner = ?1 AND lesson = ?2
+        UNION ALL SELECT at FROM attempts WHERE learner = ?1 AND lesson = ?2
+        UNION ALL SELECT at FROM runs WHERE learner = ?1 AND lesson = ?2)`;
+    return at(this.database.all(sql, ...key), 0);
   }
 
   /** The lesson's runs are kept, but no longer count towards it. */
@@ -103,8 +98,13 @@ export class WorkStore {
     });
   }
 
-  private select<Row>(table: (typeof TABLES)[number], column: keyof Row & string, key: LessonKey) {
-    const sql = `SELECT action, ${column} FROM ${table} WHERE learner = ? AND lesson = ? ORDER BY rowid`;
-    return this.database.all<Row & { action: string }>(sql, ...key);
+  private ofLearner<Row>(table: Table, column: string, key: LessonKey) {
+    const sql = `SELECT action AS step, ${column} FROM ${table} WHERE learner = ? AND lesson = ? ORDER BY rowid`;
+    return this.database.all<Row & { step: string }>(sql, ...key);
+  }
+
+  private ofEveryone<Row>(table: Table, column: string, lesson: string) {
+    const sql = `SELECT learner, action AS step, ${column} FROM ${table} WHERE lesson = ? ORDER BY rowid`;
+    return this.database.all<Row & { learner: string; step: string }>(sql, lesson);
   }
 }

@@ -17,7 +17,7 @@ suiteNeeding(['addon', 'standIn'], 'a class’s GPUs', () => {
   });
   afterAll(() => lab.stop());
 
-  it('gives each student one place, shows it, merges equal requests, and serves them in turn', async () => {
+  it('gives each student one position, shows it, merges equal requests, and serves them in turn', async () => {
     const [a, b, c, d] = students;
     await set({ paused: true });
     const ids = [

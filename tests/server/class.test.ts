@@ -3,8 +3,11 @@ import { readFileSync } from 'node:fs';
 import { get } from 'node:https';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { isDone } from '../../labs/lesson/done';
+import { isStep } from '../../labs/lesson/lesson';
 import { createApi } from '../../server/http/app';
 import { serveClass } from '../support/class';
+import { folderOf, lessonText } from '../support/content';
 import { client, lanelab, scratchFolder, serve } from '../support/lab';
 import { builtInText } from '../support/machines';
 import { suiteNeeding } from '../support/tools';
@@ -25,7 +28,7 @@ describe('a class', () => {
   });
   afterAll(() => lab.stop());
 
-  it('walks every route as a stranger, a student and the instructor', async () => {
+  it('walks every route as an outsider, a student and the instructor', async () => {
     const routes = createApi({ classroom: {} }, '').stack.map(({ methods, path }) => [
       methods.at(-1),
       path.slice('/api'.length),
@@ -45,8 +48,8 @@ describe('a class', () => {
         await lab.student(`Walker ${routes.indexOf(route)}`),
         lab.instructor,
       ].map((who) => statusOf(who, route));
-      const [stranger, student, instructor] = await Promise.all(statuses);
-      expect([stranger, student === 403], route.join(' ')).toEqual([401, forInstructors(route)]);
+      const [outsider, student, instructor] = await Promise.all(statuses);
+      expect([outsider, student === 403], route.join(' ')).toEqual([401, forInstructors(route)]);
       for (const status of [student, instructor]) expect(status, route.join(' ')).toBeLessThan(500);
       expect([401, 403], route.join(' ')).not.toContain(instructor);
     }
@@ -123,9 +126,12 @@ describe('a class', () => {
   it('shows who is stuck and on what, and names nobody to the projector', async () => {
     const student = await lab.student('=HYPERLINK("x")');
     const { blocks: own } = (await student.send('GET', '/lessons/who-can-peer')).body.lesson;
-    const actions = own.filter(({ kind }) => ['predict', 'run', 'question'].includes(kind));
-    const question = actions.find(({ form }) => form?.type === 'choice');
-    for (const { kind, id, experiment, fallback, params } of actions.slice(0, actions.indexOf(question))) {
+    const lessonSteps = own.filter(({ kind }) => ['predict', 'run', 'question'].includes(kind));
+    const question = lessonSteps.find(({ form }) => form?.type === 'choice');
+    for (const { kind, id, experiment, fallback, params } of lessonSteps.slice(
+      0,
+      lessonSteps.indexOf(question),
+    )) {
       if (kind === 'predict') await student.send('POST', `/lessons/who-can-peer/${id}/guess`, { value: 3 });
       else
         await student.run({
@@ -193,6 +199,28 @@ describe('a class', () => {
   });
 });
 
+it('counts a run that went wrong as done only where the lesson has text for that, as the student’s page does', async () => {
+  const run = (id) => `::run{id=${id} experiment=peer-verify on=dual-4090}\n`;
+  const text = `${run('foreseen')}\n:::when{run=foreseen outcome=corrupt,hung}\nAs feared.\n:::\n\n${run('unforeseen')}`;
+  const lab = await serveClass({ args: ['--content', folderOf({ 'lessons/mine.md': lessonText(text) })] });
+  try {
+    const student = await lab.student('Unlucky');
+    await student.send('GET', '/lessons/mine');
+    for (const id of ['foreseen', 'foreseen', 'unforeseen']) {
+      const request = { experiment: 'peer-verify', machine: 'dual-4090', exercise: { lesson: 'mine', id } };
+      expect((await student.run(request)).status).toMatch(/corrupt|hung/);
+    }
+
+    const { lesson, work } = (await student.send('GET', '/lessons/mine')).body;
+    expect(lesson.blocks.filter(isStep).map((step) => isDone(step, work))).toEqual([true, false]);
+    const { steps, roster } = (await lab.instructor.send('GET', '/class?lesson=mine')).body;
+    expect(steps.map(({ done }) => done)).toEqual([1, 0]);
+    expect(roster).toMatchObject([{ steps: 2, stepsDone: 1 }]);
+  } finally {
+    await lab.stop();
+  }
+});
+
 describe('serving', () => {
   it.each([
     [['--host', '0.0.0.0'], 'loopback only'],
@@ -207,7 +235,8 @@ describe('serving', () => {
 
   suiteNeeding(['openssl'], 'with a certificate', () => {
     it('answers over https', async () => {
-      const [cert, key] = ['cert.pem', 'key.pem'].map((name) => join(scratchFolder(), name));
+      const cert = join(scratchFolder(), 'cert.pem');
+      const key = join(scratchFolder(), 'key.pem');
       execFileSync(
         'openssl',
         [

@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fitParams, resolveGpus } from '../../labs/definition/gpu-params';
@@ -5,8 +7,10 @@ import { controlsOf } from '../../labs/definition/params';
 import { findExperiment } from '../../labs/experiments';
 import { unmetNeed } from '../../labs/machine/needs';
 import { recordedResult } from '../../labs/run/recording';
-import { liveRuns } from '../../server/cli/recording';
+import { root } from '../../server/basics/paths';
+import { liveRuns } from '../../server/cli/lesson-runs';
 import { compileLesson } from '../../server/content/compile-lesson';
+import { QUESTION_KINDS } from '../../server/content/compile-question';
 import { Library } from '../../server/content/library';
 import { parseMachineFile } from '../../server/files/machine-file';
 import { ContentError } from '../../server/files/read-text';
@@ -17,8 +21,8 @@ import { lanelab } from '../support/lab';
 import { builtIn, builtInText } from '../support/machines';
 
 const { machines } = new Library();
-const around = { machines, terms: new Set(['host']), lessons: new Set(['lanes']), render };
-const compileText = (text) => compileLesson('mine', 'mine.md', text, around);
+const context = { machines, terms: new Set(['host']), lessons: new Set(['lanes']), render };
+const compileText = (text) => compileLesson('mine', 'mine.md', text, context);
 const compile = (body) => compileText(lessonText(body));
 
 const RUN = '::run{id=copy experiment=device-copy}\n';
@@ -76,6 +80,10 @@ describe('lessons', () => {
     ['::::matrix{id=q machine=teaching-rig gpus=0,9}\nQ\n::::', /no part called "gpu9"/],
     ['::::link{id=q machine=teaching-rig shared=0,2}\nQ\n::::', /no link of this machine answers/],
     ['::::link{id=q machine=teaching-rig}\nQ\n::::', /give either narrowest/],
+    [
+      '::::link{id=q machine=teaching-rig narrowest=node0,gpu3}\nQ\n\n:::mistake{links=gpu99}\nNo.\n:::\n::::',
+      /no link called "gpu99"/,
+    ],
     ['::run{id=a experiment=numa on=single-gpu-desktop}', /needs 2 NUMA nodes/],
     ['{{ machine.name }', /do not pair up/],
     [
@@ -112,11 +120,31 @@ describe('lessons', () => {
   });
 
   it('read or explain, however they are damaged', () => {
-    const sound = lessonText(
+    const valid = lessonText(
       `:::predict{id=g fact=copy.copyRate}\nGuess.\n:::\n\n${RUN}\n${WHEN}\n${NUMBER('answer="1 GB" per=copy.copyRate unit=ms')}`,
     );
-    fc.assert(fc.property(damaged(sound), (text) => readsOrExplains(() => compileText(text), 'mine.md')));
+    fc.assert(fc.property(damaged(valid), (text) => readsOrExplains(() => compileText(text), 'mine.md')));
   });
+});
+
+it('has every kind of question on the server, on the page and among the forms', () => {
+  const namesIn = (folder, ending) =>
+    readdirSync(join(root, folder))
+      .filter((name) => name.endsWith(ending))
+      .map((name) => name.slice(0, -ending.length))
+      .sort();
+  const textOf = (file) => readFileSync(join(root, file), 'utf8');
+  const kinds = [...QUESTION_KINDS.keys()].sort();
+  const forms = [...textOf('labs/lesson/forms.ts').matchAll(/type: '(.+?)'/g)].map(([, type]) => type);
+
+  expect(kinds).toContain('choice');
+  expect(namesIn('server/questions/kinds', '.ts')).toEqual(kinds);
+  expect(namesIn('web/components/question-forms', '-form.ts')).toEqual(kinds);
+  expect(forms.sort()).toEqual(kinds);
+  for (const kind of kinds)
+    expect(textOf(`web/components/question-forms/${kind}-form.ts`)).toContain(
+      `@customElement('${kind}-form')`,
+    );
 });
 
 describe('machine files', () => {
@@ -140,9 +168,9 @@ describe('machine files', () => {
     ['memory: 48GiB', 'memory: 48 apples', /"apples" is not a unit/],
     ["driver: '580.65'", 'driver: 580.60', /in quotes/],
     ['name: Teaching rig', 'name: Teaching: rig', /Nested mappings/],
-  ])('give the line and cause when %j becomes %j', (sound, wrong, cause) => {
-    expect(() => parse(rig.replace(sound, wrong))).toThrow(
-      new RegExp(`^mine.yaml:${lineOf(sound)}: .*${cause.source}`),
+  ])('give the line and cause when %j becomes %j', (valid, wrong, cause) => {
+    expect(() => parse(rig.replace(valid, wrong))).toThrow(
+      new RegExp(`^mine.yaml:${lineOf(valid)}: .*${cause.source}`),
     );
   });
 

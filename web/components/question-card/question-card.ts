@@ -1,27 +1,18 @@
 import { html, nothing } from 'lit';
-import { customElement, property, state } from 'lit/decorators.js';
-import type { QuestionBlock } from '../../../labs/lesson/lesson';
-import type { Attempt, Response } from '../../../labs/lesson/work';
-import { browserGpu } from '../../state/browser-gpu';
+import { customElement, property } from 'lit/decorators.js';
+import { closingAttempt } from '../../../labs/lesson/done';
+import type { Html, QuestionBlock } from '../../../labs/lesson/lesson';
+import type { Attempt } from '../../../labs/lesson/work';
 import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';
 import { LabElement } from '../../ui/element';
-import { problemNotice } from '../../ui/problem-notice';
 import { onSubmit } from '../../ui/events';
 import { prose } from '../../ui/markup';
+import { problemNotice } from '../../ui/problem-notice';
+import type { QuestionForm } from '../question-forms/base';
+import { createFormElement, formTagOf } from './forms';
 import { VERDICTS } from './verdicts';
-import { formView } from './forms';
 import './question-card.css';
-
-const HEADINGS = {
-  choice: 'Explain',
-  number: 'Work it out',
-  matrix: 'Fill in',
-  link: 'Pick a link',
-  target: 'Reach the target',
-  shader: 'Write a shader, if you wish',
-  build: 'Build it',
-};
 
 const replyView = ({ verdict, reply }: Attempt) =>
   html`<div class="notice reply ${verdict}" tabindex="-1">
@@ -29,70 +20,86 @@ const replyView = ({ verdict, reply }: Attempt) =>
     ${prose(reply)}
   </div>`;
 
+const hintView = (hint: Html, index: number) =>
+  html`<div class="notice" tabindex="-1">
+    <p class="eyebrow">Hint ${index + 1}</p>
+    ${prose(hint)}
+  </div>`;
+
+const quietButton = (label: string, onClick: () => unknown) =>
+  html`<button type="button" class="button quiet" @click=${onClick}>${label}</button>`;
+
+/** What every kind of question has: its prompt, hints, reply and buttons. The input is the kind's own form. */
 @customElement('question-card')
 export class QuestionCard extends LabElement {
   @property({ attribute: false }) block!: QuestionBlock;
   @property({ attribute: false }) study!: Study;
-  @state() private draft?: Response;
+  private formElement!: QuestionForm;
 
-  private async check(draft?: Response): Promise<void> {
-    if (draft === undefined || draft === '') throw new Error('Give an answer first.');
-    await this.study.answer(this.block.id, draft);
+  private get attempts(): Attempt[] {
+    return this.study.work.attempts[this.block.id] ?? [];
   }
 
-  private buttons(tried: boolean, hintsTaken: number) {
-    const { id, hintCount, form } = this.block;
-    const ask = (what: 'hint' | 'reveal', focus: string) => () =>
-      this.act(() => this.study.ask(id, what), focus);
-    const hintsLeft = hintsTaken < hintCount;
+  private get hints(): Html[] {
+    return this.study.work.hints[this.block.id] ?? [];
+  }
+
+  private get hasMoreHints(): boolean {
+    return this.hints.length < this.block.hintCount;
+  }
+
+  private get offersAnswer(): boolean {
+    // A try that could not be marked counts too, or the learner might have no way on.
+    const hasTried = this.attempts.length > 0 || Boolean(this.problem);
+    const tookEveryHint = this.block.hintCount > 0 && !this.hasMoreHints;
+    return hasTried || (tookEveryHint && !lab.isStudent) || !this.formElement.canBeTried;
+  }
+
+  protected override willUpdate(): void {
+    const { block, study } = this;
+    // When an author edits the lesson, a card can be handed a question of another kind.
+    if (!this.hasUpdated || this.formElement.localName !== formTagOf(block.form))
+      this.formElement = createFormElement(block.form);
+    this.formElement.block = block;
+    this.formElement.study = study;
+  }
+
+  private check(): Promise<void> {
+    return this.act(async () => {
+      const { response } = this.formElement;
+      if (response === undefined || response === '') throw new Error('Give an answer first.');
+      await this.study.answer(this.block.id, response);
+    }, '.reply');
+  }
+
+  private takeHint(): Promise<void> {
+    return this.act(() => this.study.ask(this.block.id, 'hint'), '.hints > :last-child');
+  }
+
+  private reveal(): Promise<void> {
+    return this.act(() => this.study.ask(this.block.id, 'reveal'), '.reply');
+  }
+
+  private buttons() {
+    const hintLabel = this.hints.length > 0 ? 'Another hint' : 'Hint';
     return html`<p class="row">
-      ${form.type === 'shader' ? nothing : html`<button class="button primary">Check</button>`}
-      ${
-        hintsLeft
-          ? html`<button type="button" class="button quiet" @click=${ask('hint', '.hints > :last-child')}>
-              ${hintsTaken ? 'Another hint' : 'Hint'}
-            </button>`
-          : nothing
-      }
-      ${
-        tried ||
-        (hintCount > 0 && !hintsLeft && !lab.isStudent) ||
-        (form.type === 'shader' && browserGpu().missing)
-          ? html`<button type="button" class="button quiet" @click=${ask('reveal', '.reply')}>
-              Show the answer
-            </button>`
-          : nothing
-      }
+      ${this.formElement.sendsOwnAnswer ? nothing : html`<button class="button primary">Check</button>`}
+      ${this.hasMoreHints ? quietButton(hintLabel, () => this.takeHint()) : nothing}
+      ${this.offersAnswer ? quietButton('Show the answer', () => this.reveal()) : nothing}
     </p>`;
   }
 
   override render() {
-    const { id, form } = this.block;
-    const attempts = this.study.work.attempts[id] ?? [];
-    const hints = this.study.work.hints[id] ?? [];
+    const { block, formElement, attempts, hints } = this;
     const last = attempts.at(-1);
-    const closing = last?.verdict === 'wrong' ? undefined : last;
-    const draft = form.type === 'target' || form.type === 'build' ? 'latest' : (this.draft ?? last?.response);
-    const setDraft = (response: Response) => (this.draft = response);
-    return html`<form class="card" @submit=${onSubmit(() => this.act(() => this.check(draft), '.reply'))}>
-      <p class="eyebrow">${HEADINGS[form.type]}</p>
-      <div id="${id}-prompt">${prose(this.block.html)}</div>
-      ${formView(form, { id, draft, attempts, closing, setDraft, block: this.block, study: this.study })}
-      ${
-        hints.length > 0 && !closing
-          ? html`<div class="hints">
-              ${hints.map(
-                (hint, index) =>
-                  html`<div class="notice" tabindex="-1">
-                    <p class="eyebrow">Hint ${index + 1}</p>
-                    ${prose(hint)}
-                  </div>`,
-              )}
-            </div>`
-          : nothing
-      }
+    const isOpen = !closingAttempt(attempts);
+    return html`<form class="card" @submit=${onSubmit(() => this.check())}>
+      <p class="eyebrow">${formElement.heading}</p>
+      <div id=${formElement.promptId}>${prose(block.html)}</div>
+      ${formElement}
+      ${isOpen && hints.length > 0 ? html`<div class="hints">${hints.map(hintView)}</div>` : nothing}
       ${last?.reply ? replyView(last) : nothing} ${problemNotice(this.problem)}
-      ${closing ? nothing : this.buttons(Boolean(last ?? this.problem), hints.length)}
+      ${isOpen ? this.buttons() : nothing}
     </form>`;
   }
 }

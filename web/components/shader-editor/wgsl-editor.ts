@@ -6,6 +6,7 @@ import { tags } from '@lezer/highlight';
 import { minimalSetup } from 'codemirror';
 import type { CompileError } from '../../webgpu/tasks';
 
+/** CodeMirror takes a set of words as the keys of an object. */
 const words = (text: string) => Object.fromEntries(text.split(' ').map((word) => [word, true]));
 
 const wgsl = StreamLanguage.define(
@@ -26,7 +27,7 @@ const colours = HighlightStyle.define([
 ]);
 
 /** Tab is left to the browser, so that the keyboard is never trapped. */
-export function openEditor(parent: Element, text: string, onChange: (text: string) => void) {
+export function openEditor(parent: Element, text: string, onChange: () => void) {
   const view = new EditorView({
     parent,
     doc: text,
@@ -38,13 +39,15 @@ export function openEditor(parent: Element, text: string, onChange: (text: strin
       syntaxHighlighting(colours),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': 'Your shader' }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
+      EditorView.updateListener.of(({ docChanged }) => {
+        if (docChanged) onChange();
+      }),
     ],
   });
   return {
     text: () => view.state.doc.toString(),
     replace: (insert: string) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
-    mark: (errors: CompileError[]) =>
+    showErrors: (errors: CompileError[]) =>
       view.dispatch(
         setDiagnostics(
           view.state,

@@ -1,0 +1,124 @@
+import { InputError } from '../../labs/basics/errors';
+import { closingAttempt } from '../../labs/lesson/done';
+import { lookUp, type Attempt, type Response, type Work } from '../../labs/lesson/work';
+import type { Machine } from '../../labs/machine/schema';
+import type { Result } from '../../labs/result/result';
+import type { ExperimentRequest } from '../../labs/run/request';
+import type { Library } from '../content/library';
+import type { Runner } from '../executors/runner';
+import type { MarkingContext } from '../questions/kind';
+import type { Question } from '../questions/question';
+import type { Runs } from '../runs/runs';
+import type { LessonKey, StepKey, WorkStore } from '../store/work-store';
+import { findQuestion } from './find-step';
+import { MAX_ATTEMPTS } from './limits';
+import type { Machines } from './machines';
+import { serverIsStopping, Turns } from './turns';
+import type { WorkReader } from './work-reader';
+
+/** A question that one learner has yet to close. */
+interface OpenQuestion {
+  question: Question;
+  /** Their wrong attempts so far. */
+  tries: number;
+  context: MarkingContext;
+}
+
+/**
+ * Marks answers. That may take seconds, so whatever it could race with takes turns with it: one learner's answers,
+ * reveals, drafts and restarts in one lesson take effect one at a time, in the order that they came.
+ */
+export class Marker {
+  private readonly turns = new Turns();
+
+  constructor(
+    private readonly library: Library,
+    private readonly machines: Machines,
+    private readonly workReader: WorkReader,
+    private readonly store: WorkStore,
+    private readonly runner: Pick<Runner, 'plan'>,
+    private readonly runs: Pick<Runs, 'runUnlisted'>,
+  ) {}
+
+  answer(key: StepKey, response: Response): Promise<Work> {
+    return this.addAttempt(key, ({ question, tries, context }) => {
+      if (tries >= MAX_ATTEMPTS)
+        throw new InputError(
+          'locked',
+          `A question takes ${MAX_ATTEMPTS} tries at most. Ask for the answer instead.`,
+        );
+      return question.mark(response, context);
+    });
+  }
+
+  /** With `mustTryFirst`, the answer is shown only to a learner who has tried, or who has no way to. */
+  reveal(key: StepKey, { mustTryFirst }: { mustTryFirst: boolean }): Promise<Work> {
+    return this.addAttempt(key, ({ question, tries, context }) => {
+      if (mustTryFirst && tries === 0 && question.canBeTried(context))
+        throw new InputError('locked', 'Try an answer of your own first.');
+      return question.reveal(context);
+    });
+  }
+
+  /** It takes its turn, so that an answer which is still waiting is marked with the draft that it was sent for. */
+  saveDraft(key: StepKey, text: string): Promise<void> {
+    const [learner, lesson, id] = key;
+    return this.inTurn([learner, lesson], async () => {
+      const question = findQuestion(await this.library.rendered(lesson), id);
+      if (!question.keepsDraft) throw new InputError('bad-request', 'That question has no draft.');
+      this.store.saveDraft(key, text);
+    });
+  }
+
+  restart(key: LessonKey): Promise<Work> {
+    const [learner, lesson] = key;
+    return this.inTurn(key, async () => {
+      const compiled = await this.library.rendered(lesson);
+      this.store.clear(key);
+      return this.workReader.work(learner, compiled);
+    });
+  }
+
+  /** Starts no more marking, and resolves once nothing is left that could write to the store. */
+  close(): Promise<void> {
+    return this.turns.close();
+  }
+
+  private inTurn<Value>(key: LessonKey, task: () => Promise<Value>): Promise<Value> {
+    return this.turns.take(JSON.stringify(key), task);
+  }
+
+  private addAttempt(
+    key: StepKey,
+    attemptAt: (open: OpenQuestion) => Attempt | Promise<Attempt>,
+  ): Promise<Work> {
+    const [learner, lesson, id] = key;
+    return this.inTurn([learner, lesson], async () => {
+      const [compiled, { machine }] = await Promise.all([
+        this.library.rendered(lesson),
+        this.machines.selected(learner),
+      ]);
+      const question = findQuestion(compiled, id);
+      const work = this.workReader.work(learner, compiled);
+      const earlier = work.attempts[id] ?? [];
+      if (closingAttempt(earlier)) throw new InputError('locked', 'That question is already answered.');
+
+      const context: MarkingContext = {
+        fact: (fact) => lookUp(fact, work, machine),
+        draft: work.drafts[id],
+        simulate: (request, simulated) => this.simulate(request, simulated),
+      };
+      this.store.addAttempt(key, await attemptAt({ question, tries: earlier.length, context }));
+      return this.workReader.work(learner, compiled);
+    });
+  }
+
+  private async simulate(request: ExperimentRequest, machine: Machine): Promise<Result> {
+    const planned = await this.runner.plan(request, { id: 'built', source: 'simulated', machine });
+    // A queue that has been closed would never start the run, nor cancel it.
+    if (this.turns.isClosed) throw serverIsStopping();
+    const result = await this.runs.runUnlisted(planned);
+    if (result.status === 'cancelled') throw serverIsStopping();
+    return result;
+  }
+}

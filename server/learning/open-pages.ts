@@ -1,0 +1,46 @@
+import type { News } from '../../labs/api/class';
+
+/** A learner may have several tabs open, but not without end. */
+const MAX_PAGES = 8;
+
+interface Page {
+  tell(news: News): void;
+  close(): void;
+}
+
+/** The pages that are open and listening for news, by learner. */
+export class OpenPages {
+  private readonly pages = new Map<string, Page[]>();
+
+  /** Closes the learner's oldest page if they have too many. Gives a function that unsubscribes. */
+  subscribe(learner: string, page: Page): () => void {
+    const own = [...this.pagesOf(learner), page];
+    this.pages.set(learner, own);
+    if (own.length > MAX_PAGES) own.shift()?.close();
+    return () => {
+      const others = this.pagesOf(learner).filter((other) => other !== page);
+      this.pages.set(learner, others);
+    };
+  }
+
+  isOnline(learner: string): boolean {
+    return this.pagesOf(learner).length > 0;
+  }
+
+  /** Without `learners`, it tells everyone. */
+  tell(news: News, learners: Iterable<string> = this.pages.keys()): void {
+    for (const learner of learners) {
+      for (const page of this.pagesOf(learner)) page.tell(news);
+    }
+  }
+
+  /** For a student who has been removed from the class. */
+  closeAllOf(learner: string): void {
+    this.tell({ type: 'removed' }, [learner]);
+    for (const page of this.pagesOf(learner)) page.close();
+  }
+
+  private pagesOf(learner: string): Page[] {
+    return this.pages.get(learner) ?? [];
+  }
+}

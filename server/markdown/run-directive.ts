@@ -1,0 +1,101 @@
+// ::run, which puts an experiment into a lesson.
+import type { LeafDirective } from 'mdast-util-directive';
+import { toString } from 'mdast-util-to-string';
+import { z } from 'zod';
+import { unknownName } from '../../labs/basics/errors';
+import { anyExperiment } from '../../labs/browser/experiments';
+import { resolveGpus } from '../../labs/definition/gpu-params';
+import { parseParams } from '../../labs/definition/params';
+import type { RunBlock } from '../../labs/lesson/lesson';
+import { withChanges } from '../../labs/machine/changes';
+import { unmetNeed } from '../../labs/machine/needs';
+import type { Machine } from '../../labs/machine/schema';
+import { DEFAULT_MACHINE } from '../../labs/run/target';
+import { attributes, list, stepId } from './attributes';
+import { problem, type LessonSource } from './source';
+
+type AnyExperiment = ReturnType<typeof anyExperiment>;
+
+/** Any other attribute is a parameter of the experiment. */
+const runAttributes = z.looseObject({
+  id: stepId,
+  experiment: z.string(),
+  adjust: list.default([]),
+  suggest: z.string().optional(),
+  fallback: z.string().optional(),
+  on: z.string().optional(),
+  change: list.optional(),
+  optional: z.literal('', 'takes no value').optional(),
+});
+
+export function compileRun(node: LeafDirective, source: LessonSource): RunBlock {
+  const {
+    id,
+    experiment: experimentId,
+    adjust: adjustable,
+    suggest,
+    on,
+    optional,
+    change: changes,
+    fallback = on ?? DEFAULT_MACHINE,
+    ...givenParams
+  } = attributes(runAttributes, node);
+  if (on && on !== fallback) throw problem('a run that is "on" a machine needs no fallback');
+
+  const experiment = anyExperiment(experimentId);
+  const inBrowser = 'browser' in experiment;
+  if (on && inBrowser) throw problem(`${experimentId} runs in the browser, and on no machine`);
+
+  const picksChanges = adjustable.includes('changes');
+  if ((changes || picksChanges) && !on) throw problem('a run with changes must be "on" a machine');
+  if (changes && picksChanges) throw problem('give either "change" or "adjust=changes"');
+
+  const machine = withChanges(source.machine(fallback), changes);
+  const machineDefaults = on ? machine.defaults?.[experimentId] : undefined;
+  const params = parseParams(experiment.params, { ...machineDefaults, ...givenParams });
+  const adjust = adjustable.filter((name) => name !== 'changes');
+  checkParamNames(experiment, adjust);
+  checkFallback(experiment, params, fallback, machine);
+
+  return {
+    kind: 'run',
+    id,
+    title: toString(node) || experiment.title,
+    experiment: experimentId,
+    params,
+    adjust,
+    suggested: suggest?.match(/\S+/g)?.map((setting) => withSetting(experiment, params, setting, adjust)),
+    fallback,
+    fixed: Boolean(on),
+    changes,
+    ...(picksChanges && { picksChanges }),
+    // Not every browser has WebGPU, so no lesson may wait for it.
+    ...((optional !== undefined || inBrowser) && { optional: true }),
+    expects: [],
+  };
+}
+
+function checkParamNames({ params }: AnyExperiment, names: string[]): void {
+  const unknown = names.find((name) => !Object.hasOwn(params, name));
+  if (unknown) throw unknownName('parameter', unknown, Object.keys(params));
+}
+
+function checkFallback(experiment: AnyExperiment, params: RunBlock['params'], id: string, machine: Machine) {
+  const obstacle = unmetNeed(experiment.needs, machine);
+  if (obstacle) throw problem(`${id} cannot be the fallback. ${obstacle}`);
+  // This throws if the parameters name a GPU that the machine lacks.
+  resolveGpus(experiment.params, params, machine.gpus.length);
+}
+
+/** The run's parameters, after one NAME=VALUE of "suggest". */
+function withSetting(
+  experiment: AnyExperiment,
+  params: RunBlock['params'],
+  setting: string,
+  adjust: string[],
+) {
+  const [name = '', value] = setting.split('=');
+  if (!value || !adjust.includes(name))
+    throw problem(`suggest: "${setting}" should be NAME=VALUE, for a parameter in "adjust"`);
+  return parseParams(experiment.params, { ...params, [name]: value });
+}

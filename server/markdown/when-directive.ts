@@ -1,0 +1,62 @@
+// :::when, whose text is shown for some outcomes of a run, after a change, or where a fact is known or unknown.
+import type { ContainerDirective } from 'mdast-util-directive';
+import { z } from 'zod';
+import { unknownName } from '../../labs/basics/errors';
+import { anyExperiment } from '../../labs/browser/experiments';
+import type { WhenBlock } from '../../labs/lesson/lesson';
+import { attributes, list } from './attributes';
+import { prose } from './prose';
+import type { LessonSource } from './source';
+
+/** The statuses that a lesson may have text for, as it has for an experiment's own outcomes. */
+const FAULT_STATUSES = ['corrupt', 'hung'];
+
+const whenAttributes = z.union(
+  [
+    z.strictObject({ run: z.string(), outcome: list }),
+    z.strictObject({ run: z.string(), change: z.string() }),
+    z.strictObject({ known: z.string() }),
+    z.strictObject({ unknown: z.string() }),
+  ],
+  'write when{run=ID outcome=NAME}, when{run=ID change=NAME}, when{known=FACT} or when{unknown=FACT}',
+);
+
+type Test = WhenBlock['test'];
+
+export function compileWhen(node: ContainerDirective, source: LessonSource): WhenBlock {
+  const given = attributes(whenAttributes, node);
+  const citedBefore = source.citations.length;
+  const html = prose(node.children, source);
+  const test = compileTest(given, node, source);
+  // Text that shows only sometimes may cite facts that exist only sometimes, so its citations are not checked.
+  source.citations.splice(citedBefore);
+  return { kind: 'when', html, test };
+}
+
+function compileTest(
+  given: z.output<typeof whenAttributes>,
+  node: ContainerDirective,
+  source: LessonSource,
+): Test {
+  if ('outcome' in given) return outcomeTest(given.run, given.outcome, source);
+  if ('change' in given) return changeTest(given.run, given.change, source);
+  if ('known' in given) return { fact: source.cite(given.known, node).fact, known: true };
+  return { fact: source.cite(given.unknown, node).fact, known: false };
+}
+
+/** Also notes in the run's block which of the fault statuses now have text. */
+function outcomeTest(run: string, outcomes: string[], source: LessonSource): Test {
+  const block = source.run(run);
+  const known = [...Object.keys(anyExperiment(block.experiment).outcomes), ...FAULT_STATUSES];
+  const unknown = outcomes.find((outcome) => !known.includes(outcome));
+  if (unknown) throw unknownName('outcome', unknown, known);
+  block.expects.push(...outcomes.filter((outcome) => FAULT_STATUSES.includes(outcome)));
+  return { run, outcomes };
+}
+
+function changeTest(run: string, change: string, source: LessonSource): Test {
+  const machine = source.machine(source.run(run).fallback);
+  const known = Object.keys(machine.changes ?? {});
+  if (!known.includes(change)) throw unknownName('change', change, known);
+  return { run, change };
+}

@@ -1,0 +1,32 @@
+import { html, nothing } from 'lit';
+import { customElement } from 'lit/decorators.js';
+import { formatQuantity, unitLabel } from '../../../labs/basics/units';
+import type { Attempt } from '../../../labs/lesson/work';
+import { valueOf } from '../../ui/events';
+import { QuestionForm } from './base';
+
+/** There is none if it rests on a figure that the learner's runs did not give. */
+function solutionView({ solution }: Attempt) {
+  return typeof solution === 'object' ? html`<p>Answer: <b>${formatQuantity(solution)}</b></p>` : nothing;
+}
+
+@customElement('number-form')
+export class NumberForm extends QuestionForm<'number'> {
+  readonly heading = 'Work it out';
+
+  override render() {
+    if (this.closing) return solutionView(this.closing);
+    return html`<label>
+      <span class="visually-hidden">Your answer</span>
+      <input
+        type="text"
+        inputmode="decimal"
+        size="10"
+        autocomplete="off"
+        .value=${String(this.response ?? '')}
+        @input=${(event: Event) => (this.entered = valueOf(event))}
+      />
+      ${unitLabel(this.form.unit)}
+    </label>`;
+  }
+}
