@@ -44,7 +44,7 @@ suiteNeeding(['chromium'], 'the pages’ state', () => {
     await page.goto(`${lab.url}/lessons/pinned-memory`);
     await takeStep(page);
     await currentCard(page).getByRole('button', { name: 'Simulate on' }).click();
-    await page.waitForFunction('runHasEnded()');
+    await page.waitForFunction(() => window.runHasEnded());
     await see(page.locator('run-map svg')).toBeVisible();
 
     await page.evaluate(watchRenders);
