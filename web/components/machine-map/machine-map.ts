@@ -33,7 +33,7 @@ export class MachineMap extends LabElement {
   /** Apart from `picked`, since a PCIe link has the id of the part below it. */
   @property() pickedLink?: string;
   /** Parts to draw boldly. */
-  @property({ attribute: false }) marked: string[] = [];
+  @property({ attribute: false }) emphasised: string[] = [];
   /** The link to outline, where that is not each route's narrowest. */
   @property() narrowest?: string;
   /** Parts that a finding names as the cause. */
@@ -89,7 +89,7 @@ export class MachineMap extends LabElement {
         [kind]: true,
         picked: this.picked.includes(id),
         suspect: this.suspects.includes(id),
-        lit: onRoutes.has(id) || this.marked.includes(id),
+        lit: onRoutes.has(id) || this.emphasised.includes(id),
         unknown: kind === 'bridge' && Boolean(this.machine.system.topologyHidden),
       },
       shape: boxShape(box, this.machine),

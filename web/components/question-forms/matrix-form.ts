@@ -55,7 +55,7 @@ export class MatrixForm extends QuestionForm<'matrix'> {
   override render() {
     const { machine, gpus } = this.form;
     const cells = cellsOf(this.closing?.solution ?? this.response);
-    return html`<machine-map .machine=${machineNamed(machine)} .marked=${gpus.map(gpuId)}></machine-map>
+    return html`<machine-map .machine=${machineNamed(machine)} .emphasised=${gpus.map(gpuId)}></machine-map>
       <gpu-matrix
         label="Your matrix"
         .rows=${gpus.slice(0, -1)}
