@@ -183,7 +183,9 @@ suiteNeeding(['chromium'], 'WebGPU', () => {
 
   it('keeps the first page under 150 kB of gzipped script', async () => {
     const scripts = [];
-    page.on('response', (response) => response.url().endsWith('.js') && scripts.push(response.body()));
+    page.on('response', (response) => {
+      if (response.url().endsWith('.js')) scripts.push(response.body());
+    });
     await page.goto(lab.url, { waitUntil: 'networkidle' });
     const bodies = await Promise.all(scripts);
     expect(bodies.reduce((total, body) => total + gzipSync(body).length, 0)).toBeLessThan(150_000);

@@ -1,5 +1,4 @@
 import { html, nothing } from 'lit';
-import { live } from 'lit/directives/live.js';
 import type { Checkup } from '../../../labs/diagnosis/checkup';
 import { figuresOf } from '../../../labs/diagnosis/checkup-results';
 import { headline } from '../../../labs/diagnosis/report';
