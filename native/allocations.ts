@@ -7,15 +7,28 @@ import { CU } from './constants';
 import type { Driver } from './driver';
 import type { CpusOf } from './numa';
 
-interface Allocation {
+/** Memory as the operating system or the driver gave it. */
+interface RawMemory {
   /** Under unified addressing, the CPU and every GPU use this same address. */
   address: bigint;
-  /** Except for registered memory, which some systems show to kernels elsewhere. */
-  forKernels?: bigint;
+  /** The exception is registered memory, which some systems show to kernels at another. */
+  kernelAddress?: bigint;
+  release: () => void;
+}
+
+interface Allocation extends RawMemory {
   kind: MemoryKind;
   bytes: number;
   view?: ArrayBuffer;
-  release(): void;
+}
+
+function cudaMalloc(driver: Driver, kind: MemoryKind, bytes: number): bigint {
+  if (kind === 'managed') return driver.handle('cuMemAllocManaged', bytes, CU.CU_MEM_ATTACH_GLOBAL);
+  if (kind === 'pinned') {
+    const flags = CU.CU_MEMHOSTALLOC_PORTABLE | CU.CU_MEMHOSTALLOC_DEVICEMAP;
+    return driver.handle('cuMemHostAlloc', bytes, flags);
+  }
+  return driver.handle('cuMemAlloc_v2', bytes);
 }
 
 /** Real memory of every kind, behind plain handles. */
@@ -29,13 +42,8 @@ export class Allocations {
 
   allocate(kind: MemoryKind, bytes: number, device?: number, node?: number): Memory {
     checkAllocation(bytes);
-    const made =
-      device === undefined
-        ? this.pages(bytes, false, node)
-        : node === undefined
-          ? this.throughCuda(kind, bytes, device)
-          : this.registered(bytes, device, node);
-    return { id: this.live.add({ ...made, kind, bytes }), kind, device, node, offset: 0, bytes };
+    const raw = this.obtain(kind, bytes, device, node);
+    return { id: this.live.add({ ...raw, kind, bytes }), kind, device, node, offset: 0, bytes };
   }
 
   free(memory: Memory): void {
@@ -55,8 +63,8 @@ export class Allocations {
   }
 
   kernelAddressOf(memory: Memory): bigint {
-    const { address, forKernels = address } = this.live.get(memory);
-    return forKernels + BigInt(memory.offset);
+    const { address, kernelAddress = address } = this.live.get(memory);
+    return kernelAddress + BigInt(memory.offset);
   }
 
   /** The memory itself, not a copy. Never keep it past a call: `free` would leave it dangling. */
@@ -67,7 +75,13 @@ export class Allocations {
     return new Uint32Array(allocation.view, memory.offset, memory.bytes / WORD);
   }
 
-  private pages(bytes: number, huge: boolean, node?: number) {
+  private obtain(kind: MemoryKind, bytes: number, device?: number, node?: number): RawMemory {
+    if (device === undefined) return this.mapPages(bytes, { huge: false, node });
+    if (node !== undefined) return this.pinOnNode(bytes, device, node);
+    return this.allocateByCuda(kind, bytes, device);
+  }
+
+  private mapPages(bytes: number, { huge, node }: { huge: boolean; node?: number }): RawMemory {
     const { addon } = this.driver;
     const cpus = Int32Array.from(node === undefined ? [] : this.cpusOf(node));
     if (node !== undefined && cpus.length === 0) throw noSuchNode(node);
@@ -77,15 +91,15 @@ export class Allocations {
   }
 
   /** Nothing promises that cuMemHostAlloc obeys a memory policy, so the pages are placed first and pinned after. */
-  private registered(bytes: number, device: number, node: number) {
+  private pinOnNode(bytes: number, device: number, node: number): RawMemory {
     const { driver } = this;
     driver.use(device);
-    const { address, release } = this.pages(bytes, true, node);
+    const { address, release } = this.mapPages(bytes, { huge: true, node });
     const flags = CU.CU_MEMHOSTREGISTER_PORTABLE | CU.CU_MEMHOSTREGISTER_DEVICEMAP;
     driver.call('cuMemHostRegister_v2', address, bytes, flags);
     return {
       address,
-      forKernels: driver.handle('cuMemHostGetDevicePointer_v2', address, 0),
+      kernelAddress: driver.handle('cuMemHostGetDevicePointer_v2', address, 0),
       release() {
         driver.use(device);
         driver.call('cuMemHostUnregister', address);
@@ -94,15 +108,10 @@ export class Allocations {
     };
   }
 
-  private throughCuda(kind: MemoryKind, bytes: number, device: number) {
+  private allocateByCuda(kind: MemoryKind, bytes: number, device: number): RawMemory {
     const { driver } = this;
     driver.use(device);
-    const address =
-      kind === 'pinned'
-        ? driver.handle('cuMemHostAlloc', bytes, CU.CU_MEMHOSTALLOC_PORTABLE | CU.CU_MEMHOSTALLOC_DEVICEMAP)
-        : kind === 'managed'
-          ? driver.handle('cuMemAllocManaged', bytes, CU.CU_MEM_ATTACH_GLOBAL)
-          : driver.handle('cuMemAlloc_v2', bytes);
+    const address = cudaMalloc(driver, kind, bytes);
     const release = () => {
       driver.use(device);
       driver.call(kind === 'pinned' ? 'cuMemFreeHost' : 'cuMemFree_v2', address);

@@ -11,6 +11,14 @@ const OLDEST_VERSION = 12_000;
 export const managedMemoryRefused = () =>
   !['', '0', undefined].includes(process.env.LANELAB_NO_MANAGED_MEMORY);
 
+function loadCuda(addon: Addon): Library & Staging {
+  try {
+    return openLibrary('cuda', (path) => addon.loadCuda(path));
+  } catch (error) {
+    throw new Unavailable('no-driver', messageOf(error));
+  }
+}
+
 /** libcuda, started. Every call goes through here, and a status other than success becomes a `CudaError`. */
 export class Driver {
   private readonly scratch = new BigUint64Array(1);
@@ -24,15 +32,7 @@ export class Driver {
   ) {}
 
   static open(addon = loadAddon()): Driver {
-    let driver: Driver;
-    try {
-      driver = new Driver(
-        addon,
-        openLibrary('cuda', (path) => addon.loadCuda(path)),
-      );
-    } catch (error) {
-      throw new Unavailable('no-driver', messageOf(error));
-    }
+    const driver = new Driver(addon, loadCuda(addon));
     const status = driver.status('cuInit', 0);
     if (status === CUDA_ERRORS.STUB_LIBRARY)
       throw new Unavailable('no-driver', "Only the toolkit's stub is installed.");
@@ -49,6 +49,7 @@ export class Driver {
     return driver;
   }
 
+  /** Makes a call, and gives its status without throwing on it. */
   status(name: string, ...args: Argument[]): number {
     if (name === 'cuMemAllocManaged' && managedMemoryRefused()) {
       throw new Unsupported(
@@ -71,6 +72,7 @@ export class Driver {
     return this.scratch[0] ?? 0n;
   }
 
+  /** For a function whose first argument receives an int. */
   integer(name: string, ...args: Argument[]): number {
     const out = new Int32Array(1);
     this.call(name, out, ...args);
@@ -88,7 +90,7 @@ export class Driver {
   }
 
   /** Takes charge of a green context, and gives the ordinal by which `use` knows it. */
-  adopt(green: bigint, parent: number): number {
+  addSlice(green: bigint, parent: number): number {
     const device = FIRST_SLICE + this.slices.size;
     this.slices.set(device, { green, parent });
     this.contexts.set(device, this.handle('cuCtxFromGreenCtx', green));

@@ -1,12 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import { checkHostAccess, checkSameSize } from '../labs/runtime/argument-checks';
+import { PAGE_BYTES, WORD } from '../labs/runtime/memory';
 import type { Pattern } from '../labs/runtime/pattern';
 import type { Host, Memory } from '../labs/runtime/runtime';
 import type { Addon } from './addon';
 import type { Allocations } from './allocations';
 import { nodeHolding } from './numa';
 
-const PAGE_WORDS = 1024;
+const PAGE_WORDS = PAGE_BYTES / WORD;
 
 export class NativeHost implements Host {
   constructor(

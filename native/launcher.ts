@@ -4,14 +4,14 @@ import { cString } from './addon';
 import type { Driver } from './driver';
 
 const PTX = import.meta.glob<string>('./ptx/*.ptx', { query: '?raw', import: 'default', eager: true });
-const MOST_ARGUMENTS = 32;
+const MAX_ARGUMENTS = 32;
 
 /** Loads each module once for each GPU, when it is first used, and launches its kernels. */
 export class Launcher {
   private readonly modules = new Map<string, { device: number; module: bigint }>();
   private readonly functions = new Map<string, bigint>();
   // cuLaunchKernel wants a pointer to each argument. A narrower one is the low end of its 8-byte slot.
-  private readonly slots = new BigUint64Array(new ArrayBuffer(8 * MOST_ARGUMENTS));
+  private readonly slots = new BigUint64Array(new ArrayBuffer(8 * MAX_ARGUMENTS));
   private readonly pointers: BigUint64Array;
 
   constructor(private readonly driver: Driver) {
@@ -28,6 +28,7 @@ export class Launcher {
   ): void {
     const entry = this.entry(kernel, device);
     this.slots.set(args);
+    // The grid and the block have one dimension each, and there is no dynamic shared memory.
     this.driver.call(
       'cuLaunchKernel',
       entry,

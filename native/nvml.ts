@@ -8,7 +8,6 @@ import { openLibrary } from './libraries';
 
 /** src/declarations.h: PciInfo. */
 export const PCI_INFO = { bytes: 68, busId: 36 };
-const MOST_NVLINKS = NVML.NVML_NVLINK_MAX_LINKS;
 
 const THROTTLE_BITS: Record<Throttle, number> = {
   'power-cap': NVML.nvmlClocksEventReasonSwPowerCap,
@@ -18,6 +17,12 @@ const THROTTLE_BITS: Record<Throttle, number> = {
 };
 
 const watts = (milliwatts?: number) => (milliwatts ? Math.round(milliwatts / 1000) : undefined);
+
+/** GB/s one way, of a single NVLink. */
+function nvlinkBandwidth(version: number): number {
+  if (version >= NVML.NVML_NVLINK_VERSION_5_0) return 50;
+  return version === NVML.NVML_NVLINK_VERSION_1_0 ? 20 : 25;
+}
 
 export interface NvmlLink {
   generation?: number;
@@ -57,22 +62,22 @@ export class Nvml {
 
   currentLink(address: string): NvmlLink {
     return {
-      generation: this.number(address, 'CurrPcieLinkGeneration') || undefined,
-      width: this.number(address, 'CurrPcieLinkWidth') || undefined,
+      generation: this.getNumber(address, 'CurrPcieLinkGeneration') || undefined,
+      width: this.getNumber(address, 'CurrPcieLinkWidth') || undefined,
     };
   }
 
   link(address: string): NvmlLink {
     return {
       ...this.currentLink(address),
-      slotGeneration: this.number(address, 'MaxPcieLinkGeneration') || undefined,
-      slotWidth: this.number(address, 'MaxPcieLinkWidth') || undefined,
-      maxGeneration: this.number(address, 'GpuMaxPcieLinkGeneration') || undefined,
+      slotGeneration: this.getNumber(address, 'MaxPcieLinkGeneration') || undefined,
+      slotWidth: this.getNumber(address, 'MaxPcieLinkWidth') || undefined,
+      maxGeneration: this.getNumber(address, 'GpuMaxPcieLinkGeneration') || undefined,
     };
   }
 
   inVirtualMachine(address: string): boolean {
-    const mode = this.number(address, 'VirtualizationMode');
+    const mode = this.getNumber(address, 'VirtualizationMode');
     return (
       mode === NVML.NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH ||
       mode === NVML.NVML_GPU_VIRTUALIZATION_MODE_VGPU
@@ -81,12 +86,14 @@ export class Nvml {
 
   inMigMode(address: string): boolean {
     const modes = new Uint32Array(2);
-    return this.ask(address, 'MigMode', modes, modes.subarray(1)) && modes[0] === NVML.NVML_DEVICE_MIG_ENABLE;
+    return (
+      this.deviceGet(address, 'MigMode', modes, modes.subarray(1)) && modes[0] === NVML.NVML_DEVICE_MIG_ENABLE
+    );
   }
 
   peerRefusal(address: string, peer: string): Refusal {
     const other = this.handleOf(peer);
-    const status = other && this.number(address, 'P2PStatus', other, NVML.NVML_P2P_CAPS_INDEX_READ);
+    const status = other && this.getNumber(address, 'P2PStatus', other, NVML.NVML_P2P_CAPS_INDEX_READ);
     return REFUSALS[Number(status) - 1] ?? 'unknown';
   }
 
@@ -99,45 +106,44 @@ export class Nvml {
   }
 
   powerLimit(address: string): number | undefined {
-    return watts(this.number(address, 'EnforcedPowerLimit'));
+    return watts(this.getNumber(address, 'EnforcedPowerLimit'));
   }
 
   sensors(address: string): Sensors {
     const bits = new BigUint64Array(1);
     // Driver 535 renamed this call.
-    const known = ['Event', 'Throttle'].some((word) =>
-      this.ask(address, `CurrentClocks${word}Reasons`, bits),
-    );
+    const known =
+      this.deviceGet(address, 'CurrentClocksEventReasons', bits) ||
+      this.deviceGet(address, 'CurrentClocksThrottleReasons', bits);
     return {
-      clock: this.number(address, 'ClockInfo', NVML.NVML_CLOCK_SM),
-      power: watts(this.number(address, 'PowerUsage')),
-      temperature: this.number(address, 'Temperature', NVML.NVML_TEMPERATURE_GPU),
+      clock: this.getNumber(address, 'ClockInfo', NVML.NVML_CLOCK_SM),
+      power: watts(this.getNumber(address, 'PowerUsage')),
+      temperature: this.getNumber(address, 'Temperature', NVML.NVML_TEMPERATURE_GPU),
       throttles: known ? THROTTLES.filter((name) => Number(bits[0]) & THROTTLE_BITS[name]) : undefined,
     };
   }
 
   /** One entry for each active link. */
   nvlinks(address: string): NvmlNvlink[] {
-    return range(MOST_NVLINKS).flatMap((link) => {
-      if (this.number(address, 'NvLinkState', link) !== NVML.NVML_FEATURE_ENABLED) return [];
-      const version = this.number(address, 'NvLinkVersion', link) ?? 0;
-      const bandwidth =
-        version >= NVML.NVML_NVLINK_VERSION_5_0 ? 50 : version === NVML.NVML_NVLINK_VERSION_1_0 ? 20 : 25;
-      if (this.number(address, 'NvLinkRemoteDeviceType', link) === NVML.NVML_NVLINK_DEVICE_TYPE_SWITCH) {
+    return range(NVML.NVML_NVLINK_MAX_LINKS).flatMap((link) => {
+      if (this.getNumber(address, 'NvLinkState', link) !== NVML.NVML_FEATURE_ENABLED) return [];
+      const bandwidth = nvlinkBandwidth(this.getNumber(address, 'NvLinkVersion', link) ?? 0);
+      if (this.getNumber(address, 'NvLinkRemoteDeviceType', link) === NVML.NVML_NVLINK_DEVICE_TYPE_SWITCH) {
         return { remote: 'switch', bandwidth };
       }
       const info = Buffer.alloc(PCI_INFO.bytes);
-      if (!this.ask(address, 'NvLinkRemotePciInfo_v2', link, info)) return [];
+      if (!this.deviceGet(address, 'NvLinkRemotePciInfo_v2', link, info)) return [];
       return { remote: sysfsAddress(fromCString(info.subarray(PCI_INFO.busId))), bandwidth };
     });
   }
 
-  private number(address: string, what: string, ...args: Argument[]): number | undefined {
+  private getNumber(address: string, what: string, ...args: Argument[]): number | undefined {
     const out = new Uint32Array(1);
-    return this.ask(address, what, ...args, out) ? out[0] : undefined;
+    return this.deviceGet(address, what, ...args, out) ? out[0] : undefined;
   }
 
-  private ask(address: string, what: string, ...args: Argument[]): boolean {
+  /** Calls nvmlDeviceGet<what>, and says whether it succeeded. */
+  private deviceGet(address: string, what: string, ...args: Argument[]): boolean {
     const handle = this.handleOf(address);
     return handle !== undefined && this.succeeds(`nvmlDeviceGet${what}`, handle, ...args);
   }

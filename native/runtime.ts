@@ -18,7 +18,7 @@ import {
   type Runtime,
   type Stream,
 } from '../labs/runtime/runtime';
-import { stagingChunkBytes, stagingShares } from '../labs/runtime/staging';
+import { checkStagedCopy, stagingChunkBytes, stagingShares } from '../labs/runtime/staging';
 import { Allocations } from './allocations';
 import { busAddress } from './cards';
 import { CU } from './constants';
@@ -29,7 +29,7 @@ import type { CpusOf } from './numa';
 import { Nvml } from './nvml';
 import { createSlices } from './slices';
 
-/** A wait spins at first, since a CPU clock may be timing it. Later it makes room for other work. */
+/** A wait spins at first, since a CPU clock may be timing it. After SPIN_MS it yields, and after POLL_MS it sleeps. */
 const SPIN_MS = 25;
 const POLL_MS = 250;
 /** src/staging.h: kDeadlinePassed. */
@@ -43,7 +43,8 @@ const ADVICE: Record<Advice, number> = {
 
 const floatBits = (value: number) => new Uint32Array(Float32Array.of(value).buffer)[0] ?? 0;
 
-interface Owned {
+/** A CUstream or a CUevent, and the device in whose context it was made. */
+interface DriverHandle {
   handle: bigint;
   device: number;
 }
@@ -53,10 +54,9 @@ export class NativeRuntime implements Runtime {
   readonly host: NativeHost;
   private readonly allocations: Allocations;
   private readonly launcher: Launcher;
-  private readonly streams = new Handles<Owned>('stream', 'INVALID_HANDLE');
-  private readonly events = new Handles<Owned>('event', 'INVALID_HANDLE');
-
-  private readonly access = new PeerAccess();
+  private readonly streams = new Handles<DriverHandle>('stream', 'INVALID_HANDLE');
+  private readonly events = new Handles<DriverHandle>('event', 'INVALID_HANDLE');
+  private readonly peerAccess = new PeerAccess();
   private openedNvml?: Nvml;
 
   constructor(
@@ -112,13 +112,13 @@ export class NativeRuntime implements Runtime {
   }
 
   enablePeerAccess(device: number, peer: number): void {
-    this.driver.call('cuCtxEnablePeerAccess', this.peerOf(device, peer), 0);
-    this.access.of(device).add(peer);
+    this.driver.call('cuCtxEnablePeerAccess', this.peerContext(device, peer), 0);
+    this.peerAccess.of(device).add(peer);
   }
 
   disablePeerAccess(device: number, peer: number): void {
-    this.driver.call('cuCtxDisablePeerAccess', this.peerOf(device, peer));
-    this.access.of(device).delete(peer);
+    this.driver.call('cuCtxDisablePeerAccess', this.peerContext(device, peer));
+    this.peerAccess.of(device).delete(peer);
   }
 
   malloc(device: number, bytes: number): Memory {
@@ -149,7 +149,13 @@ export class NativeRuntime implements Runtime {
   memPrefetchAsync(memory: Memory, to: Location, stream: Stream): void {
     checkManaged(memory);
     const address = this.allocations.addressOf(memory);
-    this.driver.call('cuMemPrefetchAsync', address, memory.bytes, this.locate(to), this.enter(stream));
+    this.driver.call(
+      'cuMemPrefetchAsync',
+      address,
+      memory.bytes,
+      this.cudaDeviceOf(to),
+      this.useStream(stream),
+    );
   }
 
   memAdvise(memory: Memory, advice: Advice, about: Location): void {
@@ -160,7 +166,7 @@ export class NativeRuntime implements Runtime {
       this.allocations.addressOf(memory),
       memory.bytes,
       ADVICE[advice],
-      this.locate(about),
+      this.cudaDeviceOf(about),
     );
   }
 
@@ -178,7 +184,7 @@ export class NativeRuntime implements Runtime {
   async streamSynchronize(stream: Stream, deadlineMs = WAIT_DEADLINE_MS): Promise<void> {
     const start = performance.now();
     for (;;) {
-      const status = this.driver.status('cuStreamQuery', this.enter(stream));
+      const status = this.driver.status('cuStreamQuery', this.useStream(stream));
       if (status === 0) return;
       if (status !== CUDA_ERRORS.NOT_READY) throw this.driver.errorOf('cuStreamQuery', status);
       const waited = performance.now() - start;
@@ -188,7 +194,7 @@ export class NativeRuntime implements Runtime {
   }
 
   streamWaitEvent(stream: Stream, event: GpuEvent): void {
-    this.driver.call('cuStreamWaitEvent', this.enter(stream), this.events.get(event).handle, 0);
+    this.driver.call('cuStreamWaitEvent', this.useStream(stream), this.events.get(event).handle, 0);
   }
 
   eventCreate(device: number): GpuEvent {
@@ -198,7 +204,7 @@ export class NativeRuntime implements Runtime {
   }
 
   eventRecord(event: GpuEvent, stream: Stream): void {
-    this.driver.call('cuEventRecord', this.events.get(event).handle, this.enter(stream));
+    this.driver.call('cuEventRecord', this.events.get(event).handle, this.useStream(stream));
   }
 
   eventElapsedTime(start: GpuEvent, end: GpuEvent): number {
@@ -217,34 +223,40 @@ export class NativeRuntime implements Runtime {
     checkSameSize(destination, source);
     const to = this.allocations.addressOf(destination);
     const from = this.allocations.addressOf(source);
-    this.driver.call('cuMemcpyAsync', to, from, source.bytes, this.enter(stream));
+    this.driver.call('cuMemcpyAsync', to, from, source.bytes, this.useStream(stream));
   }
 
   memcpyPeerAsync(destination: Memory, source: Memory, stream: Stream): void {
     checkPeerCopy(destination, source);
-    const end = (memory: Memory) => [this.allocations.addressOf(memory), this.driver.use(memory.device ?? 0)];
+    const to = this.allocations.addressOf(destination);
+    const toContext = this.driver.use(destination.device ?? 0);
+    const from = this.allocations.addressOf(source);
+    const fromContext = this.driver.use(source.device ?? 0);
     this.driver.call(
       'cuMemcpyPeerAsync',
-      ...end(destination),
-      ...end(source),
+      to,
+      toContext,
+      from,
+      fromContext,
       source.bytes,
-      this.enter(stream),
+      this.useStream(stream),
     );
   }
 
   memsetAsync(destination: Memory, word: number, stream: Stream): void {
-    this.access.checkKernelAccess(destination, stream);
+    this.peerAccess.checkKernelAccess(destination, stream);
     const address = this.allocations.addressOf(destination);
-    this.driver.call('cuMemsetD32Async', address, word, destination.bytes / WORD, this.enter(stream));
+    this.driver.call('cuMemsetD32Async', address, word, destination.bytes / WORD, this.useStream(stream));
   }
 
   async memcpyStaged(destination: Memory, source: Memory, staging: Memory, streams: Stream[]): Promise<void> {
-    const chunkBytes = stagingChunkBytes(destination, source, staging, streams.length);
+    checkStagedCopy(destination, source, staging, streams.length);
+    const chunkBytes = stagingChunkBytes(staging, streams.length);
     const upload = destination.kind === 'device';
     const address = (memory: Memory, offset: number) => this.allocations.addressOf(memory) + BigInt(offset);
     const shares = stagingShares(source.bytes, streams).map(({ stream, offset, bytes }, index) => ({
       context: this.driver.use(stream.device),
-      stream: this.enter(stream),
+      stream: this.useStream(stream),
       pageable: address(upload ? source : destination, offset),
       device: address(upload ? destination : source, offset),
       bytes,
@@ -260,18 +272,18 @@ export class NativeRuntime implements Runtime {
     checkGrid(grid);
     const values = bindArguments(kernel, args).map((arg) => {
       if ('value' in arg) return BigInt(arg.type === 'f32' ? floatBits(arg.value) : arg.value);
-      this.access.checkKernelAccess(arg.memory, stream);
+      this.peerAccess.checkKernelAccess(arg.memory, stream);
       return this.allocations.kernelAddressOf(arg.memory);
     });
-    this.launcher.launch(kernel, grid, values, stream.device, this.enter(stream));
+    this.launcher.launch(kernel, grid, values, stream.device, this.useStream(stream));
   }
 
   close(): void {
-    const destroy = (name: string, { handle, device }: Owned) => {
+    const destroy = (name: string, { handle, device }: DriverHandle) => {
       this.driver.use(device);
       this.driver.call(name, handle);
     };
-    for (const [device, peer] of this.access.all()) this.disablePeerAccess(device, peer);
+    for (const [device, peer] of this.peerAccess.all()) this.disablePeerAccess(device, peer);
     this.allocations.freeAll();
     for (const event of this.events.takeAll()) destroy('cuEventDestroy_v2', event);
     for (const stream of this.streams.takeAll()) destroy('cuStreamDestroy_v2', stream);
@@ -281,22 +293,23 @@ export class NativeRuntime implements Runtime {
 
   /** Opened on first use, since most runs never need it. */
   private get nvml(): Nvml {
-    return (this.openedNvml ??= Nvml.open(this.driver.addon));
+    this.openedNvml ??= Nvml.open(this.driver.addon);
+    return this.openedNvml;
   }
 
-  private locate(location: Location): number {
+  private cudaDeviceOf(location: Location): number {
     return location === 'cpu' ? CU.CU_DEVICE_CPU : this.driver.deviceOf(location);
   }
 
   /** Makes `device` current, and gives the context of `peer`. */
-  private peerOf(device: number, peer: number): bigint {
+  private peerContext(device: number, peer: number): bigint {
     const context = this.driver.use(peer);
     this.driver.use(device);
     return context;
   }
 
   /** Makes the stream's GPU current, and gives the driver's handle for the stream. */
-  private enter(stream: Stream): bigint {
+  private useStream(stream: Stream): bigint {
     const { handle, device } = this.streams.get(stream);
     this.driver.use(device);
     return handle;

@@ -16,6 +16,7 @@ export const REFUSAL_TEXT: Record<Refusal, string> = {
 
 const cardOf = (machine: Machine, gpu: number) => at(machine.gpus, gpu).card;
 const majorOf = ({ computeCapability = 8 }: Gpu['card']) => Math.floor(computeCapability);
+const runsLinux = ({ system }: Machine) => (system.os ?? 'linux') === 'linux';
 
 /** CUDA promises peer access only within one major compute capability. */
 export function canPeer(machine: Machine, a: number, b: number): boolean {
@@ -29,8 +30,9 @@ export function canPeer(machine: Machine, a: number, b: number): boolean {
 
 export function managedMode(machine: Machine, gpu: number): NonNullable<Gpu['card']['managed']> {
   const card = cardOf(machine, gpu);
-  const pages = majorOf(card) >= 6 && (machine.system.os ?? 'linux') === 'linux';
-  return card.managed ?? (majorOf(card) < 3 ? 'none' : pages ? 'paging' : 'limited');
+  if (card.managed) return card.managed;
+  if (majorOf(card) < 3) return 'none';
+  return majorOf(card) >= 6 && runsLinux(machine) ? 'paging' : 'limited';
 }
 
 /**
@@ -38,21 +40,28 @@ export function managedMode(machine: Machine, gpu: number): NonNullable<Gpu['car
  * cannot page. Windows counts every visible GPU. Linux counts those on which the process has a context.
  */
 export function managedFallback(machine: Machine, visible: number[], inUse: number[]) {
-  const counted = (machine.system.os ?? 'linux') === 'linux' ? inUse : visible;
+  const counted = runsLinux(machine) ? inUse : visible;
   return pairsOf(counted.filter((gpu) => managedMode(machine, gpu) !== 'none')).find(
     ([a, b]) => !canPeer(machine, a, b) && [a, b].some((gpu) => managedMode(machine, gpu) === 'limited'),
   );
 }
 
-/** The multiprocessors in each of `count` slices, by CUDA's guidelines. Zero if the GPU cannot be cut. */
+/** CUDA's guidelines for a green context: the fewest multiprocessors, and the steps in which they come. */
+function sliceGranularity(major: number): { least: number; multiple: number } {
+  if (major >= 9) return { least: 8, multiple: 8 };
+  if (major === 8) return { least: 4, multiple: 2 };
+  return { least: 2, multiple: 2 };
+}
+
+/** The multiprocessors in each of `count` slices. Zero if the GPU cannot be cut. */
 export function sliceSize(machine: Machine, gpu: number, count = MAX_SLICES): number {
   const card = cardOf(machine, gpu);
   const major = majorOf(card);
-  const [least, multiple] = major >= 9 ? [8, 8] : major === 8 ? [4, 2] : [2, 2];
+  const { least, multiple } = sliceGranularity(major);
   const size = Math.floor(card.multiprocessors / count / multiple) * multiple;
-  if (card.slices) return Math.max(size, least);
+  if (card.slices !== undefined) return card.slices ? Math.max(size, least) : 0;
   const oldDriver = parseInt(machine.system.driver ?? '') < 550;
-  return card.slices === false || major < 6 || oldDriver || size < least ? 0 : size;
+  return major < 6 || oldDriver || size < least ? 0 : size;
 }
 
 /** A described GPU with no bus address is given one, in the order of the list. */
@@ -63,13 +72,21 @@ export const allGpus = (machine: Machine) => range(machine.gpus.length);
 
 const ASSUMED_CLOCK = 1500;
 
-/** GFLOPS without tensor cores, counting a fused multiply-add as two. */
-export function peakGflops(card: Gpu['card'], double = false): number {
-  const { computeCapability: version = 8.6, clock = ASSUMED_CLOCK, doubleRatio = 32 } = card;
-  // FP32 lanes in a multiprocessor, from the CUDA programming guide's table of throughputs.
-  const narrow = version === 6 || (version >= 7 && version <= 8);
-  const lanes = version < 2 ? 8 : version < 3 ? 32 : version < 5 ? 192 : narrow ? 64 : 128;
-  return (2 * lanes * card.multiprocessors * clock) / 1000 / (double ? doubleRatio : 1);
+/** MHz, under load. */
+export const clockOf = ({ clock = ASSUMED_CLOCK }: Gpu['card']) => clock;
+
+/** FP32 lanes in a multiprocessor, from the CUDA programming guide's table of throughputs. */
+function fp32Lanes(computeCapability: number): number {
+  if (computeCapability < 2) return 8;
+  if (computeCapability < 3) return 32;
+  if (computeCapability < 5) return 192;
+  if (computeCapability === 6 || (computeCapability >= 7 && computeCapability <= 8)) return 64;
+  return 128;
 }
 
-export const clockOf = ({ clock = ASSUMED_CLOCK }: Gpu['card']) => clock;
+/** GFLOPS without tensor cores, counting a fused multiply-add as two. */
+export function peakGflops(card: Gpu['card'], double = false): number {
+  const { computeCapability = 8.6, doubleRatio = 32 } = card;
+  const fp32Gflops = (2 * fp32Lanes(computeCapability) * card.multiprocessors * clockOf(card)) / 1000;
+  return double ? fp32Gflops / doubleRatio : fp32Gflops;
+}

@@ -7,7 +7,8 @@ import { machineSchema } from './validation';
 
 type Tree = Record<string, unknown>;
 
-function edit(root: Tree, path: string, value: unknown): void {
+/** Sets the value at a path such as "gpus.1.parent", making any object on the way. Null removes the value. */
+function setAtPath(root: Tree, path: string, value: unknown): void {
   const keys = path.split('.');
   let tree = root;
   for (const key of keys.slice(0, -1)) {
@@ -27,13 +28,15 @@ function edit(root: Tree, path: string, value: unknown): void {
 /** The changes are made in the file's order, so that the order of asking makes no difference. */
 export function withChanges(machine: Machine, ids: string[] = []): Machine {
   if (ids.length === 0) return machine;
-  const known = Object.entries(machine.changes ?? {});
-  const stranger = ids.find((id) => !known.some(([name]) => name === id));
-  if (stranger !== undefined) throw unknownName('change', stranger, Object.keys(machine.changes ?? {}));
+  const changes = machine.changes ?? {};
+  const known = Object.keys(changes);
+  const unknown = ids.find((id) => !known.includes(id));
+  if (unknown !== undefined) throw unknownName('change', unknown, known);
   const copy = JSON.parse(JSON.stringify(machine)) as Tree;
   try {
-    for (const [, { set }] of known.filter(([name]) => ids.includes(name))) {
-      for (const [path, value] of Object.entries(set)) edit(copy, path, value);
+    for (const [id, change] of Object.entries(changes)) {
+      if (!ids.includes(id)) continue;
+      for (const [path, value] of Object.entries(change.set)) setAtPath(copy, path, value);
     }
     return parseInput(machineSchema, copy, 'bad-change');
   } catch (error) {

@@ -7,8 +7,9 @@ export const shortCardName = (name: string) => name.replace(/^(NVIDIA |GeForce |
 /** "2 × NVIDIA A100, NVIDIA T4". */
 export function describeGpus({ gpus }: Machine): string {
   const names = gpus.map(({ card }) => card.name);
-  const counted = unique(names).map(
-    (name) => [names.filter((other) => other === name).length, name] as const,
-  );
-  return counted.map(([count, name]) => (count > 1 ? `${count} × ${name}` : name)).join(', ');
+  const withCount = (name: string) => {
+    const count = names.filter((other) => other === name).length;
+    return count > 1 ? `${count} × ${name}` : name;
+  };
+  return unique(names).map(withCount).join(', ');
 }

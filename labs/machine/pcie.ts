@@ -20,7 +20,8 @@ const GENERATIONS = [
 export const transferRate = (generation: number) => at(GENERATIONS, generation - 1).transfers;
 
 export function generationOf(gigatransfers: number): number | undefined {
-  return GENERATIONS.findIndex(({ transfers }) => transfers === gigatransfers) + 1 || undefined;
+  const index = GENERATIONS.findIndex(({ transfers }) => transfers === gigatransfers);
+  return index < 0 ? undefined : index + 1;
 }
 
 /** GB/s one way, after encoding and before packet overhead. */

@@ -8,9 +8,9 @@ export function peerRisk(machine: Machine, gpus: number[]): string | undefined {
   if (machine.system.iommu !== 'translating' || machine.system.virtual) return undefined;
   const topology = new Topology(machine);
   const pair = pairsOf(gpus).find(([a, b]) => canPeer(machine, a, b) && !topology.overNvlink(a, b));
+  if (!pair) return undefined;
   return (
-    pair &&
     `This sends peer traffic over PCIe between GPUs ${pair.join(' and ')}, and this computer's IOMMU is translating ` +
-      'addresses. NVIDIA does not support that. It can corrupt data, or hang a GPU until the computer is restarted.'
+    'addresses. NVIDIA does not support that. It can corrupt data, or hang a GPU until the computer is restarted.'
   );
 }

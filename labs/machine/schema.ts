@@ -1,3 +1,4 @@
+// The fields of a machine's description. validation.ts checks that they agree with each other.
 import { z } from 'zod';
 import { byteSize } from '../basics/schemas';
 import { LINK_WIDTHS } from './pcie';
@@ -48,7 +49,7 @@ const card = z.strictObject({
 const plugged = { parent: partId, link: link.optional(), address: text.optional() };
 
 const node = z.strictObject({
-  /** The operating system's number for it, if that is not its place in the list. */
+  /** The operating system's number for it, if that is not its index in the list. */
   number: z.int().min(0).max(1023).optional(),
   socket: z.int().min(0).optional(),
   cpus: z.int().min(0).max(4096).optional(),
@@ -113,6 +114,7 @@ const change = z.strictObject({
   ),
 });
 
+/** Each field on its own. Parse a machine with `machineSchema`, which adds the cross-checks. */
 export const machineFields = z.strictObject({
   version: z.literal(1, 'this lab reads machines of "version: 1"'),
   name: text,

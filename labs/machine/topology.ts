@@ -1,5 +1,5 @@
 // A machine as a graph: its parts, the links between them, and the route from any part to any other.
-import { at } from '../basics/lists';
+import { at, unique } from '../basics/lists';
 import { canPeer } from './abilities';
 import { linkCeiling } from './pcie';
 import type { Machine, PcieLink } from './schema';
@@ -8,10 +8,12 @@ export const gpuId = (index: number) => `gpu${index}`;
 export const nodeId = (index: number) => `node${index}`;
 export const NVSWITCH = 'nvswitch';
 
+export const hasNvswitch = ({ nvlinks }: Machine) => nvlinks.some(({ ends }) => ends.includes(NVSWITCH));
+
 export interface Part {
   id: string;
   kind: 'node' | 'bridge' | 'switch' | 'gpu' | 'nvswitch';
-  /** Its place in the machine's list of that kind. */
+  /** Its index in the machine's list of that kind. */
   index: number;
   name: string;
   parent?: string;
@@ -42,49 +44,72 @@ export interface Route {
   ceiling?: number;
 }
 
-function listParts(machine: Machine): Part[] {
-  const oneEach = new Set(machine.nodes.map(({ socket }) => socket)).size === machine.nodes.length;
-  const nodeName = (index: number) =>
-    machine.nodes.length === 1 ? 'CPU' : oneEach ? `CPU ${index}` : `Node ${index}`;
-  const parts = [
-    ...machine.nodes.map((_, index): Part => ({
-      id: nodeId(index),
-      kind: 'node',
-      index,
-      name: nodeName(index),
-    })),
-    ...machine.bridges.map(({ id, node }, index): Part => {
-      return { id, kind: 'bridge', index, name: `Host bridge ${index}`, parent: nodeId(node) };
-    }),
-    ...machine.switches.map(({ id, parent, chipset }, index): Part => {
-      return { id, kind: 'switch', index, name: chipset ? 'Chipset' : `Switch ${index}`, parent };
-    }),
-    ...machine.gpus.map(({ parent }, index): Part => {
-      return { id: gpuId(index), kind: 'gpu', index, name: `GPU ${index}`, parent };
-    }),
-  ];
-  const switched = machine.nvlinks.some(({ ends }) => ends.includes(NVSWITCH));
-  return switched ? [...parts, { id: NVSWITCH, kind: 'nvswitch', index: 0, name: 'NVSwitch' }] : parts;
+/** A node is called a CPU where each has a socket of its own. */
+function nodeName({ nodes }: Machine, index: number): string {
+  if (nodes.length === 1) return 'CPU';
+  const sockets = unique(nodes.map(({ socket }) => socket));
+  return sockets.length === nodes.length ? `CPU ${index}` : `Node ${index}`;
 }
 
-function listLinks(machine: Machine, parts: Part[]): Link[] {
-  const tree = parts.flatMap(({ id, kind, index, parent }): Link[] => {
+function listParts(machine: Machine): Part[] {
+  const parts: Part[] = [];
+  machine.nodes.forEach((_, index) => {
+    parts.push({ id: nodeId(index), kind: 'node', index, name: nodeName(machine, index) });
+  });
+  machine.bridges.forEach(({ id, node }, index) => {
+    parts.push({ id, kind: 'bridge', index, name: `Host bridge ${index}`, parent: nodeId(node) });
+  });
+  machine.switches.forEach(({ id, parent, chipset }, index) => {
+    parts.push({ id, kind: 'switch', index, name: chipset ? 'Chipset' : `Switch ${index}`, parent });
+  });
+  machine.gpus.forEach(({ parent }, index) => {
+    parts.push({ id: gpuId(index), kind: 'gpu', index, name: `GPU ${index}`, parent });
+  });
+  if (hasNvswitch(machine)) parts.push({ id: NVSWITCH, kind: 'nvswitch', index: 0, name: 'NVSwitch' });
+  return parts;
+}
+
+function linksToParents(machine: Machine, parts: Part[]): Link[] {
+  return parts.flatMap(({ id, kind, index, parent }): Link[] => {
     if (!parent) return [];
     if (kind === 'bridge') return [{ id, kind: 'on-chip', ends: [parent, id] }];
     const { link } = kind === 'gpu' ? at(machine.gpus, index) : at(machine.switches, index);
     return [{ id, kind: 'pcie', ends: [parent, id], pcie: link, ceiling: link && linkCeiling(link) }];
   });
-  const betweenNodes = machine.nodes.flatMap((b, j) =>
-    machine.nodes.slice(0, j).map((a, i): Link => {
-      const link = { id: `${nodeId(i)}:${nodeId(j)}`, ends: [nodeId(i), nodeId(j)] as [string, string] };
-      if (a.socket !== undefined && a.socket === b.socket) return { ...link, kind: 'on-chip' };
-      return { ...link, kind: 'socket', ceiling: machine.socketBandwidth };
+}
+
+function linksBetweenNodes({ nodes, socketBandwidth }: Machine): Link[] {
+  return nodes.flatMap((later, laterIndex) =>
+    nodes.slice(0, laterIndex).map((earlier, earlierIndex): Link => {
+      const ends: Link['ends'] = [nodeId(earlierIndex), nodeId(laterIndex)];
+      const id = ends.join(':');
+      if (earlier.socket !== undefined && earlier.socket === later.socket)
+        return { id, ends, kind: 'on-chip' };
+      return { id, ends, kind: 'socket', ceiling: socketBandwidth };
     }),
   );
-  const nvlinks = machine.nvlinks.map(({ ends, count, bandwidthEach }): Link => {
-    return { id: ends.join(':'), kind: 'nvlink', ends, nvlinks: count, ceiling: count * bandwidthEach };
-  });
-  return [...tree, ...betweenNodes, ...nvlinks];
+}
+
+function nvlinksOf({ nvlinks }: Machine): Link[] {
+  return nvlinks.map(({ ends, count, bandwidthEach }) => ({
+    id: ends.join(':'),
+    kind: 'nvlink',
+    ends,
+    nvlinks: count,
+    ceiling: count * bandwidthEach,
+  }));
+}
+
+/** The hops from each of these parts to the next, if one of the links joins every such pair. */
+function hopsThrough(parts: string[], links: Link[]): Hop[] | undefined {
+  const hops: Hop[] = [];
+  for (const [index, to] of parts.slice(1).entries()) {
+    const from = at(parts, index);
+    const link = links.find(({ ends }) => ends.includes(from) && ends.includes(to));
+    if (!link) return undefined;
+    hops.push({ link, from, to });
+  }
+  return hops;
 }
 
 export class Topology {
@@ -95,7 +120,11 @@ export class Topology {
 
   constructor(readonly machine: Machine) {
     this.parts = listParts(machine);
-    this.links = listLinks(machine, this.parts);
+    this.links = [
+      ...linksToParents(machine, this.parts),
+      ...linksBetweenNodes(machine),
+      ...nvlinksOf(machine),
+    ];
     this.partsById = new Map(this.parts.map((part) => [part.id, part]));
   }
 
@@ -119,7 +148,7 @@ export class Topology {
     return parent ? [id, ...this.ancestry(parent)] : [id];
   }
 
-  /** Where PCIe traffic between two parts turns round. Parts of different nodes have no such place. */
+  /** Where PCIe traffic between two parts turns round. Parts of different nodes have no such part. */
   commonAncestor(a: string, b: string): string | undefined {
     const above = this.ancestry(b);
     return this.ancestry(a).find((id) => above.includes(id));
@@ -143,6 +172,7 @@ export class Topology {
     return at(this.machine.nodes, node).number ?? node;
   }
 
+  /** The index of the node that the operating system gives this number, or -1. */
   nodeNumbered(number: number): number {
     return this.machine.nodes.findIndex((_, node) => this.nodeNumber(node) === number);
   }
@@ -205,34 +235,29 @@ export class Topology {
   private findRoute(from: string, to: string): Route {
     const hops = this.nvlinkHops(from, to) ?? this.pcieHops(from, to);
     const links = hops.map(({ link }) => link);
-    const endsAtGpu = (link: Link) => Number(this.part(link.ends[1]).kind === 'gpu');
+    const endsAtGpu = (link: Link) => this.part(link.ends[1]).kind === 'gpu';
+    const gpuLinksFirst = (a: Link, b: Link) => Number(endsAtGpu(b)) - Number(endsAtGpu(a));
     const [narrowest] = links
       .filter(({ ceiling }) => ceiling !== undefined)
-      .toSorted((a, b) => (a.ceiling ?? 0) - (b.ceiling ?? 0) || endsAtGpu(b) - endsAtGpu(a));
-    const unknown = links.some((link) => endsAtGpu(link) && link.ceiling === undefined);
-    return { hops, narrowest, ceiling: unknown ? undefined : narrowest?.ceiling };
+      .toSorted((a, b) => (a.ceiling ?? 0) - (b.ceiling ?? 0) || gpuLinksFirst(a, b));
+    const gpuLinkUnknown = links.some((link) => endsAtGpu(link) && link.ceiling === undefined);
+    return { hops, narrowest, ceiling: gpuLinkUnknown ? undefined : narrowest?.ceiling };
   }
 
   private nvlinkHops(from: string, to: string): Hop[] | undefined {
-    return from === to ? [] : (this.walk([from, to], true) ?? this.walk([from, NVSWITCH, to], true));
+    if (from === to) return [];
+    const nvlinks = this.links.filter(({ kind }) => kind === 'nvlink');
+    return hopsThrough([from, to], nvlinks) ?? hopsThrough([from, NVSWITCH, to], nvlinks);
   }
 
   private pcieHops(from: string, to: string): Hop[] {
-    const up = this.ancestry(from);
-    const down = this.ancestry(to);
-    const meeting = up.findIndex((id) => down.includes(id));
-    const climb = meeting < 0 ? up : up.slice(0, meeting + 1);
-    return this.walk([...climb, ...down.filter((id) => !up.includes(id)).reverse()], false) ?? [];
-  }
-
-  private walk(stops: string[], nvlink: boolean): Hop[] | undefined {
-    const hops = stops.slice(1).map((to, index) => {
-      const from = at(stops, index);
-      const joins = ({ kind, ends }: Link) =>
-        (kind === 'nvlink') === nvlink && ends.includes(from) && ends.includes(to);
-      const link = this.links.find(joins);
-      return link && { link, from, to };
-    });
-    return hops.every((hop) => hop !== undefined) ? hops : undefined;
+    const aboveStart = this.ancestry(from);
+    const turn = this.commonAncestor(from, to);
+    const climb = turn === undefined ? aboveStart : aboveStart.slice(0, aboveStart.indexOf(turn) + 1);
+    const descent = this.ancestry(to)
+      .filter((id) => !aboveStart.includes(id))
+      .reverse();
+    const links = this.links.filter(({ kind }) => kind !== 'nvlink');
+    return hopsThrough([...climb, ...descent], links) ?? [];
   }
 }

@@ -3,6 +3,8 @@ import { cudaError } from './cuda-error';
 import { WORD } from './memory';
 import type { Grid, Memory } from './runtime';
 
+const MAX_THREADS_PER_BLOCK = 1024;
+
 export function checkAllocation(bytes: number): void {
   if (!Number.isSafeInteger(bytes) || bytes <= 0 || bytes % WORD) {
     throw cudaError('INVALID_VALUE', `An allocation must be one or more 4-byte words, not ${bytes} bytes`);
@@ -31,7 +33,8 @@ export function checkManaged({ kind }: Memory): void {
 }
 
 export function checkGrid({ blocks, threads }: Grid): void {
-  if (![blocks, threads].every((count) => Number.isInteger(count) && count >= 1) || threads > 1024) {
+  const wholeAndPositive = [blocks, threads].every((count) => Number.isInteger(count) && count >= 1);
+  if (!wholeAndPositive || threads > MAX_THREADS_PER_BLOCK) {
     throw cudaError('INVALID_VALUE', `Cannot launch ${blocks} blocks of ${threads} threads`);
   }
 }

@@ -21,6 +21,7 @@ export class Handles<T> {
     return value;
   }
 
+  /** As `get`, and the handle is stale from then on. */
   take(handle: { id: number }): T {
     const value = this.get(handle);
     this.live.delete(handle.id);

@@ -12,7 +12,7 @@ export type Arguments<S extends Signature, Buffer = Memory> = {
   [Name in keyof S]: S[Name] extends Scalar ? number : Buffer;
 };
 
-/** A buffer as a reference sees it. Only `read` and `write` cost time in proportion to its size. */
+/** A buffer as a kernel's `reference` sees it. Only `read` and `write` cost time in proportion to its size. */
 export interface Words {
   readonly length: number;
   subrange(offset: number, length: number): Words;
@@ -23,8 +23,9 @@ export interface Words {
   fillPattern(pattern: Pattern): void;
   checkPattern(pattern: Pattern): Mismatch;
   copyFrom(source: Words): void;
-  /** These three work on words as integers, which wrap round. */
+  /** `add`, `map` and `sum` work on words as integers, which wrap round. */
   add(other: Words): void;
+  /** Multiplies each word, and then adds to it. */
   map(times: number, plus: number): void;
   sum(): number;
 }
@@ -33,11 +34,11 @@ export interface Cost {
   /** The share of the GPU's memory bandwidth that the kernel reaches. It passes over each buffer once. */
   efficiency?: number;
   /**
-   * Its operations, whether they are FP64, and the share of the GPU's peak at which it does them. `upkeep` is
+   * Its operations, whether they are FP64, and the share of the GPU's peak at which it does them. `overhead` is
    * what else each needs, counted in FP32 operations: it shows only where FP64 is quick.
    */
   arithmetic?: { operations: number; double?: boolean; efficiency: number; overhead?: number };
-  /** Loads that each wait for the last, and so each pay the way to the farthest buffer and back. */
+  /** Loads that each wait for the last, and so each pay a round trip to the farthest buffer. */
   dependentLoads?: number;
   /** It runs at least this long. */
   microseconds?: number;

@@ -1,4 +1,4 @@
-// The test pattern: each word is the last plus a large odd step, wrapping round at 32 bits. No two positions
+// The test pattern: each word is the last plus a large odd step, wrapping round at 32 bits. No two indices
 // share a word, so shifted or stale data is wrong everywhere. Patterns add up to patterns, so sums can be checked.
 
 export interface Pattern {
@@ -44,24 +44,48 @@ export const mapPattern = ({ first, step }: Pattern, times: number, plus: number
   step: Math.imul(step, times) >>> 0,
 });
 
+/** The wrapping sum of a pattern's first so many words, by the formula for an arithmetic series. */
 export function sumOfPattern({ first, step }: Pattern, words: number): number {
   const count = BigInt(words);
   return Number(BigInt.asUintN(32, count * BigInt(first) + (BigInt(step) * count * (count - 1n)) / 2n));
 }
 
-export function writePattern(words: Uint32Array, { first, step }: Pattern): void {
-  const by = step | 0;
-  for (let i = 0, word = first | 0; i < words.length; i++, word = (word + by) | 0) words[i] = word;
+export function wrappingSum(words: Uint32Array): number {
+  let total = 0;
+  for (let index = 0; index < words.length; index++) total = (total + (words[index] ?? 0)) | 0;
+  return total >>> 0;
 }
 
-export function comparePattern(words: Uint32Array, { first, step }: Pattern): Mismatch {
-  // Signed, so that the loop stays in machine integers.
+// The loops below use signed values (`| 0`), so that they stay in machine integers.
+
+export function writePattern(words: Uint32Array, pattern: Pattern): void {
+  const step = pattern.step | 0;
+  let word = pattern.first | 0;
+  for (let index = 0; index < words.length; index++) {
+    words[index] = word;
+    word = (word + step) | 0;
+  }
+}
+
+export function comparePattern(words: Uint32Array, pattern: Pattern): Mismatch {
   const signed = new Int32Array(words.buffer, words.byteOffset, words.length);
-  const by = step | 0;
+  const step = pattern.step | 0;
+  let wanted = pattern.first | 0;
   let wrongWords = 0;
   let firstWrong = -1;
-  for (let i = 0, word = first | 0; i < signed.length; i++, word = (word + by) | 0) {
-    if (signed[i] !== word && wrongWords++ === 0) firstWrong = i;
+  for (let index = 0; index < signed.length; index++) {
+    if (signed[index] !== wanted) {
+      if (wrongWords === 0) firstWrong = index;
+      wrongWords++;
+    }
+    wanted = (wanted + step) | 0;
   }
   return { wrongWords, firstWrong: firstWrong >>> 0 };
+}
+
+/** The first so many words of a pattern, in a new array. */
+export function patternWords(pattern: Pattern, count: number): Uint32Array<ArrayBuffer> {
+  const words = new Uint32Array(count);
+  writePattern(words, pattern);
+  return words;
 }

@@ -5,6 +5,7 @@ import type { Memory, Stream } from './runtime';
 export class PeerAccess {
   private readonly enabled = new Map<number, Set<number>>();
 
+  /** The peers whose memory a device can reach. Change this set to enable or disable access. */
   of(device: number): Set<number> {
     const peers = this.enabled.get(device) ?? new Set<number>();
     this.enabled.set(device, peers);

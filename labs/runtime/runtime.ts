@@ -6,7 +6,7 @@ import type { Mismatch, Pattern } from './pattern';
 
 export type MemoryKind = 'device' | 'pinned' | 'pageable' | 'managed';
 
-/** An allocation or a part of one. Handles are plain data; each runtime looks them up by `id`. */
+/** An allocation or a subrange of one. Handles are plain data; each runtime looks them up by `id`. */
 export interface Memory {
   readonly id: number;
   readonly kind: MemoryKind;

@@ -1,37 +1,30 @@
 // How `memcpyStaged` divides a copy among CPU threads.
 import { checkSameSize } from './argument-checks';
 import { cudaError } from './cuda-error';
-import { WORD } from './memory';
+import { PAGE_BYTES, WORD } from './memory';
 import type { Memory, Stream } from './runtime';
 
-/** Checks a staged copy, and gives the size of one chunk. */
-export function stagingChunkBytes(
-  destination: Memory,
-  source: Memory,
-  staging: Memory,
-  threads: number,
-): number {
+/** Each thread has two chunks of the staging buffer, and fills one while the other is on its way. */
+export const stagingChunkBytes = (staging: Memory, threads: number) => staging.bytes / (2 * threads);
+
+export function checkStagedCopy(destination: Memory, source: Memory, staging: Memory, threads: number): void {
   checkSameSize(destination, source);
-  const chunk = staging.bytes / (2 * threads);
-  const ends = [destination.kind, source.kind];
-  if (
-    !ends.includes('device') ||
-    !ends.includes('pageable') ||
-    staging.kind !== 'pinned' ||
-    chunk % WORD !== 0
-  ) {
+  const kinds = [destination.kind, source.kind];
+  const rightKinds = kinds.includes('device') && kinds.includes('pageable') && staging.kind === 'pinned';
+  if (!rightKinds || stagingChunkBytes(staging, threads) % WORD !== 0) {
     throw cudaError(
       'INVALID_VALUE',
       'Staging joins pageable and device memory by two pinned chunks a thread',
     );
   }
-  return chunk;
 }
 
-/** Each thread's part of a staged copy, in whole pages. A small copy leaves some threads out. */
-export function stagingShares(total: number, streams: Stream[]) {
-  const each = Math.ceil(total / streams.length / 4096) * 4096;
-  return streams
-    .map((stream, index) => ({ stream, offset: index * each, bytes: Math.min(each, total - index * each) }))
-    .filter(({ bytes }) => bytes > 0);
+/** Each thread's share of a staged copy, in whole pages. A small copy leaves some threads out. */
+export function stagingShares(totalBytes: number, streams: Stream[]) {
+  const shareBytes = Math.ceil(totalBytes / streams.length / PAGE_BYTES) * PAGE_BYTES;
+  const shares = streams.map((stream, index) => {
+    const offset = index * shareBytes;
+    return { stream, offset, bytes: Math.min(shareBytes, totalBytes - offset) };
+  });
+  return shares.filter(({ bytes }) => bytes > 0);
 }

@@ -11,53 +11,56 @@ import { ASSUMED } from './constants';
 import { Contents, View } from './contents';
 import type { Device } from './devices';
 
+interface Allocation {
+  contents: Contents;
+  /** The GPU or the NUMA node whose memory holds it. */
+  part: string;
+}
+
 export class Allocations {
-  private readonly allocations = new Handles<{ contents: Contents; place: string }>(
-    'memory',
-    'INVALID_VALUE',
-  );
-  private readonly used = new Map<string, number>();
+  private readonly live = new Handles<Allocation>('memory', 'INVALID_VALUE');
+  /** By part. */
+  private readonly usedBytes = new Map<string, number>();
 
   constructor(private readonly topology: Topology) {}
 
-  /** Managed memory is counted as the host's. `Pages` knows where it is at any moment. */
-  allocate(kind: MemoryKind, bytes: number, through?: Device, node?: number): Memory {
-    const { device, gpu = 0 } = through ?? {};
+  /** Managed memory is counted as the host's. `ManagedPages` knows where it is at any moment. */
+  allocate(kind: MemoryKind, bytes: number, device?: Device, node?: number): Memory {
     checkAllocation(bytes);
-    const { topology } = this;
-    const index = node === undefined ? topology.nodeOf(gpu) : topology.nodeNumbered(node);
-    if (index < 0) throw noSuchNode(node);
-    const place = kind === 'device' ? gpuId(gpu) : nodeId(index);
-    if (kind !== 'managed' && bytes > this.room(place).free)
-      throw cudaError('OUT_OF_MEMORY', `${formatBytes(bytes)} do not fit in ${place}`);
-    this.used.set(place, (this.used.get(place) ?? 0) + bytes);
-    const id = this.allocations.add({ contents: new Contents(bytes / WORD), place });
-    return { id, kind, device, node, offset: 0, bytes };
+    const gpu = device?.gpu ?? 0;
+    const nodeIndex = node === undefined ? this.topology.nodeOf(gpu) : this.topology.nodeNumbered(node);
+    if (nodeIndex < 0) throw noSuchNode(node);
+    const part = kind === 'device' ? gpuId(gpu) : nodeId(nodeIndex);
+    if (kind !== 'managed' && bytes > this.memoryInfo(part).free)
+      throw cudaError('OUT_OF_MEMORY', `${formatBytes(bytes)} do not fit in ${part}`);
+    this.usedBytes.set(part, (this.usedBytes.get(part) ?? 0) + bytes);
+    const id = this.live.add({ contents: new Contents(bytes / WORD), part });
+    return { id, kind, device: device?.ordinal, node, offset: 0, bytes };
   }
 
   free(memory: Memory): void {
-    const { contents, place } = this.allocations.take(memory);
-    this.used.set(place, (this.used.get(place) ?? 0) - contents.length * WORD);
+    const { contents, part } = this.live.take(memory);
+    this.usedBytes.set(part, (this.usedBytes.get(part) ?? 0) - contents.length * WORD);
   }
 
   freeAll(): void {
-    this.allocations.takeAll();
-    this.used.clear();
+    this.live.takeAll();
+    this.usedBytes.clear();
   }
 
-  room(place: string): { free: number; total: number } {
-    const { kind, index } = this.topology.part(place);
+  memoryInfo(part: string): { free: number; total: number } {
+    const { kind, index } = this.topology.part(part);
     const { gpus, nodes } = this.topology.machine;
     const total =
       kind === 'gpu' ? at(gpus, index).card.memory : (at(nodes, index).memory ?? ASSUMED.hostMemory);
-    return { total, free: total - (this.used.get(place) ?? 0) };
+    return { total, free: total - (this.usedBytes.get(part) ?? 0) };
   }
 
-  placeOf(memory: Memory): string {
-    return this.allocations.get(memory).place;
+  partHolding(memory: Memory): string {
+    return this.live.get(memory).part;
   }
 
   view(memory: Memory): View {
-    return new View(this.allocations.get(memory).contents, memory.offset / WORD, memory.bytes / WORD);
+    return new View(this.live.get(memory).contents, memory.offset / WORD, memory.bytes / WORD);
   }
 }

@@ -1,4 +1,4 @@
-// Everything that the simulator believes and a machine's description does not say. docs/simulator.md gives
+// Everything that the simulator assumes and a machine's description does not say. docs/simulator.md gives
 // the basis of each. None depends on an experiment or on a machine's name.
 
 /** Microseconds of CPU time in a call. */
@@ -56,7 +56,7 @@ export const BYTES_PER_FLIP = 2 ** 16;
 export const WORDS_SHIFTED = 16;
 
 /** The peers that a GPU can have at once, without an NVSwitch. */
-export const MOST_PEERS = 8;
+export const MAX_PEERS = 8;
 
 /** A copy between GPUs that the driver stages through the host. */
 export const DRIVER_STAGING = {
@@ -89,8 +89,8 @@ export const REMOTE_UPDATE = 1.37;
 /** A slice can draw this many times its share of the GPU's memory bandwidth, while the others leave it free. */
 export const SLICE_REACH = 1.62;
 
-/** Numeric kernels are really worked out up to these sizes. */
-export const WORKED_OUT = { bytes: 2 ** 16, operations: 3e6 };
+/** Numeric kernels are really computed up to these sizes. */
+export const MAX_COMPUTED = { bytes: 2 ** 16, operations: 3e6 };
 
 export const SENSORS = {
   /** The clock and the power of a resting GPU, as shares of the most. */

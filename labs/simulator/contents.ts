@@ -1,8 +1,9 @@
-// What an allocation holds, as runs of words. A run is real data or a stretch of a pattern, so a gigabyte can be
-// filled, copied, added and checked in constant time, with the same answer as real bytes. A run may also be
-// opaque: the output of arithmetic that was too large to carry out.
+// What an allocation holds, as segments of words. A segment is real data or a stretch of a pattern, so a gigabyte
+// can be filled, copied, added and checked in constant time, with the same answer as real bytes. A segment may also
+// be opaque: the output of arithmetic that was too large to carry out.
 import { checkSameSize } from '../runtime/argument-checks';
 import type { Words } from '../runtime/kernel';
+import { WORD } from '../runtime/memory';
 import {
   addPatterns,
   advancePattern,
@@ -11,92 +12,108 @@ import {
   NO_MISMATCH,
   sumOfPattern,
   wordAt,
+  wrappingSum,
   writePattern,
   type Mismatch,
   type Pattern,
 } from '../runtime/pattern';
 
-interface Run {
+interface Segment {
   length: number;
-  /** Null is opaque. */
-  holds: Pattern | Uint32Array | null;
-  /** It was never written, or it comes of something that a fault has spoiled. */
+  /** Null if the segment is opaque. */
+  data: Pattern | Uint32Array | null;
+  /** The words were never written, or they come of something that a fault has spoiled. */
   tainted: boolean;
 }
 
 /** Fresh memory holds leftovers, so code that counts on zeros goes wrong here as it would on a GPU. */
 const LEFTOVER = 0xcdcd_cdcd;
 
-function cut(run: Run, start: number, end: number): Run {
-  const { holds, tainted } = run;
-  if (end - start === run.length) return run;
-  const part =
-    holds instanceof Uint32Array ? holds.subarray(start, end) : holds && advancePattern(holds, start);
-  return { length: end - start, holds: part, tainted };
+function trim(segment: Segment, start: number, end: number): Segment {
+  const { data, tainted } = segment;
+  const length = end - start;
+  if (length === segment.length) return segment;
+  if (data instanceof Uint32Array) return { length, data: data.subarray(start, end), tainted };
+  return { length, data: data && advancePattern(data, start), tainted };
 }
 
-function spell({ holds, length }: Run, into: Uint32Array = new Uint32Array(length)): Uint32Array {
-  if (!holds)
-    throw new Error('The simulator did not work out these numbers. Check large results on the GPU.');
-  if (holds instanceof Uint32Array) into.set(holds);
-  else writePattern(into, holds);
+function wordsIn({ data, length }: Segment, into: Uint32Array = new Uint32Array(length)): Uint32Array {
+  if (!data) throw new Error('The simulator did not work out these numbers. Check large results on the GPU.');
+  if (data instanceof Uint32Array) into.set(data);
+  else writePattern(into, data);
   return into;
 }
 
-const patternIn = ({ holds }: Run) => (holds instanceof Uint32Array ? null : holds);
+const patternIn = ({ data }: Segment) => (data instanceof Uint32Array ? null : data);
 
-function compare(run: Run, wanted: Pattern): Mismatch {
-  const held = patternIn(run);
-  if (!held) return comparePattern(spell(run), wanted);
-  // Two different patterns may cross at some later word, which is not counted.
+function compareSegment(segment: Segment, wanted: Pattern): Mismatch {
+  const pattern = patternIn(segment);
+  if (!pattern) return comparePattern(wordsIn(segment), wanted);
+  // Two different patterns differ in one of their first two words. They may cross later, which is not counted.
   const firstWrong = [0, 1].find(
-    (index) => index < run.length && wordAt(held, index) !== wordAt(wanted, index),
+    (index) => index < segment.length && wordAt(pattern, index) !== wordAt(wanted, index),
   );
-  return firstWrong === undefined ? NO_MISMATCH : { wrongWords: run.length - firstWrong, firstWrong };
+  return firstWrong === undefined ? NO_MISMATCH : { wrongWords: segment.length - firstWrong, firstWrong };
 }
 
-function plus(a: Run, b: Run): Run {
+function addSegments(a: Segment, b: Segment): Segment {
   const first = patternIn(a);
   const second = patternIn(b);
   const tainted = a.tainted || b.tainted;
-  if (first && second) return { ...a, tainted, holds: addPatterns(first, second) };
-  const other = spell(b);
-  return { ...a, tainted, holds: spell(a).map((word, index) => word + (other[index] ?? 0)) };
+  if (first && second) return { ...a, tainted, data: addPatterns(first, second) };
+  const addend = wordsIn(b);
+  return { ...a, tainted, data: wordsIn(a).map((word, index) => word + (addend[index] ?? 0)) };
 }
 
+function mapSegment(segment: Segment, times: number, plus: number): Segment {
+  const pattern = patternIn(segment);
+  if (pattern) return { ...segment, data: mapPattern(pattern, times, plus) };
+  return { ...segment, data: wordsIn(segment).map((word) => Math.imul(word, times) + plus) };
+}
+
+function sumOfSegment(segment: Segment): number {
+  const pattern = patternIn(segment);
+  return pattern ? sumOfPattern(pattern, segment.length) : wrappingSum(wordsIn(segment));
+}
+
+/** The words of one whole allocation. */
 export class Contents {
-  private runs: Run[];
-  private runsBefore: Run[];
+  private segments: Segment[];
+  /** A `stale` fault delivers these. */
+  private segmentsBeforeLastWrite: Segment[];
 
   constructor(readonly length: number) {
-    this.runs = this.runsBefore = [{ holds: { first: LEFTOVER, step: 0 }, length, tainted: true }];
+    this.segments = [{ data: { first: LEFTOVER, step: 0 }, length, tainted: true }];
+    this.segmentsBeforeLastWrite = this.segments;
   }
 
-  take(start: number, end: number): Run[] {
-    const taken: Run[] = [];
-    let position = 0;
-    for (const run of this.runs) {
-      if (position >= end) break;
-      const from = Math.max(start - position, 0);
-      const to = Math.min(end - position, run.length);
-      if (from < to) taken.push(cut(run, from, to));
-      position += run.length;
+  between(start: number, end: number): Segment[] {
+    const found: Segment[] = [];
+    let segmentStart = 0;
+    for (const segment of this.segments) {
+      if (segmentStart >= end) break;
+      const from = Math.max(start - segmentStart, 0);
+      const to = Math.min(end - segmentStart, segment.length);
+      if (from < to) found.push(trim(segment, from, to));
+      segmentStart += segment.length;
     }
-    return taken;
+    return found;
   }
 
-  put(start: number, end: number, runs: Run[]): void {
-    this.runsBefore = this.runs;
-    this.runs =
-      end - start === this.length ? runs : this.take(0, start).concat(runs, this.take(end, this.length));
+  replace(start: number, end: number, segments: Segment[]): void {
+    this.segmentsBeforeLastWrite = this.segments;
+    if (end - start === this.length) this.segments = segments;
+    else this.segments = this.between(0, start).concat(segments, this.between(end, this.length));
   }
 
   beforeLastWrite(): Contents {
-    return Object.assign(new Contents(this.length), { runs: this.runsBefore });
+    const earlier = new Contents(this.length);
+    earlier.segments = this.segmentsBeforeLastWrite;
+    return earlier;
   }
 }
 
-/** A window on an allocation. */
+/** A subrange of an allocation's contents, in words. */
 export class View implements Words {
   constructor(
     private readonly contents: Contents,
@@ -105,11 +122,11 @@ export class View implements Words {
   ) {}
 
   get opaque(): boolean {
-    return this.runs().some(({ holds }) => !holds);
+    return this.segments().some(({ data }) => !data);
   }
 
   get tainted(): boolean {
-    return this.runs().some(({ tainted }) => tainted);
+    return this.segments().some(({ tainted }) => tainted);
   }
 
   subrange(offset: number, length: number): View {
@@ -128,95 +145,89 @@ export class View implements Words {
   }
 
   at(index: number): number {
-    const [run] = this.contents.take(this.start + index, this.start + index + 1);
-    return (run && (patternIn(run)?.first ?? spell(run)[0])) ?? LEFTOVER;
+    const [segment] = this.contents.between(this.start + index, this.start + index + 1);
+    if (!segment) return LEFTOVER;
+    return patternIn(segment)?.first ?? wordsIn(segment)[0] ?? LEFTOVER;
   }
 
   read(): Uint32Array {
     const words = new Uint32Array(this.length);
-    this.each((run, index) => spell(run, words.subarray(index, index + run.length)));
+    this.forEachSegment((segment, start) => wordsIn(segment, words.subarray(start, start + segment.length)));
     return words;
   }
 
   write(words: Uint32Array): void {
-    checkSameSize({ bytes: 4 * this.length }, { bytes: words.byteLength });
-    this.set(words.slice());
+    checkSameSize({ bytes: WORD * this.length }, { bytes: words.byteLength });
+    this.overwrite(words.slice());
   }
 
   fill(word: number): void {
-    this.set({ first: word >>> 0, step: 0 });
+    this.overwrite({ first: word >>> 0, step: 0 });
   }
 
   fillPattern(pattern: Pattern): void {
-    this.set(pattern);
+    this.overwrite(pattern);
   }
 
-  obscure(): void {
-    this.set(null);
+  makeOpaque(): void {
+    this.overwrite(null);
   }
 
   taint(): void {
-    this.replace(this.runs().map((run) => ({ ...run, tainted: true })));
+    this.replace(this.segments().map((segment) => ({ ...segment, tainted: true })));
   }
 
   checkPattern(pattern: Pattern): Mismatch {
     const total = { ...NO_MISMATCH };
-    this.each((run, index) => {
-      const { wrongWords, firstWrong } = compare(run, advancePattern(pattern, index));
+    this.forEachSegment((segment, start) => {
+      const { wrongWords, firstWrong } = compareSegment(segment, advancePattern(pattern, start));
       total.wrongWords += wrongWords;
-      if (wrongWords > 0) total.firstWrong = Math.min(total.firstWrong, index + firstWrong);
+      if (wrongWords > 0) total.firstWrong = Math.min(total.firstWrong, start + firstWrong);
     });
     return total;
   }
 
   copyFrom(source: Words): void {
-    this.replace((source as View).runs());
+    this.replace((source as View).segments());
   }
 
+  /** The two views may be divided differently, so each segment here is cut where the other's segments end. */
   add(other: Words): void {
-    const sums: Run[] = [];
-    this.each((run, index) =>
-      (other as View)
-        .subrange(index, run.length)
-        .each((piece, start) => sums.push(plus(cut(run, start, start + piece.length), piece))),
-    );
+    const sums: Segment[] = [];
+    this.forEachSegment((segment, start) => {
+      const addends = (other as View).subrange(start, segment.length);
+      addends.forEachSegment((addend, offset) => {
+        sums.push(addSegments(trim(segment, offset, offset + addend.length), addend));
+      });
+    });
     this.replace(sums);
   }
 
   map(times: number, plus: number): void {
-    const turn = (run: Run) => {
-      const held = patternIn(run);
-      return held ? mapPattern(held, times, plus) : spell(run).map((word) => Math.imul(word, times) + plus);
-    };
-    this.replace(this.runs().map((run) => ({ ...run, holds: turn(run) })));
+    this.replace(this.segments().map((segment) => mapSegment(segment, times, plus)));
   }
 
   sum(): number {
-    const add = (total: number, word: number) => (total + word) >>> 0;
-    const sums = this.runs().map((run) => {
-      const held = patternIn(run);
-      return held ? sumOfPattern(held, run.length) : spell(run).reduce(add, 0);
-    });
-    return sums.reduce(add, 0);
+    return wrappingSum(Uint32Array.from(this.segments(), sumOfSegment));
   }
 
-  private runs(): Run[] {
-    return this.contents.take(this.start, this.start + this.length);
+  private segments(): Segment[] {
+    return this.contents.between(this.start, this.start + this.length);
   }
 
-  private each(visit: (run: Run, index: number) => unknown): void {
-    let index = 0;
-    for (const run of this.runs()) {
-      visit(run, index);
-      index += run.length;
+  private forEachSegment(visit: (segment: Segment, start: number) => unknown): void {
+    let start = 0;
+    for (const segment of this.segments()) {
+      visit(segment, start);
+      start += segment.length;
     }
   }
 
-  private set(holds: Run['holds']): void {
-    this.replace([{ holds, length: this.length, tainted: false }]);
+  private overwrite(data: Segment['data']): void {
+    this.replace([{ data, length: this.length, tainted: false }]);
   }
 
-  private replace(runs: Run[]): void {
-    this.contents.put(this.start, this.start + this.length, runs);
+  private replace(segments: Segment[]): void {
+    this.contents.replace(this.start, this.start + this.length, segments);
   }
 }

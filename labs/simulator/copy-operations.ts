@@ -1,5 +1,6 @@
 // What each kind of copy costs on a machine, and what it does to memory when it ends.
 import { at } from '../basics/lists';
+import type { TransferFault } from '../machine/schema';
 import { gpuId } from '../machine/topology';
 import type { Memory } from '../runtime/runtime';
 import {
@@ -14,10 +15,19 @@ import {
 } from './constants';
 import type { MachineState } from './machine-state';
 import type { Migration } from './managed-pages';
-import type { Flow, Operation } from './scheduler';
+import type { Operation } from './scheduler';
+import { bytesPerMicrosecond, type ResourceUse } from './sharing';
+
+/** What a copy meets between its two memories. */
+interface Crossing {
+  links: ResourceUse[];
+  faults: TransferFault[];
+  /** Microseconds before the first byte moves. */
+  latency: number;
+}
 
 /** The host memory that the driver stages a copy through, if it must: between GPUs with no peer access. */
-function stopover(
+function stagingHost(
   { devices, fabric }: MachineState,
   destination: Memory,
   source: Memory,
@@ -25,112 +35,138 @@ function stopover(
   if (destination.kind !== 'device' || source.kind !== 'device') return undefined;
   const from = devices.get(source.device ?? 0);
   const to = devices.get(destination.device ?? 0);
-  return from.gpu === to.gpu || devices.joined(from.device, to.device)
-    ? undefined
-    : fabric.topology.hostOf(from.gpu);
+  if (from.gpu === to.gpu || devices.accessEnabledBetween(from.ordinal, to.ordinal)) return undefined;
+  return fabric.topology.hostOf(from.gpu);
 }
 
-function stagedLinks({ fabric, machine }: MachineState, from: string, via: string, to: string): Flow['uses'] {
+/** `here` is the GPU whose engine makes the copy. */
+function directCrossing({ fabric, faults }: MachineState, from: string, to: string, here: string): Crossing {
+  const overNvlink = fabric.topology.route(from, to).hops[0]?.link.kind === 'nvlink';
+  return {
+    links: fabric.links(from, to),
+    faults: faults.hitting({ from, to, path: 'engine', operation: to === here ? 'read' : 'write' }),
+    // A read waits for its answer. A write is posted, and waits for nothing.
+    latency: fabric.roundTrip(here, from) + (overNvlink ? NVLINK_COPY : 0),
+  };
+}
+
+function stagedCrossing(
+  { fabric, faults, machine }: MachineState,
+  from: string,
+  to: string,
+  via: string,
+): Crossing {
   // Where the legs take turns, each link stands idle for half of the time.
   const turns = machine.peers?.stagingOverlap === false ? 2 : 1;
-  const weights = [turns / DRIVER_STAGING.share, turns * DRIVER_STAGING.returnTraffic] as const;
-  return [
-    ...fabric.links(from, via, ...weights),
-    ...fabric.memory(via, 2),
-    ...fabric.links(via, to, ...weights),
-  ];
+  const forward = turns / DRIVER_STAGING.share;
+  const back = turns * DRIVER_STAGING.returnTraffic;
+  return {
+    links: [
+      ...fabric.links(from, via, forward, back),
+      ...fabric.memory(via, 2),
+      ...fabric.links(via, to, forward, back),
+    ],
+    faults: [
+      ...faults.hitting({ from, to: via, path: 'engine', operation: 'write' }),
+      ...faults.hitting({ from: via, to, path: 'engine', operation: 'read' }),
+    ],
+    latency: DRIVER_STAGING.latency,
+  };
+}
+
+/** One engine serves each direction, where the GPU has two. A copy within one memory needs neither. */
+function copyEngine(state: MachineState, gpu: number, from: string, to: string): string | undefined {
+  if (from === to) return undefined;
+  const engines = state.card(gpu).copyEngines ?? ASSUMED.copyEngines;
+  return engines > 1 && to === gpuId(gpu) ? `${gpu} in` : `${gpu} out`;
 }
 
 export function copyOperation(
-  hardware: MachineState,
+  state: MachineState,
   destination: Memory,
   source: Memory,
   gpu: number,
 ): Operation {
-  const { fabric, memories, faults } = hardware;
-  const here = gpuId(gpu);
-  const from = hardware.placeOf(source, gpu);
-  const to = hardware.placeOf(destination, gpu);
-  const read = memories.view(source);
-  const written = memories.view(destination);
-  const via = stopover(hardware, destination, source);
-  const hits = via
-    ? [
-        ...faults.hitting({ from, to: via, path: 'engine', operation: 'write' }),
-        ...faults.hitting({ from: via, to, path: 'engine', operation: 'read' }),
-      ]
-    : faults.hitting({ from, to, path: 'engine', operation: to === here ? 'read' : 'write' });
-
-  const weight = from === to ? hardware.memoryWeight(gpu, 2 * source.bytes, MEMCPY_EFFICIENCY) : 1;
-  const links = via ? stagedLinks(hardware, from, via, to) : fabric.links(from, to);
-  const uses = links.concat(fabric.memory(from, weight), fabric.memory(to, weight));
-  const nvlink = fabric.topology.route(from, to).hops[0]?.link.kind === 'nvlink';
-  // A read waits for its answer. A write is posted, and waits for nothing.
-  const wait = via ? DRIVER_STAGING.latency : fabric.roundTrip(here, from) + (nvlink ? NVLINK_COPY : 0);
-
-  // One engine serves each direction, where the GPU has two. A copy within the GPU needs neither.
-  const engines = hardware.card(gpu).copyEngines ?? ASSUMED.copyEngines;
+  const { fabric, allocations, faults } = state;
+  const from = state.partHolding(source, gpu);
+  const to = state.partHolding(destination, gpu);
+  const sourceView = allocations.view(source);
+  const destinationView = allocations.view(destination);
+  const via = stagingHost(state, destination, source);
+  const crossing = via ? stagedCrossing(state, from, to, via) : directCrossing(state, from, to, gpuId(gpu));
+  const weight = from === to ? state.memoryWeight(gpu, 2 * source.bytes, MEMCPY_EFFICIENCY) : 1;
+  const uses = crossing.links.concat(fabric.memory(from, weight), fabric.memory(to, weight));
   return {
-    engine: from === to ? undefined : `${gpu} ${engines > 1 && to === here ? 'in' : 'out'}`,
-    delay: hardware.noisy(GPU.copy + wait),
-    flows: [{ bytes: hardware.noisy(source.bytes), uses, limit: faults.limit(hits) }],
-    finish: () => faults.deliver(written, read, hits),
+    engine: copyEngine(state, gpu, from, to),
+    delay: state.noisy(GPU.copy + crossing.latency),
+    flows: [{ bytes: state.noisy(source.bytes), uses, limit: faults.rateLimit(crossing.faults) }],
+    finish: () => faults.deliver(destinationView, sourceView, crossing.faults),
   };
 }
 
-/** A copy that one of `threads` CPU threads feeds through pinned chunks, and cannot outrun. */
+/** The bytes a microsecond at which each of so many CPU threads reads or writes a pageable buffer on a node. */
+function threadRate(
+  state: MachineState,
+  nodePart: string,
+  access: 'read' | 'write',
+  threads: number,
+): number {
+  const node = at(state.machine.nodes, state.fabric.topology.part(nodePart).index);
+  const coreRate = (access === 'read' ? node.coreReadRate : node.coreWriteRate) ?? ASSUMED.coreRate;
+  const shareOfCore = Math.min(1, (node.cpus || ASSUMED.cpus) / threads);
+  const contention = 1 + STAGING.contention[access] * (threads - 1);
+  const noise = 1 + (NOISE.cpu / 4) * state.random();
+  return (bytesPerMicrosecond(coreRate) * shareOfCore * STAGING.coreShare) / contention / noise;
+}
+
+/** A copy that one of `threads` CPU threads feeds through pinned chunks. It can go no faster than that thread. */
 export function pageableCopyOperation(
-  hardware: MachineState,
+  state: MachineState,
   destination: Memory,
   source: Memory,
   gpu: number,
   threads: number,
 ): Operation {
-  const { fabric, memories, machine } = hardware;
-  const copy = copyOperation(hardware, destination, source, gpu);
+  const copy = copyOperation(state, destination, source, gpu);
   const upload = source.kind === 'pageable';
-  const host = memories.placeOf(upload ? source : destination);
-  const node = at(machine.nodes, fabric.topology.part(host).index);
-  const alone = (upload ? node.coreReadRate : node.coreWriteRate) ?? ASSUMED.coreRate;
-  const turn = Math.min(1, (node.cpus || ASSUMED.cpus) / threads);
-  const crowding = 1 + STAGING.contention[upload ? 'read' : 'write'] * (threads - 1);
-  const limit =
-    (1000 * alone * turn * STAGING.coreShare) / crowding / (1 + (NOISE.cpu / 4) * hardware.random());
+  const node = state.allocations.partHolding(upload ? source : destination);
+  const limit = threadRate(state, node, upload ? 'read' : 'write', threads);
   const flows = copy.flows?.map((flow) => ({
     ...flow,
     limit: Math.min(flow.limit, limit),
-    uses: [...flow.uses, ...fabric.memory(host, STAGING.passes - 1)],
+    uses: [...flow.uses, ...state.fabric.memory(node, STAGING.passes - 1)],
   }));
   return { ...copy, engine: undefined, flows };
 }
 
 export function memsetOperation(
-  hardware: MachineState,
+  state: MachineState,
   destination: Memory,
   word: number,
   gpu: number,
 ): Operation {
-  const written = hardware.memories.view(destination);
-  const uses = hardware.fabric.memory(hardware.placeOf(destination, gpu), 1 / MEMCPY_EFFICIENCY);
+  const view = state.allocations.view(destination);
+  const uses = state.fabric.memory(state.partHolding(destination, gpu), 1 / MEMCPY_EFFICIENCY);
   return {
-    delay: hardware.noisy(GPU.kernel),
-    flows: [{ bytes: hardware.noisy(destination.bytes), uses, limit: Infinity }],
-    finish: () => written.fill(word),
+    delay: state.noisy(GPU.kernel),
+    flows: [{ bytes: state.noisy(destination.bytes), uses, limit: Infinity }],
+    finish: () => view.fill(word),
   };
 }
 
-/** Managed pages on the move. Unless page faults drive it, it goes as fast as a pinned copy. */
+/** Managed pages on the move. Unless page faults drive the migration, it goes as fast as a pinned copy. */
 export function migrationOperation(
-  hardware: MachineState,
+  state: MachineState,
   { moves, evicts }: Migration,
-  byFaults: boolean,
+  cause: 'page-faults' | 'prefetch',
 ): Operation {
-  const { fabric } = hardware;
-  const limit = byFaults ? 1000 * (evicts ? MANAGED.evictingRate : MANAGED.faultRate) : Infinity;
+  const { fabric } = state;
+  const faultRate = evicts ? MANAGED.evictingRate : MANAGED.faultRate;
+  const limit = cause === 'page-faults' ? bytesPerMicrosecond(faultRate) : Infinity;
   return {
-    delay: hardware.noisy(moves.length > 0 ? MANAGED.faultLatency : GPU.copy),
+    delay: state.noisy(moves.length > 0 ? MANAGED.faultLatency : GPU.copy),
     flows: moves.map(({ from, to, bytes }) => ({
-      bytes: hardware.noisy(bytes),
+      bytes: state.noisy(bytes),
       uses: [...fabric.links(from, to), ...fabric.memory(from), ...fabric.memory(to)],
       limit,
     })),

@@ -3,60 +3,73 @@ import { Unsupported } from '../basics/errors';
 import { at, range } from '../basics/lists';
 import { allGpus, busAddressOf, canPeer, sliceSize } from '../machine/abilities';
 import type { Machine, Refusal } from '../machine/schema';
-import { NVSWITCH } from '../machine/topology';
+import { hasNvswitch } from '../machine/topology';
 import { cudaError } from '../runtime/cuda-error';
 import { PeerAccess } from '../runtime/peer-access';
 import type { Phase } from '../runtime/phase';
 import { FIRST_SLICE } from '../runtime/runtime';
-import { MOST_PEERS } from './constants';
+import { MAX_PEERS } from './constants';
 
-/** `share` is its part of the GPU's multiprocessors. */
+/** CUDA_VISIBLE_DEVICES and CUDA_DEVICE_ORDER. */
+export type CudaEnvironment = Pick<Phase, 'visible' | 'order'>;
+
+/** A GPU, or a slice of one. */
 export interface Device {
-  device: number;
+  /** Its number in this process, as calls to the runtime give it. */
+  ordinal: number;
+  /** Its GPU's index in the machine's list. */
   gpu: number;
+  /** Its share of that GPU's multiprocessors. */
   share: number;
 }
 
+/** A machine lists its GPUs in CUDA's usual order, the fastest first. */
+function visibleGpus(machine: Machine, { visible, order }: CudaEnvironment): number[] {
+  if (visible) return visible;
+  if (order !== 'PCI_BUS_ID') return allGpus(machine);
+  return allGpus(machine).sort((a, b) => busAddressOf(machine, a).localeCompare(busAddressOf(machine, b)));
+}
+
 export class Devices {
-  readonly access = new PeerAccess();
+  readonly peerAccess = new PeerAccess();
   /** The machine's GPUs, by ordinal. */
   readonly visible: number[];
   /** The GPUs on which the process has a context. */
   readonly inUse = new Set<number>();
-  private readonly processors = new Map<number, Device>();
+  private readonly byOrdinal = new Map<number, Device>();
 
-  /** A machine lists its GPUs in CUDA's usual order, the fastest first. */
   constructor(
     private readonly machine: Machine,
-    { visible, order }: Pick<Phase, 'visible' | 'order'>,
+    environment: CudaEnvironment,
   ) {
-    const byBus = (a: number, b: number) => busAddressOf(machine, a).localeCompare(busAddressOf(machine, b));
-    this.visible = visible ?? (order === 'PCI_BUS_ID' ? allGpus(machine).sort(byBus) : allGpus(machine));
-    this.visible.forEach((gpu, device) => this.processors.set(device, { device, gpu, share: 1 }));
+    this.visible = visibleGpus(machine, environment);
+    this.visible.forEach((gpu, ordinal) => this.byOrdinal.set(ordinal, { ordinal, gpu, share: 1 }));
   }
 
-  get(device: number): Device {
-    const processor = this.processors.get(device);
-    if (!processor) throw cudaError('INVALID_DEVICE', `There is no GPU ${device}`);
-    return processor;
+  get(ordinal: number): Device {
+    const device = this.byOrdinal.get(ordinal);
+    if (!device) throw cudaError('INVALID_DEVICE', `There is no GPU ${ordinal}`);
+    return device;
   }
 
   /** As `get`, for a call that makes a context. */
-  use(device: number): Device {
-    this.inUse.add(this.get(device).gpu);
-    return this.get(device);
+  use(ordinal: number): Device {
+    const device = this.get(ordinal);
+    this.inUse.add(device.gpu);
+    return device;
   }
 
-  slice(device: number, count: number) {
+  createSlices(device: number, count: number) {
     const { gpu } = this.use(device);
-    const whole = at(this.machine.gpus, gpu).card.multiprocessors;
+    const total = at(this.machine.gpus, gpu).card.multiprocessors;
     const multiprocessors = sliceSize(this.machine, gpu, count);
     if (multiprocessors === 0)
       throw new Unsupported(`The driver cannot cut GPU ${device} into ${count} slices.`);
-    return range(Math.min(count, Math.floor(whole / multiprocessors))).map(() => {
-      const slice = FIRST_SLICE + this.processors.size - this.visible.length;
-      this.processors.set(slice, { device: slice, gpu, share: multiprocessors / whole });
-      return { device: slice, multiprocessors };
+    return range(Math.min(count, Math.floor(total / multiprocessors))).map(() => {
+      const slicesSoFar = this.byOrdinal.size - this.visible.length;
+      const ordinal = FIRST_SLICE + slicesSoFar;
+      this.byOrdinal.set(ordinal, { ordinal, gpu, share: multiprocessors / total });
+      return { device: ordinal, multiprocessors };
     });
   }
 
@@ -64,36 +77,41 @@ export class Devices {
     return canPeer(this.machine, this.get(device).gpu, this.get(peer).gpu);
   }
 
-  refusal(): Refusal {
-    const { groups, refusal } = this.machine.peers ?? {};
-    return refusal ?? (groups ? 'unknown' : 'gpu');
+  peerRefusal(): Refusal {
+    const { peers } = this.machine;
+    return peers?.refusal ?? (peers?.groups ? 'unknown' : 'gpu');
   }
 
-  enable(device: number, peer: number): void {
+  enablePeerAccess(device: number, peer: number): void {
     if (device === peer) throw cudaError('INVALID_CONTEXT', 'A GPU cannot be its own peer');
     if (!this.canPeer(device, peer))
       throw cudaError('PEER_ACCESS_UNSUPPORTED', `GPU ${device} cannot reach GPU ${peer}`);
-    if (this.access.of(device).has(peer))
+    if (this.peerAccess.of(device).has(peer))
       throw cudaError('PEER_ACCESS_ALREADY_ENABLED', 'Peer access is on already');
-    const switched = this.machine.nvlinks.some(({ ends }) => ends.includes(NVSWITCH));
-    const connections = (end: number) => this.visible.filter((_, other) => this.joined(end, other)).length;
-    if (
-      !switched &&
-      !this.joined(device, peer) &&
-      [device, peer].some((end) => connections(end) >= MOST_PEERS)
-    ) {
-      throw cudaError('TOO_MANY_PEERS', `A GPU can have ${MOST_PEERS} peers at once`);
-    }
-    for (const end of [device, peer]) this.use(end);
-    this.access.of(device).add(peer);
+    if (this.wouldExceedPeerLimit(device, peer))
+      throw cudaError('TOO_MANY_PEERS', `A GPU can have ${MAX_PEERS} peers at once`);
+    this.use(device);
+    this.use(peer);
+    this.peerAccess.of(device).add(peer);
   }
 
-  disable(device: number, peer: number): void {
-    if (!this.access.of(device).delete(peer))
-      throw cudaError('PEER_ACCESS_NOT_ENABLED', 'Peer access is not on');
+  disablePeerAccess(device: number, peer: number): void {
+    const peers = this.peerAccess.of(device);
+    if (!peers.has(peer)) throw cudaError('PEER_ACCESS_NOT_ENABLED', 'Peer access is not on');
+    peers.delete(peer);
   }
 
-  joined(a: number, b: number): boolean {
-    return this.access.of(a).has(b) || this.access.of(b).has(a);
+  /** In either direction. */
+  accessEnabledBetween(a: number, b: number): boolean {
+    return this.peerAccess.of(a).has(b) || this.peerAccess.of(b).has(a);
+  }
+
+  private wouldExceedPeerLimit(device: number, peer: number): boolean {
+    if (hasNvswitch(this.machine) || this.accessEnabledBetween(device, peer)) return false;
+    return this.peerCount(device) >= MAX_PEERS || this.peerCount(peer) >= MAX_PEERS;
+  }
+
+  private peerCount(device: number): number {
+    return range(this.visible.length).filter((other) => this.accessEnabledBetween(device, other)).length;
   }
 }

@@ -1,77 +1,93 @@
-// Which of a machine's faults hit some bytes on their way, and what that does to them.
+// Which of a machine's faults hit a transfer, and what they do to its words.
 import type { TransferFault } from '../machine/schema';
 import type { Topology } from '../machine/topology';
 import { WORD } from '../runtime/memory';
 import { BYTES_PER_FLIP, WORDS_SHIFTED } from './constants';
 import type { View } from './contents';
+import { bytesPerMicrosecond } from './sharing';
 
-/** One leg of some bytes' journey. It is a read if the GPU that asked for it is at `to`. */
+/** What a PCIe read gives when nobody answers it. As a float it is NaN. */
+export const ALL_ONES = 0xffff_ffff;
+
+/** Bytes that go from one part to another, in the terms by which a fault narrows what it hits. */
 export interface Transfer {
   from: string;
   to: string;
   path: 'engine' | 'kernel';
+  /** A transfer is a read if the GPU that asked for it is at `to`. */
   operation: 'read' | 'write';
 }
 
+function corrupts({ effect }: TransferFault, words: number): boolean {
+  if (effect === 'flip-bit') return words * WORD >= BYTES_PER_FLIP;
+  return effect !== 'slow';
+}
+
+function copyShifted(destination: View, source: View): void {
+  const { length } = source;
+  if (length <= 1) return;
+  const shift = Math.min(WORDS_SHIFTED, length - 1);
+  destination.subrange(0, length - shift).copyFrom(source.subrange(shift, length - shift));
+  destination.subrange(length - shift, shift).copyFrom(source.subrange(0, shift));
+}
+
 export class Faults {
-  private readonly all: TransferFault[];
+  private readonly transferFaults: TransferFault[];
 
   constructor(
     private readonly topology: Topology,
     private readonly random: () => number,
   ) {
-    this.all = topology.machine.faults.filter(
+    this.transferFaults = topology.machine.faults.filter(
       (fault) => fault.effect !== 'clock-cap' && fault.effect !== 'busy',
     );
   }
 
-  hitting(passage: Transfer): TransferFault[] {
-    const { from, to, path, operation } = passage;
-    return this.all.filter(
+  hitting(transfer: Transfer): TransferFault[] {
+    const { from, to, path, operation } = transfer;
+    if (from === to) return [];
+    return this.transferFaults.filter(
       (fault) =>
-        from !== to &&
         (fault.from ?? from) === from &&
         (fault.path ?? path) === path &&
         (fault.operation ?? operation) === operation &&
-        this.liesOn(fault, passage),
+        this.liesOnRoute(fault, transfer),
     );
   }
 
-  /** Bytes a microsecond. */
-  limit(faults: TransferFault[]): number {
-    return Math.min(...faults.map(({ effect, rate = Infinity }) => (effect === 'stall' ? 0 : 1000 * rate)));
+  /** The most bytes a microsecond that these faults let through. */
+  rateLimit(faults: TransferFault[]): number {
+    const rates = faults.map(({ effect, rate = Infinity }) => (effect === 'stall' ? 0 : rate));
+    return bytesPerMicrosecond(Math.min(...rates));
   }
 
-  /** Copies, as the faults let the words through. */
-  deliver(target: View, source: View, faults: TransferFault[]): void {
-    const { length } = source;
-    const harms = ({ effect }: TransferFault) =>
-      effect !== 'slow' && (effect !== 'flip-bit' || length * WORD >= BYTES_PER_FLIP);
-    const effect = faults.find(harms)?.effect;
-    if (effect !== 'drop') target.copyFrom(effect === 'stale' ? source.beforeLastWrite() : source);
-    if (effect === 'zero') target.fill(0);
-    // A PCIe read that nobody answers gives all ones, which as a float is NaN.
-    if (effect === 'nan') target.fill(0xffff_ffff);
-    if (effect === 'shift' && length > 1) {
-      const by = Math.min(WORDS_SHIFTED, length - 1);
-      target.subrange(0, length - by).copyFrom(source.subrange(by, length - by));
-      target.subrange(length - by, by).copyFrom(source.subrange(0, by));
-    }
-    if (effect === 'flip-bit') {
-      const word = target.subrange(Math.floor(this.random() * length), 1);
-      if (!word.opaque) word.fill(word.at(0) ^ (1 << Math.floor(this.random() * 32)));
-    }
-    if (effect) target.taint();
+  /** Copies words, with the effect of the first of these faults that corrupts them. */
+  deliver(destination: View, source: View, faults: TransferFault[]): void {
+    const effect = faults.find((fault) => corrupts(fault, source.length))?.effect;
+    if (effect !== 'drop') destination.copyFrom(effect === 'stale' ? source.beforeLastWrite() : source);
+    if (effect === 'zero') destination.fill(0);
+    if (effect === 'nan') destination.fill(ALL_ONES);
+    if (effect === 'shift') copyShifted(destination, source);
+    if (effect === 'flip-bit') this.flipOneBit(destination);
+    if (effect) destination.taint();
+  }
+
+  private flipOneBit(words: View): void {
+    const word = words.subrange(Math.floor(this.random() * words.length), 1);
+    if (word.opaque) return;
+    const bit = Math.floor(this.random() * 32);
+    word.fill(word.at(0) ^ (1 << bit));
   }
 
   /** A fault for peer traffic is in the part where that traffic turns round, or in one of the two GPUs. */
-  private liesOn({ at, traffic = 'all' }: TransferFault, { from, to }: Transfer): boolean {
+  private liesOnRoute({ at: faultyPart, traffic = 'all' }: TransferFault, { from, to }: Transfer): boolean {
     const { topology } = this;
-    const passed = [from, ...topology.route(from, to).hops.map((hop) => hop.to)];
-    if (traffic === 'all') return at === undefined || passed.includes(at);
-    if ([from, to].some((id) => topology.part(id).kind !== 'gpu')) return false;
-    if (at === undefined || at === from || at === to) return true;
-    const above = [from, to].map((id) => topology.ancestry(id).includes(at));
-    return passed.includes(at) && (above.every(Boolean) || topology.part(at).kind === 'node');
+    const ends = [from, to];
+    if (traffic === 'peer' && ends.some((id) => topology.part(id).kind !== 'gpu')) return false;
+    if (faultyPart === undefined || ends.includes(faultyPart)) return true;
+    if (!topology.route(from, to).hops.some((hop) => hop.to === faultyPart)) return false;
+    if (traffic === 'all') return true;
+    const aboveBoth = ends.every((id) => topology.ancestry(id).includes(faultyPart));
+    return aboveBoth || topology.part(faultyPart).kind === 'node';
   }
 }

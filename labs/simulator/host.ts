@@ -1,6 +1,7 @@
 import { sum } from '../basics/statistics';
 import { nodeId } from '../machine/topology';
 import { checkHostAccess } from '../runtime/argument-checks';
+import { PAGE_BYTES } from '../runtime/memory';
 import type { Pattern } from '../runtime/pattern';
 import type { Host, Memory } from '../runtime/runtime';
 import { MANAGED } from './constants';
@@ -13,9 +14,9 @@ import { OperationQueue, type Scheduler } from './scheduler';
 /** The simulated CPU. Filling and checking take no virtual time, since no experiment times them. */
 export class SimulatedHost implements Host {
   constructor(
-    private readonly hardware: MachineState,
+    private readonly state: MachineState,
     private readonly scheduler: Scheduler,
-    private readonly ordering: RaceDetector,
+    private readonly races: RaceDetector,
   ) {}
 
   now(): number {
@@ -23,70 +24,72 @@ export class SimulatedHost implements Host {
   }
 
   sleep(microseconds: number): Promise<void> {
-    this.scheduler.pass(microseconds);
+    this.scheduler.runFor(microseconds);
     return Promise.resolve();
   }
 
   freeMemory(): number {
-    const { machine, memories } = this.hardware;
-    return sum(machine.nodes.map((_, node) => Math.max(0, memories.room(nodeId(node)).free)));
+    const { machine, allocations } = this.state;
+    return sum(machine.nodes.map((_, node) => Math.max(0, allocations.memoryInfo(nodeId(node)).free)));
   }
 
   nodeOf(memory: Memory): number {
     checkHostAccess(memory);
-    const { fabric, memories } = this.hardware;
-    return fabric.topology.nodeNumber(fabric.topology.part(memories.placeOf(memory)).index);
+    const { fabric, allocations } = this.state;
+    const node = fabric.topology.part(allocations.partHolding(memory));
+    return fabric.topology.nodeNumber(node.index);
   }
 
   read(memory: Memory): Uint32Array {
-    return this.touch(memory, false).read();
+    return this.access(memory, false).read();
   }
 
   write(memory: Memory, words: Uint32Array): void {
-    this.touch(memory, true).write(words);
+    this.access(memory, true).write(words);
   }
 
   fill(memory: Memory, word: number): void {
-    this.touch(memory, true).fill(word);
+    this.access(memory, true).fill(word);
   }
 
   fillPattern(memory: Memory, pattern: Pattern): void {
-    this.touch(memory, true).fillPattern(pattern);
+    this.access(memory, true).fillPattern(pattern);
   }
 
   checkPattern(memory: Memory, pattern: Pattern) {
-    return this.touch(memory, false).checkPattern(pattern);
+    return this.access(memory, false).checkPattern(pattern);
   }
 
   touchPages(memory: Memory, writes: boolean): void {
-    this.touch(memory, writes);
-    this.scheduler.pass((memory.bytes / 4096) * MANAGED.touchPage);
+    this.access(memory, writes);
+    this.scheduler.runFor((memory.bytes / PAGE_BYTES) * MANAGED.touchPage);
   }
 
   signal(flag: Memory, value: number): void {
     checkHostAccess(flag);
-    this.hardware.memories.view(flag).subrange(0, 1).fill(value);
+    this.state.allocations.view(flag).subrange(0, 1).fill(value);
   }
 
-  private touch(memory: Memory, writes: boolean) {
+  /** Checks an access by the CPU, brings managed pages to the host, and gives the buffer's contents. */
+  private access(memory: Memory, writes: boolean) {
     checkHostAccess(memory);
-    this.ordering.touchOnCpu({ memory, writes });
+    this.races.checkCpuAccess({ memory, writes });
     if (memory.kind === 'managed') this.faultIn(memory, writes);
-    return this.hardware.memories.view(memory);
+    return this.state.allocations.view(memory);
   }
 
   private faultIn(memory: Memory, writes: boolean): void {
-    const { hardware, scheduler } = this;
-    const { pages, devices } = hardware;
-    if (!pages.canPage(devices.get(memory.device ?? 0).gpu) && this.ordering.kernelMayBeRunning()) {
+    const { state, scheduler } = this;
+    const { pages, devices } = state;
+    if (!pages.canPage(devices.get(memory.device ?? 0).gpu) && this.races.kernelMayBeRunning()) {
       throw new Error(
         'The CPU touched managed memory while a kernel might be running. Without concurrent managed access, that crashes the process.',
       );
     }
-    const migration = pages.touch(memory, HOST, writes);
+    const migration = pages.access(memory, HOST, writes);
     if (migration.moves.length === 0) return;
     const queue = new OperationQueue();
-    scheduler.submit(queue, migrationOperation(hardware, migration, true), scheduler.now);
+    scheduler.submit(queue, migrationOperation(state, migration, 'page-faults'), scheduler.now);
     scheduler.runUntil(() => queue.idle, Number.MAX_VALUE);
   }
 }

@@ -1,8 +1,8 @@
-// Finds work that uses a buffer with no ordering after other work on it. A GPU would often get away with
-// that, and sometimes not. Each stream and the CPU carry a vector clock of all that is known to be before them.
+// Finds an operation that uses a buffer with no ordering after an earlier operation on it. A GPU would often get away
+// with that, and sometimes not. Each stream and the CPU carry a vector clock of all that is known to be before them.
 import type { Memory } from '../runtime/runtime';
 
-/** By stream: how many of its tasks are known to be done. */
+/** By stream: how many of its operations are known to be done. */
 export type VectorClock = readonly number[];
 
 export class RaceError extends Error {}
@@ -12,97 +12,115 @@ export interface MemoryAccess {
   writes: boolean;
 }
 
-interface Past extends MemoryAccess {
+/** Names an operation by its stream, and by its number there, counting from 1. */
+interface OperationId {
   stream: number;
   tick: number;
-  what: string;
 }
 
+interface PastAccess extends MemoryAccess, OperationId {
+  /** How a message calls the operation, such as "a copy". */
+  description: string;
+}
+
+/** The CPU counts as one more stream. The ids of real streams start at 1. */
 const CPU = 0;
 
 const overlap = (a: Memory, b: Memory) => a.offset < b.offset + b.bytes && b.offset < a.offset + a.bytes;
 const covers = (a: Memory, b: Memory) => a.offset <= b.offset && a.offset + a.bytes >= b.offset + b.bytes;
 
+/** Whether anything that races with the past access must also race with the latest one. */
+function supersedes(latest: PastAccess, past: PastAccess): boolean {
+  if (!covers(latest.memory, past.memory)) return false;
+  return latest.writes || (!past.writes && past.stream === latest.stream);
+}
+
 export class RaceDetector {
   private readonly clocks: number[][] = [];
-  private readonly history = new Map<number, Past[]>();
-
+  /** By allocation: the accesses that a later one could still race with. */
+  private readonly history = new Map<number, PastAccess[]>();
+  /** By stream: the tick of its latest kernel. */
   private readonly lastKernels = new Map<number, number>();
+  /** By allocation, then by offset: the clock of the stream that last signalled the flag there. */
   private readonly flags = new Map<number, Map<number, VectorClock>>();
 
-  /** Work that the CPU queues now comes after all that the CPU has waited for. */
-  enqueue(stream: number, what: string, touches: MemoryAccess[]): void {
+  /** Checks and records an operation. It comes after all that the CPU has waited for. */
+  enqueue(stream: number, description: string, accesses: MemoryAccess[]): void {
     const clock = this.clock(stream);
-    this.learn(stream, this.clock(CPU));
-    for (const touch of touches) this.check(stream, what, touch);
-    const tick = (clock[stream] = (clock[stream] ?? 0) + 1);
-    for (const { memory, writes } of touches) {
-      const superseded = (past: Past) =>
-        covers(memory, past.memory) && (writes || (!past.writes && past.stream === stream));
-      const kept =
-        this.history.get(memory.id)?.filter((past) => !superseded(past) && !this.knows(CPU, past)) ?? [];
-      kept.push({ memory, writes, stream, tick, what });
-      this.history.set(memory.id, kept);
-    }
+    this.orderAfter(stream, this.clock(CPU));
+    for (const access of accesses) this.check(stream, description, access);
+    const tick = (clock[stream] ?? 0) + 1;
+    clock[stream] = tick;
+    for (const { memory, writes } of accesses) this.remember({ memory, writes, stream, tick, description });
   }
 
-  /** Says that the work just queued was a kernel. */
-  launched(stream: number): void {
+  checkCpuAccess(access: MemoryAccess): void {
+    this.check(CPU, 'The CPU', access);
+  }
+
+  /** Notes that the operation just queued was a kernel. */
+  kernelLaunched(stream: number): void {
     this.lastKernels.set(stream, this.clock(stream)[stream] ?? 0);
   }
 
   kernelMayBeRunning(): boolean {
-    return [...this.lastKernels].some(([stream, tick]) => !this.knows(CPU, { stream, tick }));
+    return [...this.lastKernels].some(([stream, tick]) => !this.isAfter(CPU, { stream, tick }));
   }
 
-  /** A flag orders work as an event does: whoever waits for it comes after all that came before it was raised. */
-  raised(stream: number, { id, offset }: Memory): void {
-    this.flags.set(
-      id,
-      (this.flags.get(id) ?? new Map<number, VectorClock>()).set(offset, this.snapshot(stream)),
-    );
+  /** A flag orders operations as an event does: whoever watches it comes after all that came before the signal. */
+  flagSignalled(stream: number, { id, offset }: Memory): void {
+    const byOffset = this.flags.get(id) ?? new Map<number, VectorClock>();
+    byOffset.set(offset, this.snapshot(stream));
+    this.flags.set(id, byOffset);
   }
 
-  watched(stream: number, { id, offset, bytes }: Memory): void {
-    for (const [place, clock] of this.flags.get(id) ?? []) {
-      if (place >= offset && place < offset + bytes) this.learn(stream, clock);
+  flagsWatched(stream: number, { id, offset, bytes }: Memory): void {
+    for (const [flagOffset, clock] of this.flags.get(id) ?? []) {
+      if (flagOffset >= offset && flagOffset < offset + bytes) this.orderAfter(stream, clock);
     }
   }
 
-  touchOnCpu(touch: MemoryAccess): void {
-    this.check(CPU, 'The CPU', touch);
+  cpuWaitedFor(stream: number): void {
+    this.orderAfter(CPU, this.clock(stream));
   }
 
   snapshot(stream: number): VectorClock {
     return this.clock(stream).slice();
   }
 
-  learn(stream: number, other: VectorClock): void {
+  /** From now on, the stream's operations come after all that the other clock knows to be done. */
+  orderAfter(stream: number, other: VectorClock): void {
     const clock = this.clock(stream);
-    for (let owner = 0; owner < other.length; owner++)
-      clock[owner] = Math.max(clock[owner] ?? 0, other[owner] ?? 0);
+    for (let index = 0; index < other.length; index++)
+      clock[index] = Math.max(clock[index] ?? 0, other[index] ?? 0);
   }
 
-  cpuWaitedFor(stream: number): void {
-    this.learn(CPU, this.clock(stream));
-  }
-
-  private check(stream: number, what: string, { memory, writes }: MemoryAccess): void {
+  private check(stream: number, description: string, { memory, writes }: MemoryAccess): void {
     const race = this.history
       .get(memory.id)
-      ?.find((past) => (writes || past.writes) && overlap(memory, past.memory) && !this.knows(stream, past));
+      ?.find(
+        (past) => (writes || past.writes) && overlap(memory, past.memory) && !this.isAfter(stream, past),
+      );
     if (!race) return;
     throw new RaceError(
-      `${what} ${writes ? 'writes' : 'reads'} a ${memory.kind} buffer that ${race.what} on stream ${race.stream} ` +
+      `${description} ${writes ? 'writes' : 'reads'} a ${memory.kind} buffer that ${race.description} on stream ${race.stream} ` +
         `may still be ${race.writes ? 'writing' : 'reading'}. Wait for that stream, or for an event on it.`,
     );
   }
 
-  private knows(stream: number, past: Pick<Past, 'stream' | 'tick'>): boolean {
-    return (this.clock(stream)[past.stream] ?? 0) >= past.tick;
+  private remember(access: PastAccess): void {
+    const earlier = this.history.get(access.memory.id) ?? [];
+    const kept = earlier.filter((past) => !supersedes(access, past) && !this.isAfter(CPU, past));
+    kept.push(access);
+    this.history.set(access.memory.id, kept);
+  }
+
+  private isAfter(stream: number, operation: OperationId): boolean {
+    return (this.clock(stream)[operation.stream] ?? 0) >= operation.tick;
   }
 
   private clock(stream: number): number[] {
-    return (this.clocks[stream] ??= []);
+    this.clocks[stream] ??= [];
+    return this.clocks[stream];
   }
 }

@@ -1,34 +1,46 @@
-// The virtual clock, in microseconds. Each queue runs its tasks in order; running tasks share the hardware.
+// The virtual clock, in microseconds. Each queue runs its operations in order, and running operations share the
+// machine's resources.
 import { at } from '../basics/lists';
 import { fairRates, type Demand } from './sharing';
 
+/** So many bytes that must pass through some resources. */
 export interface Flow extends Demand {
   bytes: number;
 }
 
+/**
+ * Anything that is queued on a stream: a copy, a kernel, an event or a wait. Once started, it waits out its
+ * delay, then moves all of its flows at once, and then finishes.
+ */
 export interface Operation {
+  /** The operation cannot start while this is false. */
   ready?(): boolean;
-  /** Held from start to end, so tasks that name the same engine take turns. */
+  /** Held from start to end, so operations that name the same engine take turns. */
   engine?: string;
-  /** Passes before any byte moves. */
   delay: number;
-  flows?: Flow[];
   /** Ends the delay early. */
   interruptedBy?(): boolean;
+  flows?: Flow[];
   finish(): void;
 }
 
-interface Running {
-  task: Operation;
-  flowsStart: number;
-  flows: (Flow & { rate: number })[];
+/** Its `bytes` are those still to move. */
+interface RunningFlow extends Flow {
+  rate: number;
+}
+
+interface RunningOperation {
+  operation: Operation;
+  delayEnds: number;
+  /** False during the delay. */
   flowing: boolean;
+  flows: RunningFlow[];
 }
 
 export class OperationQueue {
-  /** `arrives` is when the GPU first hears of a task. */
-  readonly waiting: { task: Operation; arrives: number }[] = [];
-  running?: Running;
+  /** `arrives` is when the GPU first hears of an operation. */
+  readonly waiting: { operation: Operation; arrives: number }[] = [];
+  running?: RunningOperation;
 
   get idle(): boolean {
     return !this.running && this.waiting.length === 0;
@@ -37,101 +49,124 @@ export class OperationQueue {
 
 export class Scheduler {
   now = 0;
-  private readonly busy = new Set<OperationQueue>();
+  private readonly busyQueues = new Set<OperationQueue>();
   private readonly heldEngines = new Set<string>();
   private ratesStale = false;
 
-  submit(queue: OperationQueue, task: Operation, arrives: number): void {
-    queue.waiting.push({ task, arrives });
-    this.busy.add(queue);
+  submit(queue: OperationQueue, operation: Operation, arrives: number): void {
+    queue.waiting.push({ operation, arrives });
+    this.busyQueues.add(queue);
   }
 
   /** Lets time pass, as it does while the CPU is busy. */
-  pass(microseconds: number): void {
+  runFor(microseconds: number): void {
     const end = this.now + microseconds;
-    if (!this.runUntil(() => false, end)) this.step(end);
+    this.runUntil(() => false, end);
+    this.advanceClock(end);
   }
 
   /** Gives false, with the clock short of `deadline`, as soon as it is clear that `done` won't hold by then. */
   runUntil(done: () => boolean, deadline: number): boolean {
     for (;;) {
-      this.settle();
+      this.updateQueues();
+      this.updateRates();
       if (done()) return true;
-      const next = this.nextMoment();
+      const next = this.timeOfNextChange();
       if (next > deadline) return false;
-      this.step(next);
+      this.advanceClock(next);
     }
   }
 
-  private activeFlows() {
-    const flows: Running['flows'] = [];
-    for (const { running } of this.busy) if (running?.flowing) flows.push(...running.flows);
-    return flows;
-  }
-
-  private settle(): void {
+  /** Starts and finishes all that can at this moment. One operation's end may let another start. */
+  private updateQueues(): void {
     let changed = true;
     while (changed) {
       changed = false;
-      // Copied and reordered as tasks end, so that queues which want one engine take turns at it.
-      for (const queue of [...this.busy]) changed = this.advance(queue) || changed;
+      // The set is copied, since `finish` reorders it.
+      for (const queue of [...this.busyQueues]) {
+        const progressed = queue.running ? this.tryFinish(queue, queue.running) : this.tryStart(queue);
+        if (progressed) changed = true;
+      }
     }
+  }
+
+  private updateRates(): void {
     if (!this.ratesStale) return;
-    const flows = this.activeFlows();
-    fairRates(flows).forEach((rate, index) => (at(flows, index).rate = rate));
+    const flows: RunningFlow[] = [];
+    for (const { running } of this.busyQueues) {
+      if (running?.flowing) flows.push(...running.flows);
+    }
+    fairRates(flows).forEach((rate, index) => {
+      at(flows, index).rate = rate;
+    });
     this.ratesStale = false;
   }
 
-  private advance(queue: OperationQueue): boolean {
-    const { running } = queue;
-    if (!running) return this.start(queue);
-    if (!running.flowing) {
-      if (this.now < running.flowsStart && !running.task.interruptedBy?.()) return false;
-      running.flowing = true;
-      this.ratesStale ||= running.flows.length > 0;
-    }
-    if (running.flows.length > 0) return false;
-    if (running.task.engine) this.heldEngines.delete(running.task.engine);
-    queue.running = undefined;
-    this.busy.delete(queue);
-    if (!queue.idle) this.busy.add(queue);
-    running.task.finish();
-    return true;
-  }
-
-  private start(queue: OperationQueue): boolean {
+  private tryStart(queue: OperationQueue): boolean {
     const next = queue.waiting[0];
     if (!next || next.arrives > this.now) return false;
-    const { task } = next;
-    if (task.ready?.() === false) return false;
-    if (task.engine && this.heldEngines.has(task.engine)) return false;
-    if (task.engine) this.heldEngines.add(task.engine);
+    const { operation } = next;
+    if (operation.ready?.() === false) return false;
+    if (operation.engine) {
+      if (this.heldEngines.has(operation.engine)) return false;
+      this.heldEngines.add(operation.engine);
+    }
     queue.waiting.shift();
-    const flows = (task.flows ?? []).map(({ bytes, uses, limit }) => ({ bytes, uses, limit, rate: 0 }));
-    queue.running = { task, flowsStart: this.now + task.delay, flows, flowing: false };
+    const flows = (operation.flows ?? []).map(({ bytes, uses, limit }) => ({ bytes, uses, limit, rate: 0 }));
+    queue.running = { operation, delayEnds: this.now + operation.delay, flowing: false, flows };
     return true;
   }
 
-  private nextMoment(): number {
+  /** Starts the flows once the delay is over, and finishes the operation once none is left. */
+  private tryFinish(queue: OperationQueue, running: RunningOperation): boolean {
+    if (!running.flowing) {
+      if (this.now < running.delayEnds && !running.operation.interruptedBy?.()) return false;
+      running.flowing = true;
+      if (running.flows.length > 0) this.ratesStale = true;
+    }
+    if (running.flows.length > 0) return false;
+    this.finish(queue, running.operation);
+    return true;
+  }
+
+  private finish(queue: OperationQueue, operation: Operation): void {
+    if (operation.engine) this.heldEngines.delete(operation.engine);
+    queue.running = undefined;
+    // The queue goes to the back, so that queues which want one engine take turns at it.
+    this.busyQueues.delete(queue);
+    if (!queue.idle) this.busyQueues.add(queue);
+    operation.finish();
+  }
+
+  /** When the next operation arrives, delay ends or flow runs out. */
+  private timeOfNextChange(): number {
     let next = Infinity;
-    for (const { running, waiting } of this.busy) {
-      const arrives = waiting[0]?.arrives ?? 0;
-      if (!running) next = arrives > this.now ? Math.min(next, arrives) : next;
-      else if (!running.flowing) next = Math.min(next, running.flowsStart);
-      else for (const { bytes, rate } of running.flows) next = Math.min(next, this.now + bytes / rate);
+    for (const { running, waiting } of this.busyQueues) {
+      if (!running) {
+        const arrives = waiting[0]?.arrives ?? 0;
+        if (arrives > this.now) next = Math.min(next, arrives);
+      } else if (!running.flowing) {
+        next = Math.min(next, running.delayEnds);
+      } else {
+        for (const flow of running.flows) next = Math.min(next, this.endOf(flow));
+      }
     }
     return next;
   }
 
-  private step(to: number): void {
-    for (const { running } of this.busy) {
+  private advanceClock(to: number): void {
+    for (const { running } of this.busyQueues) {
       if (!running?.flowing) continue;
-      // The test repeats nextMoment's own sum, so that rounding cannot leave a sliver behind.
-      const left = running.flows.filter(({ bytes, rate }) => this.now + bytes / rate > to);
-      for (const flow of left) flow.bytes -= flow.rate * (to - this.now);
-      this.ratesStale ||= left.length < running.flows.length;
-      running.flows = left;
+      // A flow ends by its time and not by its bytes, so that rounding cannot leave a sliver behind.
+      const unfinished = running.flows.filter((flow) => this.endOf(flow) > to);
+      for (const flow of unfinished) flow.bytes -= flow.rate * (to - this.now);
+      if (unfinished.length < running.flows.length) this.ratesStale = true;
+      running.flows = unfinished;
     }
     this.now = to;
+  }
+
+  private endOf({ bytes, rate }: RunningFlow): number {
+    return this.now + bytes / rate;
   }
 }

@@ -1,16 +1,54 @@
+// How flows that run at the same time share links, memories and cores. Rates are bytes a microsecond.
 import { at } from '../basics/lists';
 
-/** Something with a limit, in bytes a microsecond: one direction of a link, or a memory. */
+export const bytesPerMicrosecond = (gigabytesPerSecond: number) => gigabytesPerSecond * 1000;
+
+/** Something with a limited rate: one direction of a link, a memory, or a GPU's cores. */
 export interface Resource {
   id: string;
   capacity: number;
 }
 
+/** Each byte of a flow takes `weight` bytes of the resource. */
+export interface ResourceUse {
+  resource: Resource;
+  weight: number;
+}
+
 export interface Demand {
-  /** Each byte of the flow takes `weight` bytes of the resource. */
-  uses: { resource: Resource; weight: number }[];
-  /** The most that it can take alone, as when one CPU core feeds it. */
+  uses: ResourceUse[];
+  /** The most that the flow can take alone, as when one CPU core feeds it. */
   limit: number;
+}
+
+/** A resource while rates are being fixed: its spare capacity, and the weight of the flows that have no rate yet. */
+interface Load {
+  spare: number;
+  weight: number;
+}
+
+interface Claimant {
+  index: number;
+  limit: number;
+  claims: { load: Load; weight: number }[];
+}
+
+function claimantsOf(demands: readonly Demand[]): Claimant[] {
+  const loads = new Map<Resource, Load>();
+  function claim({ resource, weight }: ResourceUse) {
+    const load = loads.get(resource) ?? { spare: resource.capacity, weight: 0 };
+    loads.set(resource, load);
+    load.weight += weight;
+    return { load, weight };
+  }
+  return demands.map(({ uses, limit }, index) => ({ index, limit, claims: uses.map(claim) }));
+}
+
+/** The rate at which a flow meets its own limit or a full resource, if all flows without a rate rise together. */
+function highestRate({ limit, claims }: Claimant): number {
+  let rate = limit;
+  for (const { load } of claims) rate = Math.min(rate, Math.max(0, load.spare) / load.weight);
+  return rate;
 }
 
 /**
@@ -18,35 +56,24 @@ export interface Demand {
  * there, and the rest carry on.
  */
 export function fairRates(demands: readonly Demand[]): number[] {
-  const rates = demands.map(() => -1);
-  const loads = new Map<Resource, { left: number; weight: number }>();
-  const claims = demands.map(({ uses }) =>
-    uses.map(({ resource, weight }) => {
-      const load = loads.get(resource) ?? { left: resource.capacity, weight: 0 };
-      loads.set(resource, load);
-      load.weight += weight;
-      return { load, weight };
-    }),
-  );
-
-  for (let rising = demands.length; rising > 0;) {
-    let level = Infinity;
-    const stops = demands.map(({ limit }, index) => {
-      if (at(rates, index) >= 0) return NaN;
-      let stop = limit;
-      for (const { load } of at(claims, index)) stop = Math.min(stop, Math.max(0, load.left) / load.weight);
-      level = Math.min(level, stop);
-      return stop;
-    });
-    stops.forEach((stop, index) => {
-      if (stop !== level) return;
-      rates[index] = level;
-      rising--;
-      for (const { load, weight } of at(claims, index)) {
-        load.left -= level * weight;
+  const rates = demands.map(() => 0);
+  let rising = claimantsOf(demands);
+  while (rising.length > 0) {
+    const highest = rising.map(highestRate);
+    const level = Math.min(...highest);
+    const stillRising: Claimant[] = [];
+    rising.forEach((claimant, index) => {
+      if (at(highest, index) !== level) {
+        stillRising.push(claimant);
+        return;
+      }
+      rates[claimant.index] = level;
+      for (const { load, weight } of claimant.claims) {
+        load.spare -= level * weight;
         load.weight -= weight;
       }
     });
+    rising = stillRising;
   }
   return rates;
 }

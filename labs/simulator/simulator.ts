@@ -5,7 +5,6 @@ import { gpuId } from '../machine/topology';
 import { checkGrid, checkManaged, checkPeerCopy, checkSameSize } from '../runtime/argument-checks';
 import { bindArguments, type Arguments, type Kernel, type Signature } from '../runtime/kernel';
 import { subrange } from '../runtime/memory';
-import type { Phase } from '../runtime/phase';
 import {
   WAIT_DEADLINE_MS,
   type Advice,
@@ -16,10 +15,11 @@ import {
   type Runtime,
   type Stream,
 } from '../runtime/runtime';
-import { stagingChunkBytes, stagingShares } from '../runtime/staging';
+import { checkStagedCopy, stagingShares } from '../runtime/staging';
 import { CALL } from './constants';
 import { copyOperation, memsetOperation, migrationOperation, pageableCopyOperation } from './copy-operations';
 import { MachineState } from './machine-state';
+import type { CudaEnvironment } from './devices';
 import { SimulatedHost } from './host';
 import { kernelOperation } from './kernel-operation';
 import type { MemoryAccess } from './race-detector';
@@ -27,7 +27,7 @@ import { HOST } from './managed-pages';
 import { SimulatedSensors } from './sensors';
 import { Streams } from './streams';
 
-function touchesOf(destination: Memory, source: Memory): MemoryAccess[] {
+function copyAccesses(destination: Memory, source: Memory): MemoryAccess[] {
   return [
     { memory: source, writes: false },
     { memory: destination, writes: true },
@@ -37,110 +37,114 @@ function touchesOf(destination: Memory, source: Memory): MemoryAccess[] {
 /** A `Runtime` for a described machine. It knows hardware and CUDA's rules, and nothing of experiments. */
 export class Simulator implements Runtime {
   readonly host: SimulatedHost;
-  private readonly hardware: MachineState;
+  private readonly state: MachineState;
   private readonly streams: Streams;
-  private readonly gauges: SimulatedSensors;
+  private readonly simulatedSensors: SimulatedSensors;
   private readonly loadedModules = new Set<string>();
 
-  constructor(machine: Machine, seed = 1, environment: Pick<Phase, 'visible' | 'order'> = {}) {
-    this.hardware = new MachineState(machine, seed, environment);
-    this.streams = new Streams(this.hardware.random);
-    this.gauges = new SimulatedSensors(this.hardware);
-    this.host = new SimulatedHost(this.hardware, this.streams.scheduler, this.streams.ordering);
+  constructor(machine: Machine, seed = 1, environment: CudaEnvironment = {}) {
+    this.state = new MachineState(machine, seed, environment);
+    this.streams = new Streams(this.state.random);
+    this.simulatedSensors = new SimulatedSensors(this.state);
+    this.host = new SimulatedHost(this.state, this.streams.scheduler, this.streams.races);
   }
 
   getDeviceCount(): number {
-    return this.hardware.devices.visible.length;
+    return this.state.devices.visible.length;
   }
 
   deviceGetPCIBusId(device: number): string {
-    return busAddressOf(this.hardware.machine, this.gpuOf(device));
+    return busAddressOf(this.state.machine, this.gpuOf(device));
   }
 
   createSlices(device: number, count: number) {
-    return this.hardware.devices.slice(device, count);
+    return this.state.devices.createSlices(device, count);
   }
 
   sensors(device: number) {
-    return this.gauges.read(this.gpuOf(device), this.host.now());
+    return this.simulatedSensors.read(this.gpuOf(device), this.host.now());
   }
 
   processCount(device: number): number {
-    const { fabric, devices } = this.hardware;
-    return Number(fabric.leftFree(this.gpuOf(device)) < 1) + Number(devices.inUse.has(this.gpuOf(device)));
+    const gpu = this.gpuOf(device);
+    const others = this.state.fabric.freeShare(gpu) < 1 ? 1 : 0;
+    const own = this.state.devices.inUse.has(gpu) ? 1 : 0;
+    return others + own;
   }
 
   linkState(device: number) {
     const gpu = this.gpuOf(device);
-    const { link } = at(this.hardware.machine.gpus, gpu);
-    const generation = this.gauges.hasWoken(gpu) ? undefined : link?.idleGeneration;
-    return link && { generation: generation ?? link.generation, width: link.width };
+    const { link } = at(this.state.machine.gpus, gpu);
+    if (!link) return undefined;
+    const { generation, idleGeneration = generation, width } = link;
+    return { generation: this.simulatedSensors.hasWoken(gpu) ? generation : idleGeneration, width };
   }
 
   memGetInfo(device: number) {
-    return this.hardware.memories.room(gpuId(this.use(device).gpu));
+    return this.state.allocations.memoryInfo(gpuId(this.use(device).gpu));
   }
 
   deviceCanAccessPeer(device: number, peer: number): boolean {
-    return this.hardware.devices.canPeer(device, peer);
+    return this.state.devices.canPeer(device, peer);
   }
 
   peerRefusal() {
-    return this.hardware.devices.refusal();
+    return this.state.devices.peerRefusal();
   }
 
   enablePeerAccess(device: number, peer: number): void {
-    this.hardware.devices.enable(device, peer);
+    this.state.devices.enablePeerAccess(device, peer);
   }
 
   disablePeerAccess(device: number, peer: number): void {
-    this.hardware.devices.disable(device, peer);
+    this.state.devices.disablePeerAccess(device, peer);
   }
 
   malloc(device: number, bytes: number): Memory {
-    return this.hardware.memories.allocate('device', bytes, this.use(device));
+    return this.state.allocations.allocate('device', bytes, this.use(device));
   }
 
   mallocHost(device: number, bytes: number, node?: number): Memory {
-    return this.hardware.memories.allocate('pinned', bytes, this.use(device), node);
+    return this.state.allocations.allocate('pinned', bytes, this.use(device), node);
   }
 
   mallocManaged(device: number, bytes: number): Memory {
-    const { memories, pages } = this.hardware;
-    pages.checkRoom(this.gpuOf(device), bytes);
-    const memory = memories.allocate('managed', bytes, this.use(device));
+    const { allocations, pages } = this.state;
+    pages.checkCanAllocate(this.gpuOf(device), bytes);
+    const memory = allocations.allocate('managed', bytes, this.use(device));
     pages.add(memory, this.gpuOf(device));
     return memory;
   }
 
   mallocPageable(bytes: number, node?: number): Memory {
-    return this.hardware.memories.allocate('pageable', bytes, undefined, node);
+    return this.state.allocations.allocate('pageable', bytes, undefined, node);
   }
 
   free(memory: Memory): void {
-    this.streams.ordering.touchOnCpu({ memory, writes: true });
-    this.hardware.memories.free(memory);
-    this.hardware.pages.remove(memory);
+    this.streams.races.checkCpuAccess({ memory, writes: true });
+    this.state.allocations.free(memory);
+    this.state.pages.remove(memory);
   }
 
   memPrefetchAsync(memory: Memory, to: Location, stream: Stream): void {
     checkManaged(memory);
-    const migration = this.hardware.pages.prefetch(memory, this.holder(to), this.wake(stream));
-    this.streams.submit(stream, CALL.enqueue, migrationOperation(this.hardware, migration, false));
+    const migration = this.state.pages.prefetch(memory, this.processorOf(to), this.wake(stream));
+    const operation = migrationOperation(this.state, migration, 'prefetch');
+    this.streams.submit(stream, operation, { cpuTime: CALL.enqueue });
   }
 
   memAdvise(memory: Memory, advice: Advice, about: Location): void {
     checkManaged(memory);
-    this.hardware.pages.advise(memory, advice, this.holder(about));
+    this.state.pages.advise(memory, advice, this.processorOf(about));
   }
 
   residence(memory: Memory) {
     checkManaged(memory);
-    return this.hardware.pages.residence(memory);
+    return this.state.pages.residence(memory);
   }
 
   streamCreate(device: number): Stream {
-    return this.streams.create(this.use(device).device);
+    return this.streams.create(this.use(device).ordinal);
   }
 
   async streamSynchronize(stream: Stream, deadlineMs = WAIT_DEADLINE_MS): Promise<void> {
@@ -150,30 +154,34 @@ export class Simulator implements Runtime {
   }
 
   streamWaitEvent(stream: Stream, event: GpuEvent): void {
-    this.streams.waitFor(stream, event);
+    this.streams.waitForEvent(stream, event);
   }
 
   eventCreate(device: number): GpuEvent {
-    return this.streams.createEvent(this.use(device).device);
+    return this.streams.createEvent(this.use(device).ordinal);
   }
 
   eventRecord(event: GpuEvent, stream: Stream): void {
-    this.streams.record(event, stream);
+    this.streams.recordEvent(event, stream);
   }
 
   eventElapsedTime(start: GpuEvent, end: GpuEvent): number {
-    return this.streams.elapsed(start, end);
+    return this.streams.elapsedTime(start, end);
   }
 
   memcpyAsync(destination: Memory, source: Memory, stream: Stream): void {
     checkSameSize(destination, source);
     if (source.kind === 'pageable' || destination.kind === 'pageable') {
-      this.stage(destination, source, stream, 1, CALL.enqueue + CALL.pageable);
-      this.streams.drain(stream, WAIT_DEADLINE_MS);
-    } else {
-      const work = copyOperation(this.hardware, destination, source, this.wake(stream));
-      this.streams.submit(stream, CALL.enqueue, work, 'a copy', touchesOf(destination, source));
+      this.submitPageableCopy(destination, source, stream, {
+        threads: 1,
+        cpuTime: CALL.enqueue + CALL.pageable,
+      });
+      this.streams.runUntilIdle(stream, WAIT_DEADLINE_MS);
+      return;
     }
+    const operation = copyOperation(this.state, destination, source, this.wake(stream));
+    const accesses = copyAccesses(destination, source);
+    this.streams.submit(stream, operation, { cpuTime: CALL.enqueue, accesses, description: 'a copy' });
   }
 
   memcpyPeerAsync(destination: Memory, source: Memory, stream: Stream): void {
@@ -182,78 +190,104 @@ export class Simulator implements Runtime {
   }
 
   memsetAsync(destination: Memory, word: number, stream: Stream): void {
-    this.hardware.devices.access.checkKernelAccess(destination, stream);
-    const work = memsetOperation(this.hardware, destination, word, this.wake(stream));
-    this.streams.submit(stream, CALL.enqueue, work, 'a memset', [{ memory: destination, writes: true }]);
+    this.state.devices.peerAccess.checkKernelAccess(destination, stream);
+    const operation = memsetOperation(this.state, destination, word, this.wake(stream));
+    const accesses = [{ memory: destination, writes: true }];
+    this.streams.submit(stream, operation, { cpuTime: CALL.enqueue, accesses, description: 'a memset' });
   }
 
   async memcpyStaged(destination: Memory, source: Memory, staging: Memory, streams: Stream[]): Promise<void> {
-    stagingChunkBytes(destination, source, staging, streams.length);
-    this.streams.ordering.touchOnCpu({ memory: staging, writes: true });
-    this.streams.spend(CALL.startThread * streams.length);
+    const threads = streams.length;
+    checkStagedCopy(destination, source, staging, threads);
+    this.streams.races.checkCpuAccess({ memory: staging, writes: true });
+    this.streams.spendCpuTime(CALL.startThread * threads);
     for (const { stream, offset, bytes } of stagingShares(source.bytes, streams)) {
-      this.stage(
-        subrange(destination, offset, bytes),
-        subrange(source, offset, bytes),
-        stream,
-        streams.length,
-        CALL.enqueue,
-      );
+      const to = subrange(destination, offset, bytes);
+      const from = subrange(source, offset, bytes);
+      this.submitPageableCopy(to, from, stream, { threads, cpuTime: CALL.enqueue });
     }
     for (const stream of streams) await this.streamSynchronize(stream);
   }
 
   launchKernel<S extends Signature>(kernel: Kernel<S>, grid: Grid, args: Arguments<S>, stream: Stream): void {
-    const { hardware, streams } = this;
+    const { devices } = this.state;
+    const { races } = this.streams;
     checkGrid(grid);
     const gpu = this.wake(stream);
-    const buffers = bindArguments(kernel, args).filter((arg) => 'memory' in arg);
-    const touches: MemoryAccess[] = [];
+    const buffers = bindArguments(kernel, args).filter((argument) => 'memory' in argument);
+    const accesses: MemoryAccess[] = [];
     for (const { memory, type } of buffers) {
-      hardware.devices.access.checkKernelAccess(memory, stream);
-      if (type === 'watch') streams.ordering.watched(stream.id, memory);
-      else if (type !== 'signal') touches.push({ memory, writes: type !== 'read' });
-      const migration = memory.kind === 'managed' && hardware.pages.touch(memory, gpu, type !== 'read');
-      if (!migration || migration.moves.length === 0) continue;
-      streams.submit(stream, 0, migrationOperation(hardware, migration, hardware.pages.canPage(gpu)));
+      const writes = type !== 'read';
+      devices.peerAccess.checkKernelAccess(memory, stream);
+      // Flags are meant to be used from two streams at once. They make an ordering, and cannot race.
+      if (type === 'watch') races.flagsWatched(stream.id, memory);
+      else if (type !== 'signal') accesses.push({ memory, writes });
+      if (memory.kind === 'managed') this.migrateForKernel({ memory, writes }, stream, gpu);
     }
 
-    const module = `${kernel.module} on ${gpu}`;
-    const cost = CALL.enqueue + (this.loadedModules.has(module) ? 0 : CALL.loadModule);
-    this.loadedModules.add(module);
-    const work = kernelOperation(hardware, kernel, args, hardware.devices.get(stream.device));
-    streams.submit(stream, cost, work, `the kernel ${kernel.name}`, touches);
-    streams.ordering.launched(stream.id);
-    for (const { memory, type } of buffers) if (type === 'signal') streams.ordering.raised(stream.id, memory);
+    const cpuTime = CALL.enqueue + this.loadModule(kernel.module, gpu);
+    const operation = kernelOperation(this.state, kernel, args, devices.get(stream.device));
+    this.streams.submit(stream, operation, { cpuTime, accesses, description: `the kernel ${kernel.name}` });
+    races.kernelLaunched(stream.id);
+    for (const { memory, type } of buffers) {
+      if (type === 'signal') races.flagSignalled(stream.id, memory);
+    }
   }
 
   close(): void {
-    this.hardware.memories.freeAll();
+    this.state.allocations.freeAll();
     this.streams.destroyAll();
   }
 
   /** The CPU is done with the pageable side when the call returns, so only the other side can race. */
-  private stage(destination: Memory, source: Memory, stream: Stream, threads: number, cost: number): void {
-    const work = pageableCopyOperation(this.hardware, destination, source, this.wake(stream), threads);
-    const touches = touchesOf(destination, source).filter(({ memory }) => memory.kind !== 'pageable');
-    this.streams.submit(stream, cost, work, 'a copy', touches);
+  private submitPageableCopy(
+    destination: Memory,
+    source: Memory,
+    stream: Stream,
+    { threads, cpuTime }: { threads: number; cpuTime: number },
+  ): void {
+    const operation = pageableCopyOperation(this.state, destination, source, this.wake(stream), threads);
+    const accesses = copyAccesses(destination, source).filter(({ memory }) => memory.kind !== 'pageable');
+    this.streams.submit(stream, operation, { cpuTime, accesses, description: 'a copy' });
   }
 
-  /** Notes that a stream's GPU has work, and gives its place in the machine. */
+  /** Queues the migration of a managed buffer ahead of a kernel. A GPU that cannot page has it prefetched. */
+  private migrateForKernel({ memory, writes }: MemoryAccess, stream: Stream, gpu: number): void {
+    const { pages } = this.state;
+    const migration = pages.access(memory, gpu, writes);
+    if (migration.moves.length === 0) return;
+    const operation = migrationOperation(
+      this.state,
+      migration,
+      pages.canPage(gpu) ? 'page-faults' : 'prefetch',
+    );
+    this.streams.submit(stream, operation, { cpuTime: 0 });
+  }
+
+  /** Gives the CPU time of the loading. Only a module's first launch on each GPU pays any. */
+  private loadModule(module: string, gpu: number): number {
+    const key = `${module} on ${gpu}`;
+    if (this.loadedModules.has(key)) return 0;
+    this.loadedModules.add(key);
+    return CALL.loadModule;
+  }
+
+  /** Notes that a stream's GPU is active, and gives that GPU's index in the machine. */
   private wake({ device }: Stream): number {
-    this.gauges.worked(this.gpuOf(device), this.host.now());
-    return this.gpuOf(device);
+    const gpu = this.gpuOf(device);
+    this.simulatedSensors.noteActivity(gpu, this.host.now());
+    return gpu;
   }
 
   private use(device: number) {
-    return this.hardware.devices.use(device);
+    return this.state.devices.use(device);
   }
 
   private gpuOf(device: number): number {
-    return this.hardware.devices.get(device).gpu;
+    return this.state.devices.get(device).gpu;
   }
 
-  private holder(location: Location): number {
+  private processorOf(location: Location): number {
     return location === 'cpu' ? HOST : this.gpuOf(location);
   }
 }

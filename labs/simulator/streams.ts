@@ -6,17 +6,27 @@ import { CALL, GPU, NOISE } from './constants';
 import { RaceDetector, type MemoryAccess, type VectorClock } from './race-detector';
 import { OperationQueue, Scheduler, type Operation } from './scheduler';
 
-/** One recording of an event. Recording it again makes a new one, and earlier waits keep the old. */
-interface Mark {
+/** Recording an event again makes a new record, and earlier waits keep the old one. */
+interface EventRecord {
   clock: VectorClock;
+  /** Absent until the stream reaches the event. */
   time?: number;
+}
+
+/** The call by which the CPU queues an operation. */
+interface Call {
+  /** Microseconds that the call takes. */
+  cpuTime: number;
+  /** The buffers that the operation uses, and how the report of a race on them calls it. */
+  accesses?: MemoryAccess[];
+  description?: string;
 }
 
 export class Streams {
   readonly scheduler = new Scheduler();
-  readonly ordering = new RaceDetector();
+  readonly races = new RaceDetector();
   private readonly queues = new Handles<OperationQueue>('stream', 'INVALID_HANDLE');
-  private readonly events = new Handles<{ latest?: Mark }>('event', 'INVALID_HANDLE');
+  private readonly events = new Handles<{ latest?: EventRecord }>('event', 'INVALID_HANDLE');
 
   constructor(private readonly random: () => number) {}
 
@@ -28,52 +38,46 @@ export class Streams {
     return { device, id: this.events.add({}) };
   }
 
-  submit(
-    stream: Stream,
-    cost: number,
-    work: Operation,
-    what = 'an event',
-    touches: MemoryAccess[] = [],
-  ): void {
+  submit(stream: Stream, operation: Operation, { cpuTime, accesses = [], description = '' }: Call): void {
     const queue = this.queues.get(stream);
-    this.ordering.enqueue(stream.id, what, touches);
-    this.spend(cost);
-    this.scheduler.submit(queue, work, this.scheduler.now + GPU.submit);
+    this.races.enqueue(stream.id, description, accesses);
+    this.spendCpuTime(cpuTime);
+    this.scheduler.submit(queue, operation, this.scheduler.now + GPU.submit);
   }
 
-  drain(stream: Stream, deadlineMs: number): void {
+  /** Lets time pass until the stream is idle. Unlike `synchronize`, it orders nothing after the stream. */
+  runUntilIdle(stream: Stream, deadlineMs: number): void {
     const queue = this.queues.get(stream);
-    if (!this.scheduler.runUntil(() => queue.idle, this.scheduler.now + deadlineMs * 1000)) {
-      throw waitExpired(stream, deadlineMs);
-    }
+    const finished = this.scheduler.runUntil(() => queue.idle, this.scheduler.now + deadlineMs * 1000);
+    if (!finished) throw waitExpired(stream, deadlineMs);
   }
 
   synchronize(stream: Stream, deadlineMs: number): void {
-    this.drain(stream, deadlineMs);
-    this.ordering.cpuWaitedFor(stream.id);
-    this.spend(CALL.wake);
+    this.runUntilIdle(stream, deadlineMs);
+    this.races.cpuWaitedFor(stream.id);
+    this.spendCpuTime(CALL.wake);
   }
 
-  waitFor(stream: Stream, event: GpuEvent): void {
-    const mark = this.events.get(event).latest;
-    if (!mark) return;
-    this.submit(stream, CALL.event, {
-      delay: 0,
-      ready: () => mark.time !== undefined,
-      finish: () => undefined,
-    });
-    this.ordering.learn(stream.id, mark.clock);
+  waitForEvent(stream: Stream, event: GpuEvent): void {
+    const record = this.events.get(event).latest;
+    if (!record) return;
+    const wait = { delay: 0, ready: () => record.time !== undefined, finish: () => undefined };
+    this.submit(stream, wait, { cpuTime: CALL.event });
+    this.races.orderAfter(stream.id, record.clock);
   }
 
-  record(event: GpuEvent, stream: Stream): void {
+  recordEvent(event: GpuEvent, stream: Stream): void {
     if (event.device !== stream.device)
       throw cudaError('INVALID_HANDLE', 'The event and the stream are on different GPUs');
-    const mark: Mark = { clock: this.ordering.snapshot(stream.id) };
-    this.events.get(event).latest = mark;
-    this.submit(stream, CALL.event, { delay: GPU.event, finish: () => (mark.time = this.scheduler.now) });
+    const record: EventRecord = { clock: this.races.snapshot(stream.id) };
+    this.events.get(event).latest = record;
+    const finish = () => {
+      record.time = this.scheduler.now;
+    };
+    this.submit(stream, { delay: GPU.event, finish }, { cpuTime: CALL.event });
   }
 
-  elapsed(start: GpuEvent, end: GpuEvent): number {
+  elapsedTime(start: GpuEvent, end: GpuEvent): number {
     const first = this.events.get(start).latest;
     const second = this.events.get(end).latest;
     if (!first || !second) throw cudaError('INVALID_HANDLE', 'An event was never recorded');
@@ -83,8 +87,8 @@ export class Streams {
     return second.time - first.time;
   }
 
-  spend(microseconds: number): void {
-    this.scheduler.pass(microseconds * (1 + NOISE.cpu * this.random()));
+  spendCpuTime(microseconds: number): void {
+    this.scheduler.runFor(microseconds * (1 + NOISE.cpu * this.random()));
   }
 
   destroyAll(): void {
