@@ -1,8 +1,7 @@
 // The builder's edits. Each changes a copy of the machine, which must then pass as any machine file would.
 import { InputError } from '../basics/errors';
-import { at, range } from '../basics/lists';
+import { at } from '../basics/lists';
 import { parseInput } from '../basics/schemas';
-import { allGpus } from '../machine/abilities';
 import { MAX_GPUS, type Gpu, type Machine, type PcieLink } from '../machine/schema';
 import { gpuId, nodeId, Topology, type Part } from '../machine/topology';
 import { machineSchema } from '../machine/validation';
@@ -31,7 +30,7 @@ export const FAULTS: Record<string, { title: string; on: Part['kind'][]; fault: 
   busy: { title: 'Half taken by another program', on: ['gpu'], fault: { effect: 'busy', share: 0.5 } },
 };
 
-export type Edit = (machine: Machine) => unknown;
+export type Edit = (machine: Machine) => void;
 
 export function applyEdit(machine: Machine, edit: Edit): Machine {
   const copy = JSON.parse(JSON.stringify(machine)) as Machine;
@@ -39,150 +38,177 @@ export function applyEdit(machine: Machine, edit: Edit): Machine {
   return parseInput(machineSchema, copy, 'bad-edit');
 }
 
-const refuse = (message: string) => new InputError('bad-edit', message);
+const badEdit = (message: string) => new InputError('bad-edit', message);
 
-/** Drops what would stop being true once the parts change. */
-export const editableCopy = (machine: Machine) =>
-  applyEdit(machine, (copy) => {
-    Object.assign(copy, {
-      summary: undefined,
-      changes: undefined,
-      defaults: undefined,
-      assumed: undefined,
-      notes: [],
-    });
-    Object.assign(copy.system, { topologyHidden: undefined, managedMemoryOff: undefined });
+/** A machine to build on, without what would stop being true once the parts change. */
+export function editableCopy(machine: Machine): Machine {
+  return applyEdit(machine, (copy) => {
+    copy.name = (machine.name.startsWith('My ') ? machine.name : `My ${machine.name}`).slice(0, 400);
+    copy.summary = undefined;
+    copy.changes = undefined;
+    copy.defaults = undefined;
+    copy.assumed = undefined;
+    copy.notes = [];
+    copy.system.topologyHidden = undefined;
+    copy.system.managedMemoryOff = undefined;
     for (const part of [...copy.bridges, ...copy.switches, ...copy.gpus]) delete part.address;
-    copy.name = `My ${machine.name}`.replace(/^My (My )?/, 'My ').slice(0, 400);
   });
+}
 
+/** The machine's own entry for a GPU or a switch. */
 export const pluggedPart = (machine: Machine, { kind, index }: Part) =>
   kind === 'gpu' ? at(machine.gpus, index) : at(machine.switches, index);
 
-function freeId({ bridges, switches }: Machine, prefix: string): string {
+function unusedId({ bridges, switches }: Machine, prefix: string): string {
   const taken = [...bridges, ...switches].map(({ id }) => id);
-  return range(taken.length + 1)
-    .map((number) => `${prefix}${number}`)
-    .find((id) => !taken.includes(id)) as string;
+  let number = 0;
+  while (taken.includes(`${prefix}${number}`)) number++;
+  return `${prefix}${number}`;
 }
 
-/** The new GPU is a copy of another, and has the same peers. */
-export const addGpu =
-  (parent: string, like = -1): Edit =>
-  (machine) => {
-    const { gpus, peers } = machine;
-    if (gpus.length === MAX_GPUS) throw refuse(`A machine has ${MAX_GPUS} GPUs at most.`);
-    peers?.groups?.find((group) => group.includes(like < 0 ? gpus.length - 1 : like))?.push(gpus.length);
-    gpus.push({ ...at(gpus, like), parent });
+/** The new GPU is a copy of the GPU `like`, or else of the last, and has the same peers. */
+export function addGpu(parent: string, like?: number): Edit {
+  return ({ gpus, peers }) => {
+    if (gpus.length === MAX_GPUS) throw badEdit(`A machine has ${MAX_GPUS} GPUs at most.`);
+    const original = like ?? gpus.length - 1;
+    const peerGroup = peers?.groups?.find((group) => group.includes(original));
+    peerGroup?.push(gpus.length);
+    gpus.push({ ...at(gpus, original), parent });
   };
+}
 
-export const addSwitch =
-  (parent: string): Edit =>
-  (machine) =>
-    machine.switches.push({ id: freeId(machine, 'switch'), parent, link: DEFAULT_LINK });
+export function addSwitch(parent: string): Edit {
+  return (machine) => {
+    machine.switches.push({ id: unusedId(machine, 'switch'), parent, link: DEFAULT_LINK });
+  };
+}
 
-export const addBridge =
-  (node: number): Edit =>
-  (machine) =>
-    machine.bridges.push({ id: freeId(machine, 'bridge'), node });
+export function addBridge(node: number): Edit {
+  return (machine) => {
+    machine.bridges.push({ id: unusedId(machine, 'bridge'), node });
+  };
+}
 
+/** Adds a NUMA node on a socket of its own, with one host bridge. */
 export const addSocket: Edit = (machine) => {
-  const next = (key: 'socket' | 'number') =>
-    1 + Math.max(...machine.nodes.map((node, index) => node[key] ?? index));
-  machine.nodes.push({
-    ...DEFAULT_NODE,
-    socket: next('socket'),
-    ...(machine.nodes.some(({ number }) => number) && { number: next('number') }),
-  });
-  addBridge(machine.nodes.length - 1)(machine);
+  const { nodes } = machine;
+  const next = (field: 'socket' | 'number') =>
+    1 + Math.max(...nodes.map((node, index) => node[field] ?? index));
+  const node: Machine['nodes'][number] = { ...DEFAULT_NODE, socket: next('socket') };
+  if (nodes.some(({ number }) => number)) node.number = next('number');
+  nodes.push(node);
+  addBridge(nodes.length - 1)(machine);
 };
 
-export const move =
-  (part: Part, parent: string): Edit =>
-  (machine) =>
-    (pluggedPart(machine, part).parent = parent);
-export const setLink =
-  (part: Part, link: PcieLink): Edit =>
-  (machine) =>
-    (pluggedPart(machine, part).link = link);
-export const setCard =
-  (gpu: number, card: Gpu['card']): Edit =>
-  (machine) =>
-    (at(machine.gpus, gpu).card = card);
+export function move(part: Part, parent: string): Edit {
+  return (machine) => {
+    pluggedPart(machine, part).parent = parent;
+  };
+}
+
+export function setLink(part: Part, link: PcieLink): Edit {
+  return (machine) => {
+    pluggedPart(machine, part).link = link;
+  };
+}
+
+export function setCard(gpu: number, card: Gpu['card']): Edit {
+  return (machine) => {
+    at(machine.gpus, gpu).card = card;
+  };
+}
 
 /** Every GPU's card and link become this one's. */
-export const copyToAll =
-  (gpu: number): Edit =>
-  ({ gpus }) => {
+export function copyToAll(gpu: number): Edit {
+  return ({ gpus }) => {
     const { card, link } = at(gpus, gpu);
     for (const other of gpus) Object.assign(other, { card, link });
   };
+}
 
-export const toggleNvlink =
-  (a: string, b: string): Edit =>
-  (machine) => {
+export function toggleNvlink(a: string, b: string): Edit {
+  return (machine) => {
     const others = machine.nvlinks.filter(({ ends }) => !(ends.includes(a) && ends.includes(b)));
-    machine.nvlinks =
-      others.length < machine.nvlinks.length ? others : [...others, { ends: [a, b], ...DEFAULT_NVLINK }];
+    const wereJoined = others.length < machine.nvlinks.length;
+    machine.nvlinks = wereJoined ? others : [...others, { ends: [a, b], ...DEFAULT_NVLINK }];
   };
+}
 
-export const setFault =
-  (id: string, name?: string): Edit =>
-  (machine) => {
+/** Replaces a part's faults with the one of this name in `FAULTS`, or with none. */
+export function setFault(id: string, name?: string): Edit {
+  return (machine) => {
+    machine.faults = machine.faults.filter((fault) => fault.at !== id);
     const chosen = FAULTS[name ?? ''];
-    machine.faults = [
-      ...machine.faults.filter((fault) => fault.at !== id),
-      ...(chosen ? [{ ...chosen.fault, at: id }] : []),
-    ];
+    if (chosen) machine.faults.push({ ...chosen.fault, at: id });
   };
+}
 
-export const allowPeers =
-  (allowed: boolean): Edit =>
-  (machine) =>
-    (machine.peers = {
+export function allowPeers(allowed: boolean): Edit {
+  return (machine) => {
+    machine.peers = {
       ...machine.peers,
       groups: allowed ? undefined : [],
       refusal: allowed ? undefined : 'setting',
-    });
-
-/** What hung from a switch moves up. GPUs and nodes go by their places, so all that names later ones is renumbered. */
-export const remove =
-  ({ id, kind, index, parent = '', name }: Part): Edit =>
-  (machine) => {
-    if (kind === 'gpu' && machine.gpus.length === 1) throw refuse('A machine needs at least one GPU.');
-    if (kind !== 'switch' && new Topology(machine).children(id).length > 0)
-      throw refuse(`Move or remove what hangs from ${name} first.`);
-    const lowered = (place: number) => place - Number(place > index);
-    const idOf = kind === 'gpu' ? gpuId : nodeId;
-    const renamed = (other: string) => {
-      const place = (
-        kind === 'gpu' ? allGpus(machine) : kind === 'node' ? range(machine.nodes.length) : []
-      ).find((number) => idOf(number) === other);
-      return place === undefined ? other : idOf(lowered(place));
     };
+  };
+}
 
-    machine.nvlinks = machine.nvlinks
-      .filter(({ ends }) => !ends.includes(id))
-      .map((nvlink) => ({ ...nvlink, ends: [renamed(nvlink.ends[0]), renamed(nvlink.ends[1])] }));
+/** What hung from a removed switch moves up to the switch's parent. */
+export function remove(part: Part): Edit {
+  return (machine) => {
+    const { id, kind, index, name } = part;
+    if (kind === 'gpu' && machine.gpus.length === 1) throw badEdit('A machine needs at least one GPU.');
+    if (kind !== 'switch' && new Topology(machine).children(id).length > 0)
+      throw badEdit(`Move or remove what hangs from ${name} first.`);
+
+    machine.nvlinks = machine.nvlinks.filter(({ ends }) => !ends.includes(id));
     machine.faults = machine.faults.filter(
       (fault) => fault.at !== id && !('from' in fault && fault.from === id),
     );
-    for (const fault of machine.faults) {
-      fault.at &&= renamed(fault.at);
-      if ('from' in fault) fault.from &&= renamed(fault.from);
-    }
-    for (const part of [...machine.gpus, ...machine.switches]) if (part.parent === id) part.parent = parent;
-    if (kind === 'node') for (const bridge of machine.bridges) bridge.node = lowered(bridge.node);
-    if (kind === 'gpu' && machine.peers) {
-      machine.peers.groups &&= machine.peers.groups
-        .map((group) => group.filter((gpu) => gpu !== index).map(lowered))
-        .filter(({ length }) => length > 1);
-    }
-    ({
-      gpu: machine.gpus,
-      switch: machine.switches,
-      bridge: machine.bridges,
-      node: machine.nodes,
-      nvswitch: [],
-    })[kind].splice(index, 1);
+    if (kind === 'gpu') removeGpu(machine, index);
+    if (kind === 'switch') removeSwitch(machine, index);
+    if (kind === 'bridge') machine.bridges.splice(index, 1);
+    if (kind === 'node') removeNode(machine, index);
   };
+}
+
+function removeSwitch(machine: Machine, index: number): void {
+  const removed = at(machine.switches, index);
+  machine.switches.splice(index, 1);
+  for (const part of [...machine.gpus, ...machine.switches]) {
+    if (part.parent === removed.id) part.parent = removed.parent;
+  }
+}
+
+// GPUs and nodes are known by their indices, so removing one renumbers all that come after it.
+
+const indexAfterRemoval = (index: number, removed: number) => (index > removed ? index - 1 : index);
+
+function removeGpu(machine: Machine, removed: number): void {
+  for (let gpu = removed + 1; gpu < machine.gpus.length; gpu++)
+    renamePart(machine, gpuId(gpu), gpuId(gpu - 1));
+  if (machine.peers?.groups) {
+    machine.peers.groups = machine.peers.groups
+      .map((group) => group.filter((gpu) => gpu !== removed).map((gpu) => indexAfterRemoval(gpu, removed)))
+      .filter((group) => group.length > 1);
+  }
+  machine.gpus.splice(removed, 1);
+}
+
+function removeNode(machine: Machine, removed: number): void {
+  for (let node = removed + 1; node < machine.nodes.length; node++)
+    renamePart(machine, nodeId(node), nodeId(node - 1));
+  for (const bridge of machine.bridges) bridge.node = indexAfterRemoval(bridge.node, removed);
+  machine.nodes.splice(removed, 1);
+}
+
+function renamePart({ nvlinks, faults }: Machine, oldId: string, newId: string): void {
+  for (const { ends } of nvlinks) {
+    if (ends[0] === oldId) ends[0] = newId;
+    if (ends[1] === oldId) ends[1] = newId;
+  }
+  for (const fault of faults) {
+    if (fault.at === oldId) fault.at = newId;
+    if ('from' in fault && fault.from === oldId) fault.from = newId;
+  }
+}

@@ -2,8 +2,9 @@
 import { MiB } from '../basics/units';
 import type { Machine } from '../machine/schema';
 
-export const trainingParams = ({ gpus }: Machine, job: object) => ({
-  ...job,
+/** Parameters for the experiment `training` on all of a machine's GPUs. `workload` gives the model and the batch. */
+export const trainingParams = ({ gpus }: Machine, workload: object) => ({
+  ...workload,
   devices: [gpus.length],
   split: 'gpus',
   scaling: 'strong',
@@ -16,32 +17,31 @@ export interface Forecast {
   facts: Record<string, string>;
 }
 
-export function forecastsFor(machine: Machine, job: object): Forecast[] {
-  const several = machine.gpus.length > 1;
-  const size = 32 * MiB;
-  const training = {
-    experiment: 'training',
-    params: trainingParams(machine, job),
-    facts: {
-      throughput: 'Examples trained on',
-      ...(several && { computeShare: 'Share of training spent computing' }),
-    },
-  };
-  if (!several)
+const SIZE = 32 * MiB;
+
+export function forecastsFor(machine: Machine, workload: object): Forecast[] {
+  const training = { experiment: 'training', params: trainingParams(machine, workload) };
+  const throughput = 'Examples trained on';
+  if (machine.gpus.length === 1) {
     return [
-      training,
-      { experiment: 'host-copy', params: { size, methods: 'pinned' }, facts: { pinnedUpload: 'Upload' } },
+      { ...training, facts: { throughput } },
+      {
+        experiment: 'host-copy',
+        params: { size: SIZE, methods: 'pinned' },
+        facts: { pinnedUpload: 'Upload' },
+      },
     ];
+  }
   return [
-    training,
+    { ...training, facts: { throughput, computeShare: 'Share of training spent computing' } },
     {
       experiment: 'all-reduce',
-      params: { size, algorithms: 'ring' },
+      params: { size: SIZE, algorithms: 'ring' },
       facts: { busRate: 'All-reduce, bus bandwidth' },
     },
     {
       experiment: 'shared-uplink',
-      params: { size, gpus: 'all' },
+      params: { size: SIZE, gpus: 'all' },
       facts: { total: 'Uploads to all at once, in sum' },
     },
   ];

@@ -4,27 +4,21 @@ import { formatNumber, GiB, MiB } from '../basics/units';
 import { linkCeiling } from '../machine/pcie';
 import type { Gpu, Machine, PcieLink } from '../machine/schema';
 
-const card = (
-  name: string,
-  multiprocessors: number,
-  memory: number,
-  memoryBandwidth: number,
-): Gpu['card'] => ({
-  name,
-  multiprocessors,
-  memory: memory * GiB,
-  memoryBandwidth,
-  computeCapability: 8.6,
-  cache: 6 * MiB,
-  clock: 1600,
-  doubleRatio: 64,
-  copyEngines: 2,
-});
+const ALL_CARDS = { computeCapability: 8.6, cache: 6 * MiB, clock: 1600, doubleRatio: 64, copyEngines: 2 };
 
-export const CARDS = [
-  { price: 1000, card: card('Small card', 40, 16, 450) },
-  { price: 2600, card: card('Medium card', 80, 24, 900) },
-  { price: 7000, card: card('Large card', 144, 48, 1800) },
+export const CARDS: { price: number; card: Gpu['card'] }[] = [
+  {
+    price: 1000,
+    card: { name: 'Small card', multiprocessors: 40, memory: 16 * GiB, memoryBandwidth: 450, ...ALL_CARDS },
+  },
+  {
+    price: 2600,
+    card: { name: 'Medium card', multiprocessors: 80, memory: 24 * GiB, memoryBandwidth: 900, ...ALL_CARDS },
+  },
+  {
+    price: 7000,
+    card: { name: 'Large card', multiprocessors: 144, memory: 48 * GiB, memoryBandwidth: 1800, ...ALL_CARDS },
+  },
 ];
 
 export const DEFAULT_NODE = { cpus: 32, memory: 128 * GiB, memoryBandwidth: 120 };
@@ -37,15 +31,16 @@ const PRICES = { node: 1000, bridge: 100, switch: 600, cpuLink: 20, switchLink: 
 export const formatPrice = (credits: number) => `${formatNumber(credits)}\u00a0credits`;
 
 const sameCard = (a: Gpu['card'], b: Gpu['card']) =>
-  Object.entries(a).every(([key, value]) => b[key as 'name'] === value);
+  Object.entries(a).every(([key, value]) => b[key as keyof Gpu['card']] === value);
 export const shopEntry = (wanted: Gpu['card']) => CARDS.find(({ card }) => sameCard(card, wanted));
 
-/** What each kind of part comes to. The GPUs have no price if the shop does not sell one of them. */
+/** What each kind of part comes to. The GPUs come to NaN if the shop does not sell one of them. */
 export function billOf(machine: Machine) {
   const { nodes, bridges, switches, gpus, nvlinks } = machine;
-  const linkPrice = ({ parent, link = DEFAULT_LINK }: { parent: string; link?: PcieLink }) =>
-    Math.round(linkCeiling(link)) *
-    (bridges.some(({ id }) => id === parent) ? PRICES.cpuLink : PRICES.switchLink);
+  function linkPrice({ parent, link = DEFAULT_LINK }: { parent: string; link?: PcieLink }) {
+    const onCpu = bridges.some(({ id }) => id === parent);
+    return Math.round(linkCeiling(link)) * (onCpu ? PRICES.cpuLink : PRICES.switchLink);
+  }
   return {
     GPUs: sum(gpus.map((gpu) => shopEntry(gpu.card)?.price ?? NaN)),
     CPUs: nodes.length * PRICES.node + bridges.length * PRICES.bridge,
@@ -57,4 +52,8 @@ export function billOf(machine: Machine) {
   };
 }
 
-export const priceOf = (machine: Machine) => sum(Object.values(billOf(machine))) || undefined;
+/** A machine with a card that the shop does not sell has no price. */
+export function priceOf(machine: Machine): number | undefined {
+  const total = sum(Object.values(billOf(machine)));
+  return Number.isNaN(total) ? undefined : total;
+}
