@@ -28,7 +28,7 @@ function describe({ info }: GPUAdapter): Adapter {
 
 export const findAdapter = async (gpu: GPU | undefined) => describe(await requestAdapter(gpu));
 
-/** A device of its own for each piece of work, so that losing one costs nothing more. */
+/** Each run and each animation opens a device of its own, so that losing one harms no other. */
 export async function openDevice(gpu: GPU | undefined): Promise<OpenedDevice> {
   const adapter = await requestAdapter(gpu);
   const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;

@@ -30,17 +30,7 @@ export class SquareRenderer {
   /** Each array is bound in turn. Resolves when the picture is made, so that a slow GPU is never flooded. */
   draw(squares: number, ...arrays: number[][]): Promise<unknown> {
     const { device, buffers, pipeline } = this;
-    arrays.forEach((array, index) => {
-      if (buffers[index]?.size !== 4 * array.length) {
-        buffers[index]?.destroy();
-        buffers[index] = device.createBuffer({
-          size: 4 * array.length,
-          usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST,
-        });
-        this.bindings = undefined;
-      }
-      device.queue.writeBuffer(buffers[index], 0, Float32Array.from(array));
-    });
+    arrays.forEach((array, binding) => this.upload(binding, Float32Array.from(array)));
     this.bindings ??= device.createBindGroup({
       layout: pipeline.getBindGroupLayout(0),
       entries: buffers.map((buffer, binding) => ({ binding, resource: { buffer } })),
@@ -58,5 +48,20 @@ export class SquareRenderer {
     pass.end();
     device.queue.submit([encoder.finish()]);
     return device.queue.onSubmittedWorkDone();
+  }
+
+  /** A buffer is made anew when its size changes, and then the bind group must be too. */
+  private upload(binding: number, values: Float32Array<ArrayBuffer>): void {
+    let buffer = this.buffers[binding];
+    if (buffer?.size !== values.byteLength) {
+      buffer?.destroy();
+      buffer = this.device.createBuffer({
+        size: values.byteLength,
+        usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST,
+      });
+      this.buffers[binding] = buffer;
+      this.bindings = undefined;
+    }
+    this.device.queue.writeBuffer(buffer, 0, values);
   }
 }

@@ -1,26 +1,32 @@
-import { allQueued, measure, onGpu, subjectsOf } from '../measure/timing';
-import { arrivingIn, shaderCopy, upload } from '../measure/transfers';
+import { cpuBatchTimer, measure, gpuTimer, subjectsOf } from '../measure/timing';
+import { expectPattern, shaderCopy, upload } from '../measure/transfers';
 import { fill } from '../measure/verifier';
 import type { WebGpuLab } from '../measure/lab';
 
-export default async function (bench: WebGpuLab, size: number) {
-  const source = bench.buffer(size);
-  const destination = bench.buffer(size);
-  const arrival = arrivingIn(bench, destination, await fill(bench, source));
+/** Copies within the GPU in two ways, and then uploads the same number of bytes across the link. */
+export default async function (lab: WebGpuLab, size: number) {
+  const source = lab.buffer(size);
+  const destination = lab.buffer(size);
+  const pattern = await fill(lab, source);
+  const verification = expectPattern(lab, destination, pattern);
   const rate = subjectsOf(size, 'GB/s', 'upload');
 
-  const byShader = onGpu(bench, await shaderCopy(bench, destination, source));
-  await measure(bench, rate('shader-copy', 'Inside the GPU, by a shader'), { timed: byShader, ...arrival });
-
-  const byApi = allQueued(bench, (times) =>
-    bench.submit((encoder) => {
-      for (let time = 0; time < times; time++) encoder.copyBufferToBuffer(source, 0, destination, 0, size);
-    }),
-  );
-  await measure(bench, rate('buffer-copy', 'Inside the GPU, by copyBufferToBuffer'), {
-    timed: byApi,
-    ...arrival,
+  const byShader = gpuTimer(lab, await shaderCopy(lab, destination, source));
+  await measure(lab, rate('shader-copy', 'Inside the GPU, by a shader'), {
+    timer: byShader,
+    ...verification,
   });
 
-  await measure(bench, rate('upload', 'Upload from a JavaScript array'), upload(bench, destination));
+  const byApi = cpuBatchTimer(lab, (repeats) =>
+    lab.submit((encoder) => {
+      for (let repeat = 0; repeat < repeats; repeat++)
+        encoder.copyBufferToBuffer(source, 0, destination, 0, size);
+    }),
+  );
+  await measure(lab, rate('buffer-copy', 'Inside the GPU, by copyBufferToBuffer'), {
+    timer: byApi,
+    ...verification,
+  });
+
+  await measure(lab, rate('upload', 'Upload from a JavaScript array'), upload(lab, destination));
 }

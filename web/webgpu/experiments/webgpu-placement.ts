@@ -1,24 +1,34 @@
-import { eachInTurn, measure, subjectsOf } from '../measure/timing';
-import { arrivingIn, shaderCopy } from '../measure/transfers';
-import { arrayOf, freshPattern } from '../measure/verifier';
+import { WORD } from '../../../labs/runtime/memory';
+import { patternWords } from '../../../labs/runtime/pattern';
+import { cpuTimer, measure, subjectsOf } from '../measure/timing';
+import { expectPattern, shaderCopy } from '../measure/transfers';
+import { randomPattern } from '../measure/verifier';
 import type { WebGpuLab } from '../measure/lab';
 
-export default async function (bench: WebGpuLab, size: number) {
-  const pattern = freshPattern();
-  const array = arrayOf(size, pattern);
-  const input = bench.buffer(size);
-  const output = bench.buffer(size);
-  const shader = await shaderCopy(bench, output, input);
+/** Times a frame that uploads its data before its shader runs, and one that finds the data already there. */
+export default async function (lab: WebGpuLab, size: number) {
+  const pattern = randomPattern();
+  const array = patternWords(pattern, size / WORD);
+  const input = lab.buffer(size);
+  const output = lab.buffer(size);
+  const shader = await shaderCopy(lab, output, input);
+  const verification = expectPattern(lab, output, pattern);
   const time = subjectsOf(size, 'us', 'moving');
 
-  async function frames(name: 'moving' | 'staying', title: string) {
-    const timed = eachInTurn(bench, () => {
-      if (name === 'moving') bench.device.queue.writeBuffer(input, 0, array);
-      bench.dispatch(shader);
-      return bench.finish();
-    });
-    await measure(bench, time(name, title), { timed, ...arrivingIn(bench, output, pattern) });
-  }
-  await frames('moving', 'A frame that uploads its data');
-  await frames('staying', 'A frame whose data is on the GPU');
+  const moving = cpuTimer(lab, () => {
+    lab.device.queue.writeBuffer(input, 0, array);
+    lab.dispatch(shader);
+    return lab.synchronize();
+  });
+  await measure(lab, time('moving', 'A frame that uploads its data'), { timer: moving, ...verification });
+
+  // The frames above have left the data in `input`.
+  const staying = cpuTimer(lab, () => {
+    lab.dispatch(shader);
+    return lab.synchronize();
+  });
+  await measure(lab, time('staying', 'A frame whose data is on the GPU'), {
+    timer: staying,
+    ...verification,
+  });
 }

@@ -6,15 +6,15 @@ import { sumOnCpu, sumOnGpu } from '../measure/sums';
 import { fill } from '../measure/verifier';
 import type { WebGpuLab } from '../measure/lab';
 
-export default async function (bench: WebGpuLab, size: number) {
-  const data = bench.buffer(size);
-  const wanted = sumOfPattern(await fill(bench, data), size / WORD);
+/** Adds up a buffer that is on the GPU: first by moving the data to the CPU, and then by moving only the sum. */
+export default async function (lab: WebGpuLab, size: number) {
+  const data = lab.buffer(size);
+  const pattern = await fill(lab, data);
+  const wanted = sumOfPattern(pattern, size / WORD);
   const time = subjectsOf(size, 'us', 'moving');
 
-  await measure(bench, time('moving', 'Read it all back, and add it up'), sumOnCpu(bench, data, wanted));
-  await measure(
-    bench,
-    time('staying', 'Add it up on the GPU'),
-    sumOnGpu(bench, data, wanted, await bench.pipeline(code)),
-  );
+  await measure(lab, time('moving', 'Read it all back, and add it up'), sumOnCpu(lab, data, wanted));
+
+  const pipeline = await lab.pipeline(code);
+  await measure(lab, time('staying', 'Add it up on the GPU'), sumOnGpu(lab, data, wanted, pipeline));
 }

@@ -2,52 +2,71 @@ import { churnAsOneStep, MULTIPLIER } from '../../../labs/kernels/churn';
 import { WORD } from '../../../labs/runtime/memory';
 import { mapPattern } from '../../../labs/runtime/pattern';
 import code from '../shaders/churn.wgsl?raw';
-import { eachInTurn, hasTimestamps, measure, onGpu, type Timed } from '../measure/timing';
-import { arrivingIn } from '../measure/transfers';
+import { cpuTimer, hasTimestamps, measure, gpuTimer } from '../measure/timing';
+import { expectPattern } from '../measure/transfers';
 import { fill } from '../measure/verifier';
-import { GROUP, type WebGpuLab } from '../measure/lab';
+import { WORKGROUP_SIZE, type Launch, type WebGpuLab } from '../measure/lab';
 
 const SHADER_MICROSECONDS = 8000;
-const MOST_STEPS = 2 ** 20;
+const MAX_STEPS = 2 ** 20;
 /** The page's clock is too coarse for one call, so that many are timed at once. */
 const CALLS = 16;
 
-export default async function (bench: WebGpuLab) {
-  const groups = bench.adapter.software ? 8 : 4096;
-  const input = bench.buffer(groups * GROUP * WORD);
-  const output = bench.buffer(groups * GROUP * WORD);
-  const pattern = await fill(bench, input);
-  const pipeline = await bench.pipeline(code);
-  const shaderOf = (steps: number) =>
-    bench.launch(pipeline, [input, output, bench.holding([steps, MULTIPLIER, 1])], groups);
-
-  bench.step('Find a shader of some milliseconds');
-  await onGpu(bench, shaderOf(1))(1);
+/** Doubles the shader's steps until it runs for some milliseconds. */
+async function chooseSteps(lab: WebGpuLab, shaderOf: (steps: number) => Launch): Promise<number> {
+  const timeOnce = (steps: number) => gpuTimer(lab, shaderOf(steps))(1);
+  // The first launch is slow, so its time is thrown away.
+  await timeOnce(1);
   let steps = 16;
-  while (steps < MOST_STEPS && (await onGpu(bench, shaderOf(steps))(1)) < SHADER_MICROSECONDS / 2) steps *= 2;
-  const shader = shaderOf(steps);
-  const arrival = arrivingIn(bench, output, mapPattern(pattern, ...churnAsOneStep(steps)));
-  const stopwatch = (name: string, title: string, timed: Timed, times?: number) =>
-    measure(bench, { name, title, labels: {}, unit: 'us' }, { timed, times, ...arrival });
+  while (steps < MAX_STEPS && (await timeOnce(steps)) < SHADER_MICROSECONDS / 2) steps *= 2;
+  return steps;
+}
 
-  async function submitOnly(times: number) {
-    const start = bench.now();
-    for (let time = 0; time < times; time++) bench.dispatch(shader);
-    const end = bench.now();
-    await bench.finish();
+/** Times one shader in three ways. */
+export default async function (lab: WebGpuLab) {
+  const workgroups = lab.adapter.software ? 8 : 4096;
+  const input = lab.buffer(workgroups * WORKGROUP_SIZE * WORD);
+  const output = lab.buffer(workgroups * WORKGROUP_SIZE * WORD);
+  const pattern = await fill(lab, input);
+  const pipeline = await lab.pipeline(code);
+  const shaderOf = (steps: number) =>
+    lab.prepareLaunch(pipeline, [input, output, lab.bufferWith([steps, MULTIPLIER, 1])], workgroups);
+
+  lab.step('Find a shader of some milliseconds');
+  const steps = await chooseSteps(lab, shaderOf);
+  const shader = shaderOf(steps);
+  const verification = expectPattern(lab, output, mapPattern(pattern, ...churnAsOneStep(steps)));
+  const time = (name: string, title: string) => ({ name, title, labels: {}, unit: 'us' });
+
+  // The clock stops before the wait, so it sees only the calls.
+  async function submitOnly(repeats: number) {
+    const start = lab.now();
+    for (let repeat = 0; repeat < repeats; repeat++) lab.dispatch(shader);
+    const end = lab.now();
+    await lab.synchronize();
     return end - start;
   }
-  await stopwatch('submit-only', 'CPU clock, submit only', submitOnly, CALLS);
-
-  const submitAndWait = eachInTurn(bench, () => {
-    bench.dispatch(shader);
-    return bench.finish();
+  await measure(lab, time('submit-only', 'CPU clock, submit only'), {
+    timer: submitOnly,
+    repeats: CALLS,
+    ...verification,
   });
-  await stopwatch('submit-and-wait', 'CPU clock, submit and wait', submitAndWait);
 
-  if (hasTimestamps(bench)) await stopwatch('timestamps', 'GPU timestamps', onGpu(bench, shader));
-  else
-    bench.notebook.skipped = [
-      { title: 'GPU timestamps', reason: 'This adapter offers no timestamp queries.' },
-    ];
+  const submitAndWait = cpuTimer(lab, () => {
+    lab.dispatch(shader);
+    return lab.synchronize();
+  });
+  await measure(lab, time('submit-and-wait', 'CPU clock, submit and wait'), {
+    timer: submitAndWait,
+    ...verification,
+  });
+
+  if (hasTimestamps(lab)) {
+    await measure(lab, time('timestamps', 'GPU timestamps'), {
+      timer: gpuTimer(lab, shader),
+      ...verification,
+    });
+  } else {
+    lab.notebook.skipped = [{ title: 'GPU timestamps', reason: 'This adapter offers no timestamp queries.' }];
+  }
 }

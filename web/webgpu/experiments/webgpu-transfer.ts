@@ -3,12 +3,13 @@ import { measure } from '../measure/timing';
 import { readback, upload } from '../measure/transfers';
 import type { WebGpuLab } from '../measure/lab';
 
-export default async function (bench: WebGpuLab, largest: number) {
+/** Uploads and reads back buffers of growing size. */
+export default async function (lab: WebGpuLab, largest: number) {
   for (const size of sweepSizes(largest).slice(1)) {
-    const buffer = bench.buffer(size);
+    const buffer = lab.buffer(size);
     const rate = (name: string, title: string) => ({ name, title, labels: { size }, unit: 'GB/s' });
-    await measure(bench, rate('upload', 'Upload, by writeBuffer'), upload(bench, buffer));
-    await measure(bench, rate('readback', 'Readback, by mapAsync'), await readback(bench, buffer));
+    await measure(lab, rate('upload', 'Upload, by writeBuffer'), upload(lab, buffer));
+    await measure(lab, rate('readback', 'Readback, by mapAsync'), await readback(lab, buffer));
     buffer.destroy();
   }
 }

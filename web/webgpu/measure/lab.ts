@@ -6,8 +6,10 @@ import type { Adapter, Notebook } from '../../../labs/result/result';
 import { WORD } from '../../../labs/runtime/memory';
 import { DEVICE_LOST, type OpenedDevice } from '../device/adapter';
 
-export const GROUP = 256;
-const SOFTWARE_SIZE = MiB;
+/** Threads in a workgroup, which is WebGPU's word for a block. Every shader declares this size. */
+export const WORKGROUP_SIZE = 256;
+/** An adapter that runs on the CPU is too slow for more. */
+const MAX_SOFTWARE_BYTES = MiB;
 const DEADLINE_MS = 10_000;
 
 /** Encodes one launch. */
@@ -17,10 +19,11 @@ export class WebGpuLab {
   readonly device: GPUDevice;
   readonly adapter: Adapter;
   readonly notebook: Notebook = { steps: [] };
-  /** WebGPU reports errors late and aside, so every wait looks here. */
-  private trouble?: Error;
-  private interrupt?: (trouble: Error) => void;
-  private readonly landings = new Map<number, GPUBuffer>();
+  /** WebGPU reports errors by events and not to the caller, so the first is kept for every wait to throw. */
+  private failure?: Error;
+  private rejectWait?: (failure: Error) => void;
+  /** By size. */
+  private readonly readbackBuffers = new Map<number, GPUBuffer>();
 
   constructor(
     { device, adapter }: OpenedDevice,
@@ -42,16 +45,16 @@ export class WebGpuLab {
     this.emit({ type: 'step', title });
   }
 
-  /** As much of the wanted size as the adapter allows, in whole groups of four-word loads. */
-  fit(size: number): number {
+  /** As much of the wanted size as the adapter allows, in whole workgroups of four-word loads. */
+  fitSize(size: number): number {
     const { maxBufferSize, maxStorageBufferBindingSize } = this.device.limits;
     const most = Math.min(
       size,
       maxBufferSize,
       maxStorageBufferBindingSize,
-      this.adapter.software ? SOFTWARE_SIZE : Infinity,
+      this.adapter.software ? MAX_SOFTWARE_BYTES : Infinity,
     );
-    return most - (most % (4 * WORD * GROUP));
+    return most - (most % (4 * WORD * WORKGROUP_SIZE));
   }
 
   buffer(size: number): GPUBuffer {
@@ -59,7 +62,7 @@ export class WebGpuLab {
     return this.device.createBuffer({ size, usage: STORAGE | COPY_SRC | COPY_DST });
   }
 
-  holding(words: Uint32Array<ArrayBuffer> | number[]): GPUBuffer {
+  bufferWith(words: Uint32Array<ArrayBuffer> | number[]): GPUBuffer {
     const buffer = this.buffer(words.length * WORD);
     this.device.queue.writeBuffer(buffer, 0, words instanceof Array ? Uint32Array.from(words) : words);
     return buffer;
@@ -71,21 +74,25 @@ export class WebGpuLab {
     layout: GPUPipelineLayout | 'auto' = 'auto',
   ): Promise<GPUComputePipeline> {
     const module = this.device.createShaderModule({ code });
-    return this.until(this.device.createComputePipelineAsync({ layout, compute: { module, entryPoint } }));
+    return this.waitFor(this.device.createComputePipelineAsync({ layout, compute: { module, entryPoint } }));
   }
 
-  /** Buffers are bound in order. More groups than one dimension allows spill into the second. */
-  launch(pipeline: GPUComputePipeline, buffers: (GPUBuffer | GPUBufferBinding)[], groups: number): Launch {
+  /** Buffers are bound in order. More workgroups than one dimension allows spill into the second. */
+  prepareLaunch(
+    pipeline: GPUComputePipeline,
+    buffers: (GPUBuffer | GPUBufferBinding)[],
+    workgroups: number,
+  ): Launch {
     const entries = buffers.map((buffer, binding) => ({
       binding,
       resource: 'buffer' in buffer ? buffer : { buffer },
     }));
     const bindings = this.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
-    const rows = Math.ceil(groups / this.device.limits.maxComputeWorkgroupsPerDimension);
+    const rows = Math.ceil(workgroups / this.device.limits.maxComputeWorkgroupsPerDimension);
     return (pass) => {
       pass.setPipeline(pipeline);
       pass.setBindGroup(0, bindings);
-      pass.dispatchWorkgroups(Math.ceil(groups / rows), rows);
+      pass.dispatchWorkgroups(Math.ceil(workgroups / rows), rows);
     };
   }
 
@@ -95,16 +102,16 @@ export class WebGpuLab {
     this.device.queue.submit([encoder.finish()]);
   }
 
-  dispatch(launch: Launch, times = 1, timestampWrites?: GPUComputePassTimestampWrites): void {
+  dispatch(launch: Launch, repeats = 1, timestampWrites?: GPUComputePassTimestampWrites): void {
     this.submit((encoder) => {
       const pass = encoder.beginComputePass({ timestampWrites });
-      for (let time = 0; time < times; time++) launch(pass);
+      for (let repeat = 0; repeat < repeats; repeat++) launch(pass);
       pass.end();
     });
   }
 
-  finish(): Promise<void> {
-    return this.until(this.device.queue.onSubmittedWorkDone());
+  synchronize(): Promise<void> {
+    return this.waitFor(this.device.queue.onSubmittedWorkDone());
   }
 
   /** Ends in an ordinary array. A mapping alone proves nothing, since it may be of memory that is still on the GPU. */
@@ -114,33 +121,38 @@ export class WebGpuLab {
     offset = 0,
   ): Promise<Uint32Array<ArrayBuffer>> {
     const size = into.byteLength;
-    const landing =
-      this.landings.get(size) ??
-      this.device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
-    this.landings.set(size, landing);
-    this.submit((encoder) => encoder.copyBufferToBuffer(buffer, offset, landing, 0, size));
-    await this.until(landing.mapAsync(GPUMapMode.READ));
-    into.set(new Uint32Array(landing.getMappedRange()));
-    landing.unmap();
+    const readback = this.readbackBuffer(size);
+    this.submit((encoder) => encoder.copyBufferToBuffer(buffer, offset, readback, 0, size));
+    await this.waitFor(readback.mapAsync(GPUMapMode.READ));
+    into.set(new Uint32Array(readback.getMappedRange()));
+    readback.unmap();
     return into;
   }
 
   /** Ends the wait under way, and every later one, with this error. */
-  stop(trouble: Error): void {
-    this.trouble ??= trouble;
-    this.interrupt?.(this.trouble);
+  stop(failure: Error): void {
+    this.failure ??= failure;
+    this.rejectWait?.(this.failure);
   }
 
-  until<T>(work: Promise<T>): Promise<T> {
+  /** Waits with a deadline, and rejects as soon as the device fails. */
+  waitFor<T>(pending: Promise<T>): Promise<T> {
     let deadline: ReturnType<typeof setTimeout>;
     return new Promise<T>((resolve, reject) => {
-      this.interrupt = reject;
+      this.rejectWait = reject;
       deadline = setTimeout(
         () => this.stop(new Hung(`The GPU had not finished after ${DEADLINE_MS / 1000} s.`)),
         DEADLINE_MS,
       );
-      work.then(resolve, (error: Error) => reject(this.trouble ?? error));
-      if (this.trouble) reject(this.trouble);
+      pending.then(resolve, (error: Error) => reject(this.failure ?? error));
+      if (this.failure) reject(this.failure);
     }).finally(() => clearTimeout(deadline));
+  }
+
+  private readbackBuffer(size: number): GPUBuffer {
+    const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
+    const buffer = this.readbackBuffers.get(size) ?? this.device.createBuffer({ size, usage });
+    this.readbackBuffers.set(size, buffer);
+    return buffer;
   }
 }

@@ -1,43 +1,42 @@
 // Two ways to add up a buffer. Sums wrap round at 32 bits, so they are exact in any order.
 import { hex } from '../../../labs/result/wrong-data';
 import { WORD } from '../../../labs/runtime/memory';
+import { wrappingSum } from '../../../labs/runtime/pattern';
 import { failedCheck } from '../../../labs/team/checks';
-import { eachInTurn, type Trial } from './timing';
-import { groupsFor } from './verifier';
 import type { WebGpuLab } from './lab';
+import { numberBenchmark, type Benchmark } from './timing';
+import { workgroupsFor } from './verifier';
 
-export function addUp(array: Uint32Array): number {
-  let total = 0;
-  for (let index = 0; index < array.length; index++) total = (total + (array[index] ?? 0)) | 0;
-  return total >>> 0;
+function checkSum(found: number, wanted: number) {
+  return found === wanted
+    ? undefined
+    : failedCheck(`The sum is ${hex(found)}, and should be ${hex(wanted)}.`);
 }
 
-function summing(bench: WebGpuLab, wanted: number, work: () => Promise<number>): Trial {
-  let found = NaN;
-  return {
-    timed: eachInTurn(bench, async () => (found = await work())),
-    poison: () => void (found = NaN),
-    check: () =>
-      found === wanted ? undefined : failedCheck(`The sum is ${hex(found)}, and should be ${hex(wanted)}.`),
-  };
-}
-
-export function sumOnCpu(bench: WebGpuLab, data: GPUBuffer, wanted: number): Trial {
+/** Reads the whole buffer back, and adds it up in JavaScript. */
+export function sumOnCpu(lab: WebGpuLab, data: GPUBuffer, wanted: number): Benchmark {
   const array = new Uint32Array(data.size / WORD);
-  return summing(bench, wanted, async () => addUp(await bench.read(data, array)));
+  async function sum() {
+    await lab.read(data, array);
+    return wrappingSum(array);
+  }
+  return numberBenchmark(lab, sum, (found) => checkSum(found, wanted));
 }
 
+/** Adds the buffer up with a shader, and reads back one word. */
 export function sumOnGpu(
-  bench: WebGpuLab,
+  lab: WebGpuLab,
   data: GPUBuffer,
   wanted: number,
   pipeline: GPUComputePipeline,
-): Trial {
-  const total = bench.buffer(WORD);
-  const launch = bench.launch(pipeline, [data, total], groupsFor(bench, data.size));
-  return summing(bench, wanted, async () => {
-    bench.submit((encoder) => encoder.clearBuffer(total));
-    bench.dispatch(launch);
-    return addUp(await bench.read(total));
-  });
+): Benchmark {
+  const total = lab.buffer(WORD);
+  const launch = lab.prepareLaunch(pipeline, [data, total], workgroupsFor(lab, data.size));
+  async function sum() {
+    lab.submit((encoder) => encoder.clearBuffer(total));
+    lab.dispatch(launch);
+    const [word = 0] = await lab.read(total);
+    return word;
+  }
+  return numberBenchmark(lab, sum, (found) => checkSum(found, wanted));
 }

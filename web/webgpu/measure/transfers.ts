@@ -1,42 +1,43 @@
 // The ways in which bytes reach, leave and cross a WebGPU device.
 import { WORD } from '../../../labs/runtime/memory';
-import { POISON, type Pattern } from '../../../labs/runtime/pattern';
+import { patternWords, POISON, type Pattern } from '../../../labs/runtime/pattern';
 import copyCode from '../shaders/copy.wgsl?raw';
-import { eachInTurn, type Trial } from './timing';
-import { arrayOf, check, checkArray, fill, freshPattern, poison } from './verifier';
-import { GROUP, type WebGpuLab } from './lab';
+import { cpuTimer, type Benchmark } from './timing';
+import { check, checkArray, fill, randomPattern, poison } from './verifier';
+import { WORKGROUP_SIZE, type WebGpuLab } from './lab';
 
-/** The poison and the check for any work that should leave this pattern in this buffer. */
-export const arrivingIn = (bench: WebGpuLab, destination: GPUBuffer, pattern: Pattern) => ({
-  poison: () => poison(bench, destination),
-  check: () => check(bench, destination, pattern),
+/** The poison and the check for anything that should leave this pattern in this buffer. */
+export const expectPattern = (lab: WebGpuLab, destination: GPUBuffer, pattern: Pattern) => ({
+  poison: () => poison(lab, destination),
+  check: () => check(lab, destination, pattern),
 });
 
-export async function shaderCopy(bench: WebGpuLab, destination: GPUBuffer, source: GPUBuffer) {
-  return bench.launch(
-    await bench.pipeline(copyCode),
-    [source, destination],
-    Math.ceil(source.size / (4 * WORD * GROUP)),
-  );
+/** Each thread of the shader copies four words. */
+export async function shaderCopy(lab: WebGpuLab, destination: GPUBuffer, source: GPUBuffer) {
+  const pipeline = await lab.pipeline(copyCode);
+  const workgroups = Math.ceil(source.size / (4 * WORD * WORKGROUP_SIZE));
+  return lab.prepareLaunch(pipeline, [source, destination], workgroups);
 }
 
-/** From a JavaScript array, since a mappable buffer may already be on the GPU, and a copy from it cross no link. */
-export function upload(bench: WebGpuLab, destination: GPUBuffer): Trial {
-  const pattern = freshPattern();
-  const array = arrayOf(destination.size, pattern);
-  const timed = eachInTurn(bench, () => {
-    bench.device.queue.writeBuffer(destination, 0, array);
-    return bench.finish();
+/** The source is a JavaScript array. A mappable buffer may already be on the GPU, so its copy might cross no link. */
+export function upload(lab: WebGpuLab, destination: GPUBuffer): Benchmark {
+  const pattern = randomPattern();
+  const array = patternWords(pattern, destination.size / WORD);
+  const timer = cpuTimer(lab, () => {
+    lab.device.queue.writeBuffer(destination, 0, array);
+    return lab.synchronize();
   });
-  return { timed, ...arrivingIn(bench, destination, pattern) };
+  return { timer, ...expectPattern(lab, destination, pattern) };
 }
 
-export async function readback(bench: WebGpuLab, source: GPUBuffer): Promise<Trial> {
-  const pattern = await fill(bench, source);
+export async function readback(lab: WebGpuLab, source: GPUBuffer): Promise<Benchmark> {
+  const pattern = await fill(lab, source);
   const array = new Uint32Array(source.size / WORD);
   return {
-    timed: eachInTurn(bench, () => bench.read(source, array)),
-    poison: () => void array.fill(POISON),
+    timer: cpuTimer(lab, () => lab.read(source, array)),
+    poison: () => {
+      array.fill(POISON);
+    },
     check: () => checkArray(array, pattern),
   };
 }

@@ -1,8 +1,8 @@
 @group(0) @binding(0) var<storage, read> source: array<u32>;
 @group(0) @binding(1) var<storage, read_write> destination: array<u32>;
-@group(0) @binding(2) var<storage, read> job: Job;
+@group(0) @binding(2) var<storage, read> params: Params;
 
-struct Job {
+struct Params {
   steps: u32,
   times: u32,
   plus: u32,
@@ -12,8 +12,8 @@ struct Job {
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
   var word = source[id.x];
-  for (var step = 0u; step < job.steps; step++) {
-    word = word * job.times + job.plus;
+  for (var step = 0u; step < params.steps; step++) {
+    word = word * params.times + params.plus;
   }
   destination[id.x] = word;
 }
