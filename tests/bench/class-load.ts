@@ -1,17 +1,17 @@
 // A full class on loopback: students work through lessons on simulated machines, and one floods the server.
 import { setMaxListeners } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { range } from '../../labs/basics/lists';
 import { quantile } from '../../labs/basics/statistics';
 import { seededRandom } from '../../labs/simulator/random';
 import { serveClass } from '../support/class';
+import { processMegabytes } from './process-memory';
 import { countRow } from './rows';
 
 const STUDENTS = 300;
 const JOINING_MS = 20_000;
 const CLASS_MS = 90_000;
-/** Between one student's actions. Real readers take several times as long. */
+/** Between one student's steps. Real readers take several times as long. */
 const THINKING_MS = [4000, 12_000];
 const LESSONS = ['your-machine', 'pinned-memory', 'trust-but-verify', 'bus-bound'];
 
@@ -21,77 +21,85 @@ export async function classRows() {
   console.error(`A class of ${STUDENTS}, for ${CLASS_MS / 1000} s…`);
   const lab = await serveClass();
   const random = seededRandom(1);
-  const replies = [];
-  const waits = [];
+  const replyTimes = [];
+  const runTimes = [];
   const errors = [];
   const acknowledged = [];
-  const over = AbortSignal.timeout(CLASS_MS);
-  setMaxListeners(0, over);
-  const pause = (least, most) => setTimeout(least + random() * (most - least), undefined, { signal: over });
+  const classOver = AbortSignal.timeout(CLASS_MS);
+  setMaxListeners(0, classOver);
+  const pause = (least, most) =>
+    setTimeout(least + random() * (most - least), undefined, { signal: classOver });
 
-  async function ask(who, ...request) {
+  async function send(client, ...request) {
     const start = performance.now();
-    const { status, body } = await who.send(...request);
-    replies.push(performance.now() - start);
+    const { status, body } = await client.send(...request);
+    replyTimes.push(performance.now() - start);
     if (status >= 400) throw new Error(`${request[1]}: ${body.error.message}`);
     return body;
   }
 
-  async function act(who, lesson, { id, kind, form, counts, experiment, fallback, params, changes, adjust }) {
-    if (kind === 'run') {
-      // A third of them change the size, so that their run may have to be made afresh.
-      const own =
-        adjust.includes('size') && random() < 1 / 3 ? { size: 2 ** 20 * Math.ceil(random() * 64) } : {};
-      const start = performance.now();
-      const started = await ask(who, 'POST', '/runs', {
-        experiment,
-        machine: fallback,
-        params: { ...params, ...own },
-        changes,
-        exercise: { lesson, id },
-      });
-      const { result } = await who.until(started.id, 'done');
-      waits.push(performance.now() - start);
-      if (result.status === 'failed') throw new Error(result.reason);
-      return ask(who, 'GET', `/lessons/${lesson}`);
-    }
-    if (kind === 'predict')
-      await ask(who, 'POST', `/lessons/${lesson}/${id}/guess`, {
-        value: (counts ?? [0]).map(() => 1 + random()),
-      });
-    else
-      await ask(who, 'POST', `/lessons/${lesson}/${id}/answer`, {
-        response: form.type === 'choice' ? Math.floor(random() * form.choices.length) : '12',
-      });
-    acknowledged.push({ who, lesson, id, part: kind === 'predict' ? 'guesses' : 'attempts' });
+  async function doRun(client, lesson, { id, experiment, fallback, params, changes, adjust }) {
+    // A third of them change the size, so that their run may have to be made afresh.
+    const changesSize = adjust.includes('size') && random() < 1 / 3;
+    const ownParams = changesSize ? { size: 2 ** 20 * Math.ceil(random() * 64) } : {};
+    const start = performance.now();
+    const started = await send(client, 'POST', '/runs', {
+      experiment,
+      machine: fallback,
+      params: { ...params, ...ownParams },
+      changes,
+      exercise: { lesson, id },
+    });
+    const { result } = await client.until(started.id, 'done');
+    runTimes.push(performance.now() - start);
+    if (result.status === 'failed') throw new Error(result.reason);
+    await send(client, 'GET', `/lessons/${lesson}`);
+  }
+
+  async function guess(client, lesson, { id, counts }) {
+    const value = (counts ?? [0]).map(() => 1 + random());
+    await send(client, 'POST', `/lessons/${lesson}/${id}/guess`, { value });
+    acknowledged.push({ client, lesson, id, field: 'guesses' });
+  }
+
+  async function answer(client, lesson, { id, form }) {
+    const response = form.type === 'choice' ? Math.floor(random() * form.choices.length) : '12';
+    await send(client, 'POST', `/lessons/${lesson}/${id}/answer`, { response });
+    acknowledged.push({ client, lesson, id, field: 'attempts' });
+  }
+
+  function doStep(client, lesson, step) {
+    if (step.kind === 'run') return doRun(client, lesson, step);
+    if (step.kind === 'predict') return guess(client, lesson, step);
+    return answer(client, lesson, step);
   }
 
   async function study(number) {
     await pause(0, JOINING_MS);
-    const who = await lab.student(`Student ${number}`);
-    who
-      .stream('/news', over)
+    const client = await lab.student(`Student ${number}`);
+    client
+      .stream('/news', classOver)
       .next()
       .catch(() => undefined);
-    for (const path of ['/course', '/me', '/machines']) await ask(who, 'GET', path);
+    for (const path of ['/course', '/me', '/machines']) await send(client, 'GET', path);
     for (const lesson of range(LESSONS.length).map((turn) => LESSONS[(number + turn) % LESSONS.length])) {
-      const { blocks } = (await ask(who, 'GET', `/lessons/${lesson}`)).lesson;
+      const { blocks } = (await send(client, 'GET', `/lessons/${lesson}`)).lesson;
       for (const block of blocks.filter(({ id, kind, optional }) => id && kind !== 'heading' && !optional)) {
         await pause(...THINKING_MS);
-        await act(who, lesson, block);
+        await doStep(client, lesson, block);
       }
     }
   }
 
   async function flood() {
-    const who = await lab.student('Flooder');
+    const client = await lab.student('Flooder');
     for (let size = 1; ; size++) {
       await Promise.all(
-        range(4).map((step) =>
-          who.send('POST', '/runs', {
+        range(4).map((index) =>
+          client.send('POST', '/runs', {
             experiment: 'host-copy',
             machine: 'teaching-rig',
-            params: { size: 4096 * (4 * size + step) },
+            params: { size: 4096 * (4 * size + index) },
           }),
         ),
       );
@@ -101,27 +109,36 @@ export async function classRows() {
 
   async function teach() {
     for (;;)
-      await Promise.all([ask(lab.instructor, 'GET', `/class?lesson=${LESSONS[0]}`), pause(2000, 2000)]);
+      await Promise.all([send(lab.instructor, 'GET', `/class?lesson=${LESSONS[0]}`), pause(2000, 2000)]);
+  }
+
+  /** The end of the class aborts every pause, which is no error. */
+  function noteError(error) {
+    if (error.name !== 'AbortError') errors.push(error.message);
+  }
+
+  async function countLostAnswers() {
+    let lost = 0;
+    for (const { client, lesson, id, field } of acknowledged) {
+      const { work } = (await client.send('GET', `/lessons/${lesson}`)).body;
+      if (!work[field][id]) lost++;
+    }
+    return lost;
   }
 
   try {
-    await Promise.all(
-      [flood(), teach(), ...range(STUDENTS).map(study)].map((work) =>
-        work.catch((error) => error.name === 'AbortError' || errors.push(error.message)),
-      ),
-    );
-    const peak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${lab.pid}/status`, 'utf8'))[1]) * 1024e-6;
-    let lost = 0;
-    for (const { who, lesson, id, part } of acknowledged)
-      lost += Number(!(await who.send('GET', `/lessons/${lesson}`)).body.work[part][id]);
+    const everyone = [flood(), teach(), ...range(STUDENTS).map(study)];
+    await Promise.all(everyone.map((activity) => activity.catch(noteError)));
+    const peak = processMegabytes(lab.pid, 'VmHWM');
+    const lost = await countLostAnswers();
     for (const message of new Set(errors)) console.error(message);
     return [
-      row('replies', '', replies.length),
+      row('replies', '', replyTimes.length),
       row('errors', '', errors.length),
       row('answers', '', acknowledged.length),
       row('answers-lost', '', lost),
-      row('reply-p95', 'ms', quantile(replies, 0.95)),
-      row('run-p95', 'ms', quantile(waits, 0.95)),
+      row('reply-p95', 'ms', quantile(replyTimes, 0.95)),
+      row('run-p95', 'ms', quantile(runTimes, 0.95)),
       row('peak-memory', 'MB', peak),
     ];
   } finally {

@@ -31,9 +31,8 @@ export function importRows() {
   console.error('Importing…');
   return [1, 4].map((megabytes) => {
     const texts = FILLERS.map((filler) => ''.padEnd(megabytes * 1e6, filler));
-    const [samples] = texts
-      .map((text) => [time(text), time(text), time(text)])
-      .sort((a, b) => median(b) - median(a));
-    return timeRow(`import-${megabytes}mb`, samples);
+    const samplesByText = texts.map((text) => [time(text), time(text), time(text)]);
+    const [slowest] = samplesByText.sort((a, b) => median(b) - median(a));
+    return timeRow(`import-${megabytes}mb`, slowest);
   });
 }

@@ -32,12 +32,13 @@ if (!Number.isInteger(pairs) || pairs < 1 || pairs > 99) {
   process.exit(2);
 }
 const GROUPS = ['peers', 'plain', 'lessons', 'simulated', 'import', 'class', 'soak'];
-if (options.only?.split(',').some((group) => !GROUPS.includes(group))) {
+// All but the first two are long, and run only when they are asked for.
+const groups = options.only?.split(',') ?? GROUPS.slice(0, 2);
+if (groups.some((group) => !GROUPS.includes(group))) {
   console.error(`--only takes some of ${GROUPS.join()}.`);
   process.exit(2);
 }
-// All but the first two are long, and run only when they are asked for.
-const wanted = (group) => (options.only?.split(',') ?? GROUPS.slice(0, 2)).includes(group);
+const wanted = (group) => groups.includes(group);
 
 function commit() {
   try {
@@ -52,11 +53,12 @@ const rows = [];
 let gpu;
 try {
   const { machines, missing } = (await lab.send('GET', '/machines')).body;
-  gpu = missing ? null : describeGpus(machines[0].machine);
+  const local = missing ? null : machines[0].machine;
+  gpu = local && describeGpus(local);
   if (missing) console.error(`${missing.problem} Only simulated runs are timed.`);
-  if (wanted('peers')) rows.push(...(await peerRows(lab, gpu && machines[0].machine, options, pairs)));
-  if (gpu && wanted('lessons')) rows.push(...(await lessonRows(lab, pairs, machines[0].machine)));
-  if (gpu && wanted('soak')) rows.push(...(await soakRows(lab)));
+  if (wanted('peers')) rows.push(...(await peerRows(lab, local, options, pairs)));
+  if (local && wanted('lessons')) rows.push(...(await lessonRows(lab, pairs, local)));
+  if (local && wanted('soak')) rows.push(...(await soakRows(lab)));
   if (wanted('plain')) rows.push(...(await plainRows(lab, pairs)));
   if (wanted('class')) rows.push(...(await classRows()));
   if (wanted('simulated')) rows.push(...(await lessonRows(lab, pairs)));
@@ -66,12 +68,11 @@ try {
   await lab.stop();
 }
 
-const figure = (value, samples) =>
-  value == null
-    ? ''
-    : samples.length === 1
-      ? formatNumber(value)
-      : `${formatNumber(value)} (${formatNumber(Math.min(...samples))} to ${formatNumber(Math.max(...samples))})`;
+function formatFigure(value, samples) {
+  if (value == null) return '';
+  if (samples.length === 1) return formatNumber(value);
+  return `${formatNumber(value)} (${formatNumber(Math.min(...samples))} to ${formatNumber(Math.max(...samples))})`;
+}
 
 if (options.json) printJson({ commit: commit(), gpu, rows });
 else {
@@ -80,8 +81,8 @@ else {
     rows.map((row) => [
       row.name,
       row.unit,
-      figure(row.ours, row.samples),
-      row.missing ?? figure(row.peer, row.peerSamples),
+      formatFigure(row.ours, row.samples),
+      row.missing ?? formatFigure(row.peer, row.peerSamples),
       row.ratio?.toFixed(3) ?? '',
     ]),
     [2, 3, 4],

@@ -1,4 +1,4 @@
-// Our figures beside the peers'. Every round runs each probe once, and the sides take turns to go first.
+// Our figures beside those of other tools, the peers. Every round runs each probe once, and the sides take turns to go first.
 import { median } from '../../labs/basics/statistics';
 import { openDawn } from '../support/dawn';
 import { ourProbes, peerProbes } from './probes';
@@ -20,8 +20,32 @@ const ROWS = [
   ['webgpu-copy', 'GB/s', 'shaderCopy', 'copyRate', 'dawn'],
 ];
 
+/** Gives every figure's samples, by the figure's name. */
+async function sampleProbes(lab, machine, options, rounds) {
+  const dawn = options.dawn && (await openDawn(options.dawn));
+  const ours = ourProbes(lab, machine, dawn);
+  const peers = peerProbes(options);
+  // Ours are reversed, so that the copies which drift most always run next to their peer.
+  const probes = [...ours.toReversed(), ...peers.probes];
+  const series = {};
+  try {
+    for (let round = 0; round < rounds; round++) {
+      console.error(`Round ${round + 1} of ${rounds}…`);
+      for (const probe of round % 2 ? probes.toReversed() : probes) {
+        for (const [name, value] of Object.entries(await probe())) {
+          series[name] ??= [];
+          series[name].push(value);
+        }
+      }
+    }
+  } finally {
+    await peers.close();
+  }
+  return series;
+}
+
 export async function peerRows(lab, machine, options, rounds) {
-  if (!machine)
+  if (!machine) {
     return ROWS.map(([name, unit]) => ({
       name,
       unit,
@@ -30,36 +54,16 @@ export async function peerRows(lab, machine, options, rounds) {
       ratio: null,
       missing: 'missing: no GPU',
     }));
-  const ours = ourProbes(lab, machine, options.dawn && (await openDawn(options.dawn)));
-  const peers = peerProbes(options);
-  const series = {};
-  try {
-    for (let round = 0; round < rounds; round++) {
-      console.error(`Round ${round + 1} of ${rounds}…`);
-      // Reversed in turn, so that the copies which drift most always run next to their peer.
-      const order = [...ours.toReversed(), ...peers.probes];
-      for (const probe of round % 2 ? order.toReversed() : order) {
-        for (const [name, value] of Object.entries(await probe())) (series[name] ??= []).push(value);
-      }
-    }
-  } finally {
-    await peers.close();
   }
-
+  const series = await sampleProbes(lab, machine, options, rounds);
   return ROWS.map(([name, unit, ourName, peerName, option]) => {
     const samples = series[ourName];
     const peerSamples = series[peerName];
-    const [own, peer] = [samples, peerSamples].map((values) => (values ? median(values) : null));
-    const ratio = own && peer && (['s', 'us'].includes(unit) ? peer / own : own / peer);
-    return {
-      name,
-      unit,
-      ours: own,
-      peer,
-      ratio,
-      samples,
-      peerSamples,
-      missing: ratio ? undefined : `missing: give --${option} PATH`,
-    };
+    const ours = samples ? median(samples) : null;
+    const peer = peerSamples ? median(peerSamples) : null;
+    const lowerIsBetter = unit === 's' || unit === 'us';
+    const ratio = ours && peer && (lowerIsBetter ? peer / ours : ours / peer);
+    const missing = ratio ? undefined : `missing: give --${option} PATH`;
+    return { name, unit, ours, peer, ratio, samples, peerSamples, missing };
   });
 }

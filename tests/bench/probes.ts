@@ -15,30 +15,31 @@ import { runOnWebGpu } from '../../web/webgpu/run';
 import { lanelab } from '../support/lab';
 
 const LARGE = 512 * MiB;
-const EIGHT = ['ce', 'sm']
-  .flatMap((mover) => [`host_to_device_memcpy_${mover}`, `device_to_host_memcpy_${mover}`])
-  .concat(
-    'host_to_device_bidirectional_memcpy_ce',
-    'device_to_host_bidirectional_memcpy_ce',
-    'host_device_latency_sm',
-    'device_local_copy',
-  );
+/** nvbandwidth's names for the tests that the experiment `eight-tests` repeats. */
+const EIGHT_TESTS = [
+  'host_to_device_memcpy_ce',
+  'device_to_host_memcpy_ce',
+  'host_to_device_memcpy_sm',
+  'device_to_host_memcpy_sm',
+  'host_to_device_bidirectional_memcpy_ce',
+  'device_to_host_bidirectional_memcpy_ce',
+  'host_device_latency_sm',
+  'device_local_copy',
+];
 
-async function seconds(work) {
+async function timed(action) {
   const start = performance.now();
-  const value = await work();
-  return [(performance.now() - start) / 1000, value];
+  const value = await action();
+  return { seconds: (performance.now() - start) / 1000, value };
 }
 
 const output = (program, args) => execFileSync(program, args, { encoding: 'utf8', timeout: 120_000 });
 
-function verified(result) {
+/** The values of a result's facts, by name. It throws unless the run succeeded. */
+function verifiedFacts(result) {
   if (result.status !== 'ok')
     throw new Error(`${result.experiment} ended as ${result.status}: ${result.reason}`);
-  return {
-    ...result,
-    ...Object.fromEntries(Object.entries(result.facts).map(([name, { value }]) => [name, value])),
-  };
+  return Object.fromEntries(Object.entries(result.facts).map(([name, { value }]) => [name, value]));
 }
 
 /** The kernel alone, behind a gate. The experiment's own rate includes the launch and the copy of the answer. */
@@ -67,17 +68,17 @@ function sumKernel(machine) {
 export function ourProbes(lab, machine, dawn) {
   const { gpus, nodes } = machine;
   const probe = (experiment, params, figures) => async () => {
-    const result = verified(await lab.run({ experiment, params }));
+    const facts = verifiedFacts(await lab.run({ experiment, params }));
     // The result arrives before the child has let go of the GPU.
     await setTimeout(250);
-    return figures(result);
+    return figures(facts);
   };
   const wholeProcess = (name, size) => async () => {
-    const [time, { json }] = await seconds(() =>
+    const { seconds, value } = await timed(() =>
       lanelab(['run', 'eight-tests', '--json', '--set', `size=${size}`]),
     );
-    verified(json);
-    return { [name]: time };
+    verifiedFacts(value.json);
+    return { [name]: seconds };
   };
   const wholeGpu = { devices: [1], split: 'gpus' };
   const threads = Math.min(12, nodes[0].cpus ?? 4);
@@ -132,42 +133,60 @@ for line in sys.stdin:
     print(sorted(times)[5], flush=True)
 `;
 
-export function peerProbes({ nvbandwidth, p2p, python }) {
-  const torch = python && spawn(python, ['-c', TORCH], { stdio: ['pipe', 'pipe', 'inherit'] });
-  const answers = torch && createInterface({ input: torch.stdout })[Symbol.asyncIterator]();
-  torch?.stdin.on('error', () => undefined);
-  const eight = async (args) => {
-    const [time, text] = await seconds(() => output(nvbandwidth, ['--json', ...args, '-t', ...EIGHT]));
-    const { testcases } = JSON.parse(text).nvbandwidth;
-    return [time, (test) => Number(testcases.find(({ name }) => name === test).bandwidth_matrix[0][0])];
-  };
+function nvbandwidthProbes(program) {
+  const runEightTests = (args) => timed(() => output(program, ['--json', ...args, '-t', ...EIGHT_TESTS]));
 
-  const probes = [
-    nvbandwidth &&
-      (async () => {
-        const [theirEight, rate] = await eight([]);
-        return {
-          theirEight,
-          theirUpload: rate(EIGHT[0]),
-          theirDownload: rate(EIGHT[1]),
-          theirCopy: rate('device_local_copy'),
-        };
-      }),
-    nvbandwidth && (async () => ({ theirEightSmall: (await eight(['-b', '64']))[0] })),
-    p2p &&
-      (() => ({
-        theirLatency: Number(/Enabled Latency.*\n\s*GPU.*\n\s*0\s+([\d.]+)/.exec(output(p2p, []))[1]),
-      })),
-    torch &&
-      (async () => {
-        torch.stdin.write('\n');
-        const { value, done } = await answers.next();
-        if (done) throw new Error(`${python} could not run torch.sum on the GPU.`);
-        return { torchRate: gigabytesPerSecond(GiB, Number(value)) };
-      }),
-  ];
+  async function atDefaultSize() {
+    const { seconds, value } = await runEightTests([]);
+    const { testcases } = JSON.parse(value).nvbandwidth;
+    const rate = (test) => Number(testcases.find(({ name }) => name === test).bandwidth_matrix[0][0]);
+    return {
+      theirEight: seconds,
+      theirUpload: rate('host_to_device_memcpy_ce'),
+      theirDownload: rate('device_to_host_memcpy_ce'),
+      theirCopy: rate('device_local_copy'),
+    };
+  }
+
+  async function at64MiB() {
+    const { seconds } = await runEightTests(['-b', '64']);
+    return { theirEightSmall: seconds };
+  }
+
+  return [atDefaultSize, at64MiB];
+}
+
+/** The first cell of p2pBandwidthLatencyTest's matrix of latencies with peer access on. */
+function p2pLatency(program) {
+  const [, latency] = /Enabled Latency.*\n\s*GPU.*\n\s*0\s+([\d.]+)/.exec(output(program, []));
+  return { theirLatency: Number(latency) };
+}
+
+function startTorch(python) {
+  const child = spawn(python, ['-c', TORCH], { stdio: ['pipe', 'pipe', 'inherit'] });
+  const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  // If Python has died, the probe says so when no answer comes.
+  child.stdin.on('error', () => undefined);
   return {
-    probes: probes.filter(Boolean),
-    close: () => torch && torch.exitCode === null && (torch.stdin.end(), once(torch, 'exit')),
+    async probe() {
+      child.stdin.write('\n');
+      const { value, done } = await answers.next();
+      if (done) throw new Error(`${python} could not run torch.sum on the GPU.`);
+      return { torchRate: gigabytesPerSecond(GiB, Number(value)) };
+    },
+    async close() {
+      if (child.exitCode !== null) return;
+      child.stdin.end();
+      await once(child, 'exit');
+    },
   };
+}
+
+export function peerProbes({ nvbandwidth, p2p, python }) {
+  const torch = python ? startTorch(python) : undefined;
+  const probes = [];
+  if (nvbandwidth) probes.push(...nvbandwidthProbes(nvbandwidth));
+  if (p2p) probes.push(() => p2pLatency(p2p));
+  if (torch) probes.push(torch.probe);
+  return { probes, close: () => torch?.close() };
 }

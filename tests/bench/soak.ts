@@ -1,8 +1,9 @@
 // Many hardware runs in a row through one server, and what it holds before and after. Linux only.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { childrenOf } from '../support/lab';
+import { processMegabytes } from './process-memory';
 import { countRow } from './rows';
 
 const RUNS = 500;
@@ -13,17 +14,17 @@ const REQUESTS = [
   { experiment: 'host-latency' },
 ];
 
-async function holdings({ pid }) {
+async function resourcesHeld({ pid }) {
   // The last child may still be letting go of the GPU.
   await setTimeout(1000);
   const used = execFileSync('nvidia-smi', ['--query-gpu=memory.used', '--format=csv,noheader,nounits'], {
     encoding: 'utf8',
   });
   return [
-    ['memory', 'MB', Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) * 1024e-6],
-    ['files', '', readdirSync(`/proc/${pid}/fd`).length],
-    ['children', '', childrenOf(pid).length],
-    ['gpu-memory', 'MiB', parseInt(used)],
+    { name: 'memory', unit: 'MB', value: processMegabytes(pid, 'VmRSS') },
+    { name: 'files', unit: '', value: readdirSync(`/proc/${pid}/fd`).length },
+    { name: 'children', unit: '', value: childrenOf(pid).length },
+    { name: 'gpu-memory', unit: 'MiB', value: parseInt(used) },
   ];
 }
 
@@ -33,11 +34,11 @@ export async function soakRows(lab) {
     const { status, reason } = await lab.run(REQUESTS[run % REQUESTS.length]);
     if (status !== 'ok') throw new Error(`Run ${run} ended as ${status}: ${reason}`);
     if (run % LOOK_EVERY > 0) continue;
-    const held = await holdings(lab);
+    const held = await resourcesHeld(lab);
     console.error(
-      `After ${run} runs: ${held.map(([name, unit, value]) => `${name} ${Math.round(value)} ${unit}`.trim()).join(', ')}`,
+      `After ${run} runs: ${held.map(({ name, unit, value }) => `${name} ${Math.round(value)} ${unit}`.trim()).join(', ')}`,
     );
-    rows.push(...held.map(([name, unit, value]) => countRow(`soak-${name}-after-${run}`, unit, value)));
+    rows.push(...held.map(({ name, unit, value }) => countRow(`soak-${name}-after-${run}`, unit, value)));
   }
   return rows;
 }

@@ -11,16 +11,16 @@ import { pauseThenWrite } from '../../labs/kernels/pause';
 import { checkPattern, fillPattern } from '../../labs/kernels/verify';
 import { subrange } from '../../labs/runtime/memory';
 import { addPatterns, mapPattern, patternOf, POISON, wordAt } from '../../labs/runtime/pattern';
-import { download, GRID, ONE, pattern, refuses } from './helpers';
+import { download, GRID, ONE_THREAD, refuses, seededWords } from './helpers';
 
-/** Shuts a stream. Every kernel that will queue behind it is loaded first, as loading can wait for the GPU. */
-async function shut(runtime, stream, deadlineNs = 90e6) {
+/** Holds a stream behind a gate. Every kernel that will queue behind it is loaded first, as loading can wait for the GPU. */
+async function closeGate(runtime, stream, deadlineNs = 90e6) {
   const flag = runtime.mallocHost(0, 4);
   const expired = runtime.mallocHost(0, 4);
   runtime.host.fill(flag, 0);
-  runtime.launchKernel(gate, ONE, { flag, ticket: 0, deadlineNs, expired }, stream);
+  runtime.launchKernel(gate, ONE_THREAD, { flag, ticket: 0, deadlineNs, expired }, stream);
   await runtime.streamSynchronize(stream);
-  runtime.launchKernel(gate, ONE, { flag, ticket: 1, deadlineNs, expired }, stream);
+  runtime.launchKernel(gate, ONE_THREAD, { flag, ticket: 1, deadlineNs, expired }, stream);
   return { open: () => runtime.host.signal(flag, 1), expired: () => runtime.host.read(expired)[0] };
 }
 
@@ -40,15 +40,15 @@ export const CONTRACT = {
     for (const source of [runtime.mallocHost(0, 4000), runtime.mallocPageable(4000)]) {
       const onGpu = runtime.malloc(0, 4000);
       const back = runtime.mallocPageable(4000);
-      runtime.host.write(source, pattern(1000, source.id));
+      runtime.host.write(source, seededWords(1000, source.id));
       runtime.memcpyAsync(onGpu, source, stream);
       runtime.memcpyAsync(back, onGpu, stream);
       await runtime.streamSynchronize(stream);
-      assert.deepEqual(runtime.host.read(back), pattern(1000, source.id));
+      assert.deepEqual(runtime.host.read(back), seededWords(1000, source.id));
     }
   },
 
-  async 'touches only the slice that it is given'(runtime, stream) {
+  async 'touches only the subrange that it is given'(runtime, stream) {
     const onGpu = runtime.malloc(0, 24);
     runtime.memsetAsync(onGpu, 7, stream);
     runtime.memsetAsync(subrange(onGpu, 4, 8), POISON, stream);
@@ -59,11 +59,11 @@ export const CONTRACT = {
   async 'computes the same pattern on the GPU as on the CPU'(runtime, stream) {
     const data = runtime.malloc(0, 4 * 5003);
     runtime.launchKernel(fillPattern, GRID, { data, words: 5003, ...patternOf(0xfedc_ba98) }, stream);
-    assert.deepEqual(await download(runtime, data, stream), pattern(5003, 0xfedc_ba98));
+    assert.deepEqual(await download(runtime, data, stream), seededWords(5003, 0xfedc_ba98));
   },
 
   async 'counts wrong words and finds the first, on the GPU and on the CPU'(runtime, stream) {
-    const words = pattern(5000, 3);
+    const words = seededWords(5000, 3);
     for (const index of [4999, 1234, 2258]) words[index] ^= 1;
     const onHost = runtime.mallocHost(0, 20_000);
     const data = runtime.malloc(0, 20_000);
@@ -89,17 +89,20 @@ export const CONTRACT = {
   async 'copies by kernel from pinned memory, to the last odd word and no further'(runtime, stream) {
     for (const words of [1, 4, 1021, 1024, 1027]) {
       const source = runtime.mallocHost(0, 4 * words);
-      const room = runtime.malloc(0, 4 * words + 4);
+      const withSpareWord = runtime.malloc(0, 4 * words + 4);
       runtime.host.fillPattern(source, patternOf(words));
-      runtime.memsetAsync(room, POISON, stream);
+      runtime.memsetAsync(withSpareWord, POISON, stream);
       const grid = { blocks: Math.ceil(words / 4 / 256), threads: 256 };
       runtime.launchKernel(
         copyWords,
         grid,
-        { destination: subrange(room, 0, 4 * words), source, words },
+        { destination: subrange(withSpareWord, 0, 4 * words), source, words },
         stream,
       );
-      assert.deepEqual([...(await download(runtime, room, stream))], [...pattern(words, words), POISON]);
+      assert.deepEqual(
+        [...(await download(runtime, withSpareWord, stream))],
+        [...seededWords(words, words), POISON],
+      );
     }
   },
 
@@ -116,7 +119,7 @@ export const CONTRACT = {
       const streams = range(threads).map(() => runtime.streamCreate(0));
       runtime.host.fillPattern(source, patternOf(bytes));
       await runtime.memcpyStaged(onGpu, source, staging, streams);
-      assert.deepEqual(await download(runtime, onGpu, stream), pattern(bytes / 4, bytes));
+      assert.deepEqual(await download(runtime, onGpu, stream), seededWords(bytes / 4, bytes));
       await runtime.memcpyStaged(back, onGpu, staging, streams);
       assert.equal(runtime.host.checkPattern(back, patternOf(bytes)).wrongWords, 0);
     }
@@ -124,17 +127,17 @@ export const CONTRACT = {
 
   async 'raises and adds words, to the last odd one and no further'(runtime, stream) {
     const words = 1027;
-    const room = runtime.malloc(0, 4 * words + 4);
+    const withSpareWord = runtime.malloc(0, 4 * words + 4);
     const addend = runtime.mallocHost(0, 4 * words);
-    const data = subrange(room, 0, 4 * words);
+    const data = subrange(withSpareWord, 0, 4 * words);
     runtime.host.fillPattern(addend, patternOf(2));
-    runtime.memsetAsync(room, POISON, stream);
+    runtime.memsetAsync(withSpareWord, POISON, stream);
     runtime.launchKernel(fillPattern, GRID, { data, words, ...patternOf(1) }, stream);
     runtime.launchKernel(raiseWords, threadPerFourWords(words), { data, words, amount: 7 }, stream);
     runtime.launchKernel(addWords, threadPerFourWords(words), { sum: data, addend, words }, stream);
     const wanted = addPatterns(mapPattern(patternOf(1), 1, 7), patternOf(2));
     assert.deepEqual(
-      [...(await download(runtime, room, stream))],
+      [...(await download(runtime, withSpareWord, stream))],
       [...range(words).map((index) => wordAt(wanted, index)), POISON],
     );
   },
@@ -153,7 +156,7 @@ export const CONTRACT = {
     const chain = runtime.mallocHost(0, 20);
     const end = runtime.malloc(0, 4);
     runtime.host.write(chain, Uint32Array.of(3, 4, 0, 1, 2));
-    runtime.launchKernel(followChain, ONE, { chain, steps: 8, end }, stream);
+    runtime.launchKernel(followChain, ONE_THREAD, { chain, steps: 8, end }, stream);
     assert.deepEqual([...(await download(runtime, end, stream))], [4]);
   },
 
@@ -162,9 +165,14 @@ export const CONTRACT = {
     const end = runtime.eventCreate(0);
     const answer = runtime.malloc(0, 4);
     runtime.eventRecord(start, stream);
-    runtime.launchKernel(pauseThenWrite, ONE, { nanoseconds: 3e6, answer, word: patternOf(9).first }, stream);
+    runtime.launchKernel(
+      pauseThenWrite,
+      ONE_THREAD,
+      { nanoseconds: 3e6, answer, word: patternOf(9).first },
+      stream,
+    );
     runtime.eventRecord(end, stream);
-    assert.deepEqual(await download(runtime, answer, stream), pattern(1, 9));
+    assert.deepEqual(await download(runtime, answer, stream), seededWords(1, 9));
     assert.ok(runtime.eventElapsedTime(start, end) > 2900);
   },
 
@@ -172,27 +180,27 @@ export const CONTRACT = {
     const other = runtime.streamCreate(0);
     const start = runtime.eventCreate(0);
     const end = runtime.eventCreate(0);
-    const door = await shut(runtime, stream);
+    const gated = await closeGate(runtime, stream);
     runtime.eventRecord(start, stream);
     runtime.streamWaitEvent(other, start);
     runtime.eventRecord(end, other);
     refuses('NOT_READY', () => runtime.eventElapsedTime(end, end));
-    door.open();
+    gated.open();
     await runtime.streamSynchronize(other);
     assert.ok(runtime.eventElapsedTime(start, end) >= 0);
-    assert.equal(door.expired(), 0);
+    assert.equal(gated.expired(), 0);
   },
 
   async 'ends a gate that nobody opens, and says that it expired'(runtime, stream) {
-    const door = await shut(runtime, stream, 2e6);
+    const gated = await closeGate(runtime, stream, 2e6);
     await runtime.streamSynchronize(stream);
-    assert.equal(door.expired(), 1);
+    assert.equal(gated.expired(), 1);
   },
 
   async 'gives up a wait at its deadline, and can wait again'(runtime, stream) {
-    const door = await shut(runtime, stream);
+    const gated = await closeGate(runtime, stream);
     await assert.rejects(runtime.streamSynchronize(stream, 0.5), Hung);
-    door.open();
+    gated.open();
     await runtime.streamSynchronize(stream);
   },
 
@@ -225,7 +233,7 @@ export const CONTRACT = {
     refuses('INVALID_VALUE', () => runtime.memcpyAsync(small, large, stream));
     refuses('INVALID_VALUE', () => runtime.host.read(small));
     refuses('INVALID_VALUE', () => pause(small, { blocks: 1, threads: 2048 }));
-    refuses('ILLEGAL_ADDRESS', () => pause(pageable, ONE));
+    refuses('ILLEGAL_ADDRESS', () => pause(pageable, ONE_THREAD));
     refuses('INVALID_HANDLE', () => runtime.memsetAsync(small, 0, { id: 9999, device: 0 }));
     runtime.free(small);
     refuses('INVALID_VALUE', () => runtime.memsetAsync(small, 0, stream));
@@ -243,7 +251,7 @@ export const NUMA_CONTRACT = {
     const onGpu = runtime.malloc(0, 4000);
     runtime.launchKernel(fillPattern, GRID, { data, words: 1000, ...patternOf(2) }, stream);
     runtime.memcpyAsync(onGpu, data, stream);
-    assert.deepEqual(await download(runtime, onGpu, stream), pattern(1000, 2));
+    assert.deepEqual(await download(runtime, onGpu, stream), seededWords(1000, 2));
     refuses('INVALID_VALUE', () => runtime.mallocHost(0, 4, 999));
   },
 };

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
-import { range } from '../../labs/basics/lists';
 import { CUDA_ERRORS } from '../../labs/runtime/cuda-error';
 import { patternOf, wordAt } from '../../labs/runtime/pattern';
 
-export const ONE = { blocks: 1, threads: 1 };
+export const ONE_THREAD = { blocks: 1, threads: 1 };
 export const GRID = { blocks: 8, threads: 128 };
 export const refuses = (name, call) => assert.throws(call, { code: CUDA_ERRORS[name] });
-export const pattern = (words, seed) =>
-  Uint32Array.from(range(words), (index) => wordAt(patternOf(seed), index));
+/** Worked out word by word, so that it shares no loop with what it checks. */
+export const seededWords = (length, seed) =>
+  Uint32Array.from({ length }, (_, index) => wordAt(patternOf(seed), index));
 
 export async function download(runtime, memory, stream) {
   const onHost = runtime.mallocHost(0, memory.bytes);

@@ -6,7 +6,7 @@ import { threadPerFourWords } from '../../labs/kernels/grids';
 import { pauseThenWrite } from '../../labs/kernels/pause';
 import { fillPattern } from '../../labs/kernels/verify';
 import { mapPattern, patternOf, POISON } from '../../labs/runtime/pattern';
-import { download, GRID, ONE, pattern, refuses } from './helpers';
+import { download, GRID, ONE_THREAD, refuses, seededWords } from './helpers';
 
 /** Kept apart, since a shared machine runs the contract without it. */
 export const MANAGED_CONTRACT = {
@@ -15,7 +15,7 @@ export const MANAGED_CONTRACT = {
     runtime.host.fill(data, POISON);
     runtime.launchKernel(fillPattern, GRID, { data, words: 1000, ...patternOf(4) }, stream);
     await runtime.streamSynchronize(stream);
-    assert.deepEqual(runtime.host.read(data), pattern(1000, 4));
+    assert.deepEqual(runtime.host.read(data), seededWords(1000, 4));
   },
 
   async 'keeps managed data whole through every prefetch and advice'(runtime, stream) {
@@ -50,7 +50,7 @@ export const TWO_GPU_CONTRACT = {
     const answer = runtime.malloc(1, 4);
     refuses('INVALID_HANDLE', () => runtime.eventRecord(there, stream));
     refuses('ILLEGAL_ADDRESS', () =>
-      runtime.launchKernel(pauseThenWrite, ONE, { nanoseconds: 0, answer, word: 0 }, stream),
+      runtime.launchKernel(pauseThenWrite, ONE_THREAD, { nanoseconds: 0, answer, word: 0 }, stream),
     );
   },
 
@@ -63,7 +63,7 @@ export const TWO_GPU_CONTRACT = {
     runtime.eventRecord(filled, stream);
     runtime.streamWaitEvent(other, filled);
     runtime.launchKernel(copyWords, GRID, { destination: there, source: data, words: 1000 }, other);
-    assert.deepEqual(await download(runtime, there, other), pattern(1000, 6));
+    assert.deepEqual(await download(runtime, there, other), seededWords(1000, 6));
   },
 };
 
@@ -74,7 +74,7 @@ export const PEER_CONTRACT = {
     const here = runtime.malloc(0, 4);
     const there = runtime.malloc(1, 4);
     const write = (answer, on) =>
-      runtime.launchKernel(pauseThenWrite, ONE, { nanoseconds: 0, answer, word: 5 }, on);
+      runtime.launchKernel(pauseThenWrite, ONE_THREAD, { nanoseconds: 0, answer, word: 5 }, on);
     refuses('PEER_ACCESS_NOT_ENABLED', () => runtime.disablePeerAccess(0, 1));
     refuses('INVALID_CONTEXT', () => runtime.enablePeerAccess(0, 0));
     runtime.enablePeerAccess(0, 1);
@@ -97,13 +97,13 @@ export const PEER_CONTRACT = {
       await runtime.streamSynchronize(stream);
       runtime.memcpyPeerAsync(there, data, on);
       await runtime.streamSynchronize(on);
-      assert.deepEqual(await download(runtime, there, other), pattern(1000, seed));
+      assert.deepEqual(await download(runtime, there, other), seededWords(1000, seed));
     }
   },
 };
 
 export const SLICE_CONTRACT = {
-  async 'cuts a GPU into equal slices, which are not peers and meet at events'(runtime) {
+  async 'cuts a GPU into equal slices, which are not peers and wait for each other’s events'(runtime) {
     const slices = runtime.createSlices(0, 8);
     assert.deepEqual([slices.length, new Set(slices.map((slice) => slice.multiprocessors)).size], [8, 1]);
     const a = slices[0].device;
@@ -123,6 +123,6 @@ export const SLICE_CONTRACT = {
     runtime.eventRecord(filled, first);
     runtime.streamWaitEvent(second, filled);
     runtime.launchKernel(copyWords, GRID, { destination: there, source: onHost, words: 1000 }, second);
-    assert.deepEqual(await download(runtime, there, second), pattern(1000, 8));
+    assert.deepEqual(await download(runtime, there, second), seededWords(1000, 8));
   },
 };

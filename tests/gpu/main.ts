@@ -78,9 +78,11 @@ describe('the built server', () => {
     const rows = execFileSync('nvidia-smi', [query, '--format=csv,noheader'], { encoding: 'utf8' })
       .trim()
       .split(/\r?\n/);
-    const theirs = new Map(
-      rows.map((row) => row.split(', ')).map(([id, ...rest]) => [sysfsAddress(id), rest]),
-    );
+    const theirs = new Map();
+    for (const row of rows) {
+      const [busId, ...fields] = row.split(', ');
+      theirs.set(sysfsAddress(busId), fields);
+    }
     for (const { address, card, link } of machine.gpus) {
       assert.deepEqual(
         [card.name, machine.system.driver, `${link?.generation}`, `${link?.width}`],
@@ -94,18 +96,17 @@ describe('the built server', () => {
       const risk = peersUsed && peerRisk(machine, allGpus(machine));
       if (risk) return test.skip(risk);
       const result = await lab.run({ experiment: id, machine: 'local', params: {} });
-      const obstacle = unmetNeed(needs, machine);
-      assert.deepEqual(
-        [result.status, result.reason],
-        obstacle ? ['unsupported', obstacle] : ['ok', undefined],
-      );
+      const unmet = unmetNeed(needs, machine);
+      assert.deepEqual([result.status, result.reason], unmet ? ['unsupported', unmet] : ['ok', undefined]);
       assert.equal(result.source, 'measured');
-      assert.ok(obstacle || result.measurements.length > 0);
+      assert.ok(unmet || result.measurements.length > 0);
       for (const { value, ceiling = Infinity } of result.measurements)
         assert.ok(value !== null && value <= ceiling);
-      test.diagnostic(obstacle ?? result.summary);
+      test.diagnostic(unmet ?? result.summary);
       // Reported and not asserted: a range is about speed, which a busy machine changes.
-      for (const { title, value, expected: [low, high] = [0, Infinity] } of result.measurements) {
+      for (const { title, value, expected } of result.measurements) {
+        if (!expected) continue;
+        const [low, high] = expected;
         if (value < low || value > high) test.diagnostic(`Outside ${low} to ${high}: ${title}, ${value}`);
       }
     });

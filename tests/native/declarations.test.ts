@@ -10,19 +10,13 @@ import { root } from '../../server/basics/paths';
 import { headerFolder } from '../support/stand-in';
 import { suiteNeeding } from '../support/tools';
 
+/** Gives the compiler's complaints, so an empty text means success. */
 function compile(code) {
-  const includes = [join(root, 'tests/native'), headerFolder('cuda.h'), headerFolder('nvml.h')].flatMap(
-    (folder) => ['-I', folder],
-  );
+  const folders = [join(root, 'tests/native'), headerFolder('cuda.h'), headerFolder('nvml.h')];
+  const includes = folders.flatMap((folder) => ['-I', folder]);
+  const args = ['-std=c++17', '-fsyntax-only', '-Wno-deprecated-declarations', ...includes, '-x', 'c++', '-'];
   const input = `#include "same-abi.h"\n${code}`;
-  return spawnSync(
-    'g++',
-    ['-std=c++17', '-fsyntax-only', '-Wno-deprecated-declarations', ...includes, '-x', 'c++', '-'],
-    {
-      input,
-      encoding: 'utf8',
-    },
-  ).stderr;
+  return spawnSync('g++', args, { input, encoding: 'utf8' }).stderr;
 }
 
 suiteNeeding(['compiler', 'cudaHeader', 'nvmlHeader'], 'the declarations', () => {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { machineSchema } from '../../labs/machine/validation';
 
 const link = fc.record({ generation: fc.integer({ min: 1, max: 6 }), width: fc.constantFrom(1, 4, 8, 16) });
-const plugged = fc.record({ choice: fc.nat(), link });
+const plugged = fc.record({ parentChoice: fc.nat(), link });
 
 /** Any tree of up to 4 nodes, 6 switches and 16 GPUs, with NVLink between some neighbours. */
 export const anyMachine = fc
@@ -15,9 +15,9 @@ export const anyMachine = fc
     bridges: fc.array(fc.nat(), { minLength: 1, maxLength: 5 }),
     switches: fc.array(plugged, { maxLength: 6 }),
     gpus: fc.array(plugged, { minLength: 1, maxLength: 16, size: 'max' }),
-    bridged: fc.uniqueArray(fc.nat(14), { maxLength: 3 }),
+    nvlinked: fc.uniqueArray(fc.nat(14), { maxLength: 3 }),
   })
-  .map(({ bridges, switches, gpus, bridged, ...rest }) => {
+  .map(({ bridges, switches, gpus, nvlinked, ...rest }) => {
     const ids = [
       ...bridges.map((_, index) => `bridge${index}`),
       ...switches.map((_, index) => `switch${index}`),
@@ -28,13 +28,13 @@ export const anyMachine = fc
       version: 1,
       name: 'Random',
       bridges: bridges.map((node, index) => ({ id: ids[index], node: node % rest.nodes.length })),
-      switches: switches.map(({ choice, link }, index) => ({
+      switches: switches.map(({ parentChoice, link }, index) => ({
         id: `switch${index}`,
-        parent: ids[choice % (bridges.length + index)],
+        parent: ids[parentChoice % (bridges.length + index)],
         link,
       })),
-      gpus: gpus.map(({ choice, link }) => ({ parent: ids[choice % ids.length], link, card })),
-      nvlinks: bridged
+      gpus: gpus.map(({ parentChoice, link }) => ({ parent: ids[parentChoice % ids.length], link, card })),
+      nvlinks: nvlinked
         .filter((gpu) => gpu + 1 < gpus.length)
         .map((gpu) => ({ ends: [`gpu${gpu}`, `gpu${gpu + 1}`], count: 2, bandwidthEach: 25 })),
     });

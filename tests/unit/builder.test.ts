@@ -22,7 +22,7 @@ describe('the builder’s edits', () => {
   });
 
   it('always give a machine that can be drawn, or a reason', () => {
-    const KINDS = [
+    const EDIT_MAKERS = [
       (part) => edits.remove(part),
       (part) => edits.addGpu(part.id),
       (part) => edits.addSwitch(part.id),
@@ -37,12 +37,12 @@ describe('the builder’s edits', () => {
         fc
           .constantFrom('teaching-rig', 'nvswitch-8-gpu', 'dual-gtx-590')
           .map((id) => edits.editableCopy(builtIn(id))),
-        fc.array(fc.tuple(fc.constantFrom(...KINDS), fc.nat(), fc.nat()), { maxLength: 20 }),
-        (machine, steps) => {
-          for (const [kind, a, b] of steps) {
+        fc.array(fc.tuple(fc.constantFrom(...EDIT_MAKERS), fc.nat(), fc.nat()), { maxLength: 20 }),
+        (machine, choices) => {
+          for (const [makeEdit, a, b] of choices) {
             const { parts } = new Topology(machine);
             try {
-              machine = edits.applyEdit(machine, kind(parts[a % parts.length], parts[b % parts.length]));
+              machine = edits.applyEdit(machine, makeEdit(parts[a % parts.length], parts[b % parts.length]));
             } catch (error) {
               if (!(error instanceof InputError)) throw error;
             }

@@ -16,7 +16,8 @@ const anyCopies = fc.array(fc.record({ gpu: fc.nat(), node: fc.nat(), upload: fc
 });
 const BYTES = 16 * MiB;
 
-function placed(machine, copies) {
+/** Turns random numbers into a GPU and a node that the machine has. */
+function fitToMachine(machine, copies) {
   return copies.map((copy) => {
     const gpu = copy.gpu % machine.gpus.length;
     const node = copy.node % machine.nodes.length;
@@ -47,7 +48,7 @@ it('carries no more over any link, either way, than its ceiling', () =>
   fc.assert(
     fc.asyncProperty(anyMachine, anyCopies, async (machine, given) => {
       const topology = new Topology(machine);
-      const copies = placed(machine, given);
+      const copies = fitToMachine(machine, given);
       const times = await finishTimes(machine, copies);
       const users = new Map();
       copies.forEach(({ ends }, index) => {
@@ -68,10 +69,10 @@ it('carries no more over any link, either way, than its ceiling', () =>
 it('never speeds up a lone copy by adding others', () =>
   fc.assert(
     fc.asyncProperty(anyMachine, anyCopies, async (machine, given) => {
-      const copies = placed(machine, given);
+      const copies = fitToMachine(machine, given);
       const [alone] = await finishTimes(machine, copies.slice(0, 1));
-      const [inCompany] = await finishTimes(machine, copies);
-      expect(inCompany).toBeGreaterThanOrEqual(alone * (1 - 1e-9));
+      const [withOthers] = await finishTimes(machine, copies);
+      expect(withOthers).toBeGreaterThanOrEqual(alone * (1 - 1e-9));
     }),
   ));
 
@@ -79,7 +80,7 @@ it('shares max-min fairly: nothing is over-full, and each flow is the fastest on
   fc.assert(
     fc.property(anyMachine, anyCopies, (machine, given) => {
       const fabric = new Fabric(machine);
-      const flows = placed(machine, given).map(({ ends, node }) => ({
+      const flows = fitToMachine(machine, given).map(({ ends, node }) => ({
         uses: [...fabric.links(...ends), ...fabric.memory(`node${node}`)],
         limit: Infinity,
       }));
@@ -97,16 +98,16 @@ it('shares max-min fairly: nothing is over-full, and each flow is the fastest on
     }),
   ));
 
-it('gives the same class, ceiling and way in both directions', () =>
+it('gives the same class, ceiling and route in both directions', () =>
   fc.assert(
     fc.property(anyMachine, (machine) => {
       const topology = new Topology(machine);
-      const way = (from, to) => {
+      const route = (from, to) => {
         const { hops, ceiling } = topology.route(`gpu${from}`, `gpu${to}`);
         return [topology.pathClass(from, to), ceiling, hops.map(({ link }) => link.id).sort()].join();
       };
       const pairs = pairsOf([...machine.gpus.keys()]);
-      expect(pairs.map(([a, b]) => way(a, b))).toEqual(pairs.map(([a, b]) => way(b, a)));
+      expect(pairs.map(([a, b]) => route(a, b))).toEqual(pairs.map(([a, b]) => route(b, a)));
     }),
   ));
 

@@ -11,99 +11,119 @@ import { builtIn, simulate } from '../support/machines';
 
 const rig = builtIn('teaching-rig');
 
+/** Each edit, made to a simulated buffer and to a real array. */
+const EDITS = {
+  fill({ simulated, real, seed }) {
+    simulated.fill(seed);
+    real.fill(seed);
+  },
+  pattern({ simulated, real, seed }) {
+    simulated.fillPattern(patternOf(seed));
+    writePattern(real, patternOf(seed));
+  },
+  write({ simulated, real }) {
+    real.fill(7).fill(9, real.length / 2);
+    simulated.write(real);
+  },
+  copy({ simulated, real, simulatedSource, realSource }) {
+    simulated.copyFrom(simulatedSource);
+    real.set(realSource);
+  },
+  add({ simulated, real, simulatedSource, realSource }) {
+    simulated.add(simulatedSource);
+    real.set(real.map((word, index) => word + realSource[index]));
+  },
+  map({ simulated, real, seed }) {
+    simulated.map(0xfedc_ba99, seed);
+    real.set(real.map((word) => Math.imul(word, 0xfedc_ba99) + seed));
+  },
+};
+
 it('holds the same words as a real array, after any fills, copies and sums', () => {
   const LENGTH = 64;
-  const place = fc.nat(LENGTH - 1);
-  const edit = fc.record({
-    kind: fc.constantFrom('fill', 'pattern', 'write', 'copy', 'add', 'map'),
-    to: place,
-    from: place,
-    length: place,
+  const anyIndex = fc.nat(LENGTH - 1);
+  const anyEdit = fc.record({
+    kind: fc.constantFrom(...Object.keys(EDITS)),
+    to: anyIndex,
+    from: anyIndex,
+    lastIndex: anyIndex,
     seed: fc.nat(3),
   });
   fc.assert(
-    fc.property(fc.array(edit, { maxLength: 12 }), (edits) => {
+    fc.property(fc.array(anyEdit, { maxLength: 12 }), (edits) => {
       const view = new View(new Contents(LENGTH), 0, LENGTH);
-      const real = new Uint32Array(LENGTH);
+      const array = new Uint32Array(LENGTH);
       view.fill(0);
-      for (const { kind, to, from, seed, ...rest } of edits) {
-        const length = Math.min(rest.length + 1, LENGTH - to, LENGTH - from);
-        const part = view.subrange(to, length);
-        const realPart = real.subarray(to, to + length);
-        if (kind === 'fill') [part, realPart].forEach((words) => words.fill(seed));
-        if (kind === 'write') part.write(realPart.fill(7).fill(9, length / 2));
-        if (kind === 'pattern') writePattern(realPart, patternOf(seed));
-        if (kind === 'pattern') part.fillPattern(patternOf(seed));
-        if (kind === 'copy') real.copyWithin(to, from, from + length);
-        if (kind === 'copy') part.copyFrom(view.subrange(from, length));
-        if (kind === 'add')
-          real.slice(from, from + length).forEach((word, index) => (realPart[index] += word));
-        if (kind === 'add') part.add(view.subrange(from, length));
-        if (kind === 'map') realPart.set(realPart.map((word) => Math.imul(word, 0xfedc_ba99) + seed));
-        if (kind === 'map') part.map(0xfedc_ba99, seed);
-        expect(part.sum()).toBe(realPart.reduce((total, word) => (total + word) >>> 0, 0));
-        expect(part.checkPattern(patternOf(seed)).firstWrong).toBe(
-          comparePattern(realPart, patternOf(seed)).firstWrong,
+      for (const { kind, to, from, lastIndex, seed } of edits) {
+        const length = Math.min(lastIndex + 1, LENGTH - to, LENGTH - from);
+        const simulated = view.subrange(to, length);
+        const real = array.subarray(to, to + length);
+        const simulatedSource = view.subrange(from, length);
+        const realSource = array.slice(from, from + length);
+        EDITS[kind]({ simulated, real, simulatedSource, realSource, seed });
+        expect(simulated.sum()).toBe(real.reduce((total, word) => (total + word) >>> 0, 0));
+        expect(simulated.checkPattern(patternOf(seed)).firstWrong).toBe(
+          comparePattern(real, patternOf(seed)).firstWrong,
         );
       }
-      expect(view.read()).toEqual(real);
-      expect(view.checkPattern(patternOf(1))).toEqual(comparePattern(real, patternOf(1)));
+      expect(view.read()).toEqual(array);
+      expect(view.checkPattern(patternOf(1))).toEqual(comparePattern(array, patternOf(1)));
     }),
   );
 });
 
-describe('ordering', () => {
+describe('the race detector', () => {
   function upload(machine = rig) {
-    const gpu = new Simulator(machine);
-    const first = gpu.streamCreate(0);
-    const second = gpu.streamCreate(0);
-    const host = gpu.mallocHost(0, MiB);
-    const device = gpu.malloc(0, MiB);
-    const spare = gpu.malloc(0, MiB);
-    gpu.host.fillPattern(host, patternOf(1));
-    gpu.memcpyAsync(device, host, first);
-    return { gpu, first, second, host, device, spare };
+    const runtime = new Simulator(machine);
+    const first = runtime.streamCreate(0);
+    const second = runtime.streamCreate(0);
+    const host = runtime.mallocHost(0, MiB);
+    const device = runtime.malloc(0, MiB);
+    const spare = runtime.malloc(0, MiB);
+    runtime.host.fillPattern(host, patternOf(1));
+    runtime.memcpyAsync(device, host, first);
+    return { runtime, first, second, host, device, spare };
   }
 
   it('refuses to read on one stream what another is filling, however long ago that was queued', async () => {
-    const { gpu, second, device, spare } = upload();
-    await gpu.host.sleep(1e6);
-    expect(() => gpu.memcpyAsync(spare, device, second)).toThrow(RaceError);
+    const { runtime, second, device, spare } = upload();
+    await runtime.host.sleep(1e6);
+    expect(() => runtime.memcpyAsync(spare, device, second)).toThrow(RaceError);
   });
 
   it('refuses to let the CPU overwrite or free a source that is still being read', () => {
-    const { gpu, host } = upload();
-    expect(() => gpu.host.fill(host, 0)).toThrow(
+    const { runtime, host } = upload();
+    expect(() => runtime.host.fill(host, 0)).toThrow(
       /The CPU writes a pinned buffer that a copy on stream 1 may still be reading/,
     );
-    expect(() => gpu.free(host)).toThrow(RaceError);
+    expect(() => runtime.free(host)).toThrow(RaceError);
   });
 
   it('does not count an event that was recorded before the work', () => {
-    const { gpu, first, second, device, spare } = upload();
-    const early = gpu.eventCreate(0);
-    gpu.eventRecord(early, first);
-    gpu.memsetAsync(spare, 1, first);
-    gpu.streamWaitEvent(second, early);
-    expect(() => gpu.memcpyAsync(device, spare, second)).toThrow(RaceError);
+    const { runtime, first, second, device, spare } = upload();
+    const early = runtime.eventCreate(0);
+    runtime.eventRecord(early, first);
+    runtime.memsetAsync(spare, 1, first);
+    runtime.streamWaitEvent(second, early);
+    expect(() => runtime.memcpyAsync(device, spare, second)).toThrow(RaceError);
   });
 
   it('allows two readers, and two writers of different halves', async () => {
-    const { gpu, first, second, host, spare } = upload();
+    const { runtime, first, second, host, spare } = upload();
     const half = (memory, index) => subrange(memory, (index * MiB) / 2, MiB / 2);
-    gpu.memcpyAsync(half(spare, 0), half(host, 0), first);
-    gpu.memcpyAsync(half(spare, 1), half(host, 1), second);
-    await gpu.streamSynchronize(second);
-    await gpu.streamSynchronize(first);
-    gpu.memcpyAsync(host, spare, first);
-    await gpu.streamSynchronize(first);
-    expect(gpu.host.checkPattern(host, patternOf(1)).wrongWords).toBe(0);
+    runtime.memcpyAsync(half(spare, 0), half(host, 0), first);
+    runtime.memcpyAsync(half(spare, 1), half(host, 1), second);
+    await runtime.streamSynchronize(second);
+    await runtime.streamSynchronize(first);
+    runtime.memcpyAsync(host, spare, first);
+    await runtime.streamSynchronize(first);
+    expect(runtime.host.checkPattern(host, patternOf(1)).wrongWords).toBe(0);
   });
 
   it('gives up at once on a wait that can never end', async () => {
-    const { gpu, first } = upload({ ...rig, faults: [{ at: 'switch0', effect: 'stall' }] });
-    await expect(gpu.streamSynchronize(first)).rejects.toThrow(Hung);
-    expect(gpu.host.now()).toBeLessThan(100);
+    const { runtime, first } = upload({ ...rig, faults: [{ at: 'switch0', effect: 'stall' }] });
+    await expect(runtime.streamSynchronize(first)).rejects.toThrow(Hung);
+    expect(runtime.host.now()).toBeLessThan(100);
   });
 });
 
