@@ -7,18 +7,21 @@ import * as param from '../definition/params';
 import { sumWords } from '../kernels/sum';
 import { splitEvenly } from '../measure/split';
 import { subrange, WORD } from '../runtime/memory';
-import { advancePattern, POISON, sumOfPattern, writePattern, type Pattern } from '../runtime/pattern';
+import {
+  advancePattern,
+  patternWords,
+  POISON,
+  sumOfPattern,
+  wrappingSum,
+  type Pattern,
+} from '../runtime/pattern';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { failedCheck } from '../team/checks';
 import type { Team } from '../team/team';
 
-const addUp = (words: Uint32Array) => words.reduce((sum, word) => (sum + word) >>> 0, 0);
-
 function sumWordByWord(pattern: Pattern, count: number): number {
-  const words = new Uint32Array(count);
-  writePattern(words, pattern);
-  return addUp(words);
+  return wrappingSum(patternWords(pattern, count));
 }
 
 async function createProblem(team: Team, words: number, cpuSum: typeof sumOfPattern): Promise<Problem> {
@@ -48,7 +51,7 @@ async function createProblem(team: Team, words: number, cpuSum: typeof sumOfPatt
       }
     },
     check() {
-      const found = addUp(lab.runtime.host.read(gathered));
+      const found = wrappingSum(lab.runtime.host.read(gathered));
       const wanted = cpuSum(pattern, words);
       if (found === wanted) return undefined;
       return failedCheck(`The devices' sum is ${found}, and the CPU's is ${wanted}.`);
