@@ -1,8 +1,7 @@
 import { sum } from '../labs/basics/statistics';
 import { checkAllocation, checkHostAccess, noSuchNode } from '../labs/runtime/argument-checks';
 import { Handles } from '../labs/runtime/handles';
-import { WORD } from '../labs/runtime/memory';
-import type { Memory, MemoryKind } from '../labs/runtime/runtime';
+import { WORD, type Memory, type MemoryKind } from '../labs/runtime/memory';
 import { CU } from './constants';
 import type { Driver } from './driver';
 import type { CpusOf } from './numa';

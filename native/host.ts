@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { checkHostAccess, checkSameSize } from '../labs/runtime/argument-checks';
-import { PAGE_BYTES, WORD } from '../labs/runtime/memory';
+import { PAGE_BYTES, WORD, type Memory } from '../labs/runtime/memory';
 import type { Pattern } from '../labs/runtime/pattern';
-import type { Host, Memory } from '../labs/runtime/runtime';
+import type { Host } from '../labs/runtime/runtime';
 import type { Addon } from './addon';
 import type { Allocations } from './allocations';
 import { nodeHolding } from './numa';

@@ -5,7 +5,7 @@ import { checkGrid, checkManaged, checkPeerCopy, checkSameSize } from '../labs/r
 import { CUDA_ERRORS } from '../labs/runtime/cuda-error';
 import { Handles } from '../labs/runtime/handles';
 import { bindArguments, type Arguments, type Kernel, type Signature } from '../labs/runtime/kernel';
-import { WORD } from '../labs/runtime/memory';
+import { WORD, type Memory } from '../labs/runtime/memory';
 import { PeerAccess } from '../labs/runtime/peer-access';
 import {
   WAIT_DEADLINE_MS,
@@ -14,7 +14,6 @@ import {
   type GpuEvent,
   type Grid,
   type Location,
-  type Memory,
   type Runtime,
   type Stream,
 } from '../labs/runtime/runtime';

@@ -12,9 +12,8 @@ import type { Lab } from '../measure/lab';
 import { allocateManaged } from '../measure/managed-memory';
 import { measureAndVerify, stopwatch } from '../measure/sampling';
 import { percent } from '../result/readings';
-import { subrange, WORD } from '../runtime/memory';
+import { subrange, WORD, type Memory } from '../runtime/memory';
 import { addPatterns, advancePattern, mapPattern, type Pattern } from '../runtime/pattern';
-import type { Memory } from '../runtime/runtime';
 
 const MEMORIES = {
   managed: 'Managed table',

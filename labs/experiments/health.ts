@@ -12,8 +12,7 @@ import { hostTransfer, measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
 import type { Table } from '../result/result';
 import { slowestGpuSensors } from '../result/sensors';
-import { subrange, WORD } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
+import { subrange, WORD, type Memory } from '../runtime/memory';
 import { queueChurn } from '../team/churn';
 import { createMembers, Team } from '../team/team';
 

@@ -18,9 +18,8 @@ import {
 } from '../kernels/nbody';
 import { fillRandom } from '../kernels/numbers';
 import { splitEvenly } from '../measure/split';
-import { subrangeOfItems } from '../runtime/memory';
+import { subrangeOfItems, type Memory } from '../runtime/memory';
 import { POISON } from '../runtime/pattern';
-import type { Memory } from '../runtime/runtime';
 import { concludeScaling, SCALING_FACTS, SCALING_OUTCOMES, scalingOutcomes } from '../scaling/conclude';
 import { gpusUsed, measureScaling, scalingParams, type Problem } from '../scaling/measure';
 import { checkOnEveryMember, checkReplicas, failedCheck } from '../team/checks';

@@ -11,7 +11,8 @@ import { measureAndVerify, stopwatch } from '../measure/sampling';
 import { routeWithCeiling } from '../measure/transfers';
 import { VerifiedBuffer } from '../measure/verified-buffer';
 import { ratio, type Reading } from '../result/readings';
-import type { Memory, Stream } from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
+import type { Stream } from '../runtime/runtime';
 
 const MEMORIES = {
   device: 'Device memory',

@@ -1,14 +1,8 @@
 // Each call of a `Runtime`, as a CUDA program would write it.
 import { formatBytes } from '../basics/units';
 import { bindArguments } from '../runtime/kernel';
-import {
-  FIRST_SLICE,
-  type GpuEvent,
-  type Location,
-  type Memory,
-  type Runtime,
-  type Stream,
-} from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
+import { FIRST_SLICE, type GpuEvent, type Location, type Runtime, type Stream } from '../runtime/runtime';
 
 const ADVICE = {
   'read-mostly': 'ReadMostly',

@@ -1,9 +1,9 @@
 import { at } from '../basics/lists';
 import { gate } from '../kernels/gate';
 import { ONE_THREAD } from '../kernels/grids';
-import { subrange, WORD } from '../runtime/memory';
-import type { GpuEvent, Memory, Stream } from '../runtime/runtime';
-import type { Lab } from './lab';
+import { subrange, WORD, type Memory } from '../runtime/memory';
+import type { GpuEvent, Stream } from '../runtime/runtime';
+import type { RunContext } from './run-context';
 
 const GATE_DEADLINE_NS = 100e6;
 const GATE_ATTEMPTS = 5;
@@ -31,7 +31,7 @@ export class GpuTimer {
   private readonly timers = new Map<number, StreamTimer>();
   private ticket = 0;
 
-  constructor(private readonly lab: Lab) {}
+  constructor(private readonly context: RunContext) {}
 
   /** Microseconds between two events. Where the GPU is quicker than the CPU, its idle gaps are in there. */
   async ungated(timed: TimedCalls[]): Promise<number[]> {
@@ -41,7 +41,7 @@ export class GpuTimer {
 
   /** The same, with all calls queued before any starts. Make the calls once first: a first launch can block. */
   async gated(timed: TimedCalls[]): Promise<number[]> {
-    const { runtime, trace } = this.lab;
+    const { runtime, trace } = this.context;
     const timers = timed.map(({ stream }) => this.timerOf(stream));
     for (let attempt = 0; attempt < GATE_ATTEMPTS; attempt++) {
       const ticket = ++this.ticket;
@@ -68,18 +68,18 @@ export class GpuTimer {
     deadlineNs = GATE_DEADLINE_NS,
   ): void {
     const args = { flag, ticket, deadlineNs, expired };
-    this.lab.runtime.launchKernel(gate, ONE_THREAD, args, stream);
+    this.context.runtime.launchKernel(gate, ONE_THREAD, args, stream);
   }
 
   private enqueueBetweenEvents(calls: TimedCalls): void {
     const { start, end } = this.timerOf(calls.stream);
-    this.lab.runtime.eventRecord(start, calls.stream);
+    this.context.runtime.eventRecord(start, calls.stream);
     calls.enqueue();
-    this.lab.runtime.eventRecord(end, calls.stream);
+    this.context.runtime.eventRecord(end, calls.stream);
   }
 
   private async elapsedTimes(timed: TimedCalls[]): Promise<number[]> {
-    const { runtime } = this.lab;
+    const { runtime } = this.context;
     for (const { stream } of timed) await runtime.streamSynchronize(stream);
     return timed.map(({ stream }) => {
       const { start, end } = this.timerOf(stream);
@@ -90,8 +90,8 @@ export class GpuTimer {
   private timerOf(stream: Stream): StreamTimer {
     const known = this.timers.get(stream.id);
     if (known) return known;
-    const { runtime } = this.lab;
-    const words = this.lab.allocate('flags', 'pinned', 2 * WORD, stream.device);
+    const { runtime } = this.context;
+    const words = this.context.allocate('flags', 'pinned', 2 * WORD, stream.device);
     const timer = {
       start: runtime.eventCreate(stream.device),
       end: runtime.eventCreate(stream.device),

@@ -1,7 +1,7 @@
 // What a GPU allows of managed memory, judged by its attributes and never by its name.
 import { Unsupported } from '../basics/errors';
 import { managedMode } from '../machine/abilities';
-import type { Memory } from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
 import type { Lab } from './lab';
 
 export function requireConcurrentManagedAccess(lab: Lab, device: number): void {

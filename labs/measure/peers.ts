@@ -1,7 +1,7 @@
 // Transfers between pairs of GPUs, with peer access on or off.
 import { CUDA_ERRORS, CudaError } from '../runtime/cuda-error';
-import { subrange } from '../runtime/memory';
-import type { Memory, Stream } from '../runtime/runtime';
+import { subrange, type Memory } from '../runtime/memory';
+import type { Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 import type { MeasurementName, Transfer } from './transfers';
 

@@ -1,8 +1,9 @@
 // Records what figures need: timelines, pages and sensors. That takes time, so it never happens inside a sample.
 import { formatQuantity } from '../basics/units';
 import type { PageHistory, RouteEnds, Span, Timeline } from '../result/result';
-import type { GpuEvent, Memory, Stream } from '../runtime/runtime';
-import type { Lab } from './lab';
+import type { Memory } from '../runtime/memory';
+import type { GpuEvent, Stream } from '../runtime/runtime';
+import type { RunContext } from './run-context';
 
 /** A traced pass that takes this many times the usual time says so. */
 const SLOWED = 1.25;
@@ -19,7 +20,7 @@ export class Recorder {
   private history?: { memory: Memory; steps: PageHistory['steps'] };
   private firstReading?: number;
 
-  constructor(private readonly lab: Lab) {}
+  constructor(private readonly context: RunContext) {}
 
   /** Queues calls, and while a timeline is being taken puts an event on each side of them. */
   span(stream: Stream, info: SpanInfo, enqueue: () => void): void {
@@ -31,7 +32,7 @@ export class Recorder {
 
   /** Queues a copy, which a timeline shows with its route and size. */
   copy(stream: Stream, lane: string, label: string, destination: Memory, source: Memory): void {
-    const { runtime } = this.lab;
+    const { runtime } = this.context;
     const enqueue = () => {
       if (bothOnDevices(source, destination)) runtime.memcpyPeerAsync(destination, source, stream);
       else runtime.memcpyAsync(destination, source, stream);
@@ -48,7 +49,7 @@ export class Recorder {
     pass: () => Promise<void>,
     usual = Infinity,
   ): Promise<Timeline> {
-    const { trace, notebook } = this.lab;
+    const { trace, notebook } = this.context;
     const recorded = await trace.whilePaused(() => this.recordSpans(streams, pass));
     const first = Math.min(...recorded.map(({ start }) => start));
     const sinceFirst = (time: number) => Number((time - first).toFixed(1));
@@ -69,7 +70,7 @@ export class Recorder {
 
   /** One access to managed memory. While its pages are being followed, notes where the access left them. */
   async pageStep(label: string, access: () => Promise<void> | void): Promise<void> {
-    const { runtime } = this.lab;
+    const { runtime } = this.context;
     const start = runtime.host.now();
     await access();
     if (!this.history) return;
@@ -79,7 +80,7 @@ export class Recorder {
 
   /** Makes the accesses in any case, and notes nothing where the runtime cannot tell where pages are. */
   async followPages(title: string, memory: Memory, accesses: () => Promise<unknown>): Promise<void> {
-    const { notebook } = this.lab;
+    const { notebook } = this.context;
     const steps: PageHistory['steps'] = [];
     this.history = { memory, steps };
     await this.pageStep('At the start', () => undefined);
@@ -92,7 +93,7 @@ export class Recorder {
 
   /** Call it straight after a kernel, while the GPUs still run at their working clocks. */
   readSensors(gpus: number[]): void {
-    const { runtime, notebook } = this.lab;
+    const { runtime, notebook } = this.context;
     const now = runtime.host.now();
     this.firstReading ??= now;
     const time = Math.round(now - this.firstReading);
@@ -102,7 +103,7 @@ export class Recorder {
 
   /** No two GPUs share a clock, so each gets an event as its origin. The CPU's clock lines those up. */
   private async recordSpans(streams: Stream[], pass: () => Promise<void>): Promise<Span[]> {
-    const { runtime } = this.lab;
+    const { runtime } = this.context;
     const pending: PendingSpan[] = [];
     this.pending = pending;
     const origins = new Map<number, { event: GpuEvent; time: number }>();
@@ -122,18 +123,18 @@ export class Recorder {
   }
 
   private routeOf(source: Memory, destination: Memory): RouteEnds {
-    const { lab } = this;
+    const { context } = this;
     if (bothOnDevices(source, destination)) {
-      const from = lab.gpuOf(source.device ?? 0);
-      const to = lab.gpuOf(destination.device ?? 0);
-      if (from !== to) return lab.topology.peerRoute(from, to);
+      const from = context.gpuOf(source.device ?? 0);
+      const to = context.gpuOf(destination.device ?? 0);
+      if (from !== to) return context.topology.peerRoute(from, to);
     }
-    return { from: lab.partHolding(source), to: lab.partHolding(destination) };
+    return { from: context.partHolding(source), to: context.partHolding(destination) };
   }
 
   private recordEvent(stream: Stream): GpuEvent {
-    const event = this.lab.runtime.eventCreate(stream.device);
-    this.lab.runtime.eventRecord(event, stream);
+    const event = this.context.runtime.eventCreate(stream.device);
+    this.context.runtime.eventRecord(event, stream);
     return event;
   }
 }

@@ -1,7 +1,8 @@
 // Keeps the CUDA calls that a run makes, for "Show the code".
 import type { RunStep } from '../result/result';
 import type { Kernel } from '../runtime/kernel';
-import type { Memory, Runtime } from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
+import type { Runtime } from '../runtime/runtime';
 import { cudaCalls, type Method } from './cuda-calls';
 
 const MAX_CALLS_PER_STEP = 60;

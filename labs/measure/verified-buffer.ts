@@ -1,9 +1,9 @@
 import { raiseWords } from '../kernels/add';
 import { threadPerFourWords } from '../kernels/grids';
 import type { WrongData } from '../result/result';
-import { subrange, WORD } from '../runtime/memory';
+import { subrange, WORD, type Memory } from '../runtime/memory';
 import { mapPattern, SEED_STEP, type Pattern } from '../runtime/pattern';
-import type { Location, Memory, Stream } from '../runtime/runtime';
+import type { Location, Stream } from '../runtime/runtime';
 import type { Lab } from './lab';
 import { splitIntoLaunches } from './split';
 

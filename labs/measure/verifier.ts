@@ -1,11 +1,11 @@
 import { at, range } from '../basics/lists';
 import { checkPattern, fillPattern } from '../kernels/verify';
 import type { WrongData } from '../result/result';
-import { subrange, WORD } from '../runtime/memory';
+import { subrange, WORD, type Memory } from '../runtime/memory';
 import { NO_MISMATCH, patternOf, POISON, type Mismatch, type Pattern } from '../runtime/pattern';
-import type { Memory, Stream } from '../runtime/runtime';
-import type { Lab } from './lab';
+import type { Stream } from '../runtime/runtime';
 import { describeMismatch } from './mismatch';
+import type { RunContext } from './run-context';
 
 const WORDS_SHOWN = 4;
 
@@ -14,7 +14,7 @@ export class Verifier {
   private readonly resources = new Map<number, { report: Memory; onHost: Memory; stream: Stream }>();
   private lastSeed = 0;
 
-  constructor(private readonly lab: Lab) {}
+  constructor(private readonly context: RunContext) {}
 
   newPattern(): Pattern {
     return patternOf(++this.lastSeed);
@@ -22,11 +22,11 @@ export class Verifier {
 
   /** Fills a source with a pattern, by default one of its own, and gives that. */
   async fill(data: Memory, preferred: Stream, pattern = this.newPattern()): Promise<Pattern> {
-    const { runtime, trace } = this.lab;
+    const { runtime, trace } = this.context;
     if (data.kind === 'device') {
       const stream = this.streamFor(data, preferred);
       const args = { data, words: data.bytes / WORD, ...pattern };
-      runtime.launchKernel(fillPattern, this.lab.gridFor(stream.device, data.bytes / WORD), args, stream);
+      runtime.launchKernel(fillPattern, this.context.gridFor(stream.device, data.bytes / WORD), args, stream);
       await runtime.streamSynchronize(stream);
     } else {
       trace.note('The CPU fills the source with a pattern');
@@ -36,7 +36,7 @@ export class Verifier {
   }
 
   async poison(data: Memory, preferred: Stream): Promise<void> {
-    const { runtime, trace } = this.lab;
+    const { runtime, trace } = this.context;
     trace.note('Spoil the destination, so that only the timed work can make it right');
     if (data.kind !== 'device') return runtime.host.fill(data, POISON);
     const stream = this.streamFor(data, preferred);
@@ -46,7 +46,7 @@ export class Verifier {
 
   /** Gives nothing if every word is right. */
   async check(data: Memory, pattern: Pattern, preferred: Stream): Promise<WrongData | undefined> {
-    const { runtime, trace } = this.lab;
+    const { runtime, trace } = this.context;
     const onGpu = data.kind === 'device';
     const words = data.bytes / WORD;
     const stream = this.streamFor(data, preferred);
@@ -63,17 +63,17 @@ export class Verifier {
 
   /** Counts wrong words by a kernel, on the GPU of `stream`. */
   checkOnGpu(data: Memory, pattern: Pattern, stream: Stream): Promise<Mismatch> {
-    const { lab } = this;
+    const { context } = this;
     const words = data.bytes / WORD;
     return this.runCheckKernel(stream, words, (report) => {
       const args = { data, words, ...pattern, report };
-      lab.runtime.launchKernel(checkPattern, lab.gridFor(stream.device, words), args, stream);
+      context.runtime.launchKernel(checkPattern, context.gridFor(stream.device, words), args, stream);
     });
   }
 
   /** Compares a small buffer on a GPU with words that the CPU has worked out. */
   async checkAgainst(data: Memory, wanted: Uint32Array, stream: Stream): Promise<WrongData | undefined> {
-    this.lab.trace.note('The CPU compares the answer with its own');
+    this.context.trace.note('The CPU compares the answer with its own');
     const found = await this.read(data, stream);
     const wrong = range(found.length).filter((index) => found[index] !== wanted[index]);
     if (wrong.length === 0) return undefined;
@@ -82,7 +82,7 @@ export class Verifier {
 
   /** Brings a small buffer to the CPU. */
   async read(data: Memory, preferred: Stream): Promise<Uint32Array> {
-    const { runtime } = this.lab;
+    const { runtime } = this.context;
     if (data.kind !== 'device') return runtime.host.read(data);
     const stream = this.streamFor(data, preferred);
     const onHost = runtime.mallocPageable(data.bytes);
@@ -96,7 +96,7 @@ export class Verifier {
 
   /** Gives a checking kernel a clean report to write in, and reads it. `count` things are being checked. */
   async runCheckKernel(stream: Stream, count: number, launch: (report: Memory) => void): Promise<Mismatch> {
-    const { runtime } = this.lab;
+    const { runtime } = this.context;
     const { report, onHost } = this.resourcesOn(stream.device);
     // A report that never comes back must not read as a clean one.
     runtime.host.write(onHost, Uint32Array.of(count, 0));
@@ -119,9 +119,9 @@ export class Verifier {
 
   private resourcesOn(device: number) {
     const resources = this.resources.get(device) ?? {
-      report: this.lab.allocate('report', 'device', 2 * WORD, device),
-      onHost: this.lab.allocate('reportOnHost', 'pinned', 2 * WORD, device),
-      stream: this.lab.runtime.streamCreate(device),
+      report: this.context.allocate('report', 'device', 2 * WORD, device),
+      onHost: this.context.allocate('reportOnHost', 'pinned', 2 * WORD, device),
+      stream: this.context.runtime.streamCreate(device),
     };
     this.resources.set(device, resources);
     return resources;

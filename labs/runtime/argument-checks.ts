@@ -1,7 +1,7 @@
 // Checks that CUDA either skips or answers with a crash. Every runtime makes them, in the same words.
 import { cudaError } from './cuda-error';
-import { WORD } from './memory';
-import type { Grid, Memory } from './runtime';
+import { WORD, type Memory } from './memory';
+import type { Grid } from './runtime';
 
 const MAX_THREADS_PER_BLOCK = 1024;
 

@@ -1,5 +1,5 @@
+import type { Memory } from './memory';
 import type { Mismatch, Pattern } from './pattern';
-import type { Memory } from './runtime';
 
 /** `watch` is a flag that others write while the kernel runs, and `signal` is the writing of such a flag. */
 export type Access = 'read' | 'write' | 'update' | 'watch' | 'signal';

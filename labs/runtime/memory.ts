@@ -1,5 +1,18 @@
 import { cudaError } from './cuda-error';
-import type { Memory } from './runtime';
+
+export type MemoryKind = 'device' | 'pinned' | 'pageable' | 'managed';
+
+/** An allocation or a subrange of one. Handles are plain data; each runtime looks them up by `id`. */
+export interface Memory {
+  readonly id: number;
+  readonly kind: MemoryKind;
+  /** The GPU that it was allocated through. Pageable memory has none. */
+  readonly device?: number;
+  /** The NUMA node that host memory was asked to be on, by the operating system's number. */
+  readonly node?: number;
+  readonly offset: number;
+  readonly bytes: number;
+}
 
 /** Bytes. Every buffer is a whole number of 32-bit words. */
 export const WORD = 4;

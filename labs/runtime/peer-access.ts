@@ -1,5 +1,6 @@
 import { cudaError } from './cuda-error';
-import type { Memory, Stream } from './runtime';
+import type { Memory } from './memory';
+import type { Stream } from './runtime';
 
 /** Which GPUs have enabled access to which. */
 export class PeerAccess {

@@ -2,21 +2,8 @@ import { Hung } from '../basics/errors';
 import type { LinkState } from '../machine/pcie';
 import type { Refusal, Throttle } from '../machine/schema';
 import type { Arguments, Kernel, Signature } from './kernel';
+import type { Memory } from './memory';
 import type { Mismatch, Pattern } from './pattern';
-
-export type MemoryKind = 'device' | 'pinned' | 'pageable' | 'managed';
-
-/** An allocation or a subrange of one. Handles are plain data; each runtime looks them up by `id`. */
-export interface Memory {
-  readonly id: number;
-  readonly kind: MemoryKind;
-  /** The GPU that it was allocated through. Pageable memory has none. */
-  readonly device?: number;
-  /** The NUMA node that host memory was asked to be on, by the operating system's number. */
-  readonly node?: number;
-  readonly offset: number;
-  readonly bytes: number;
-}
 
 export interface Stream {
   readonly id: number;

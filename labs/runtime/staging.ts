@@ -1,8 +1,8 @@
 // How `memcpyStaged` divides a copy among CPU threads.
 import { checkSameSize } from './argument-checks';
 import { cudaError } from './cuda-error';
-import { PAGE_BYTES, WORD } from './memory';
-import type { Memory, Stream } from './runtime';
+import { PAGE_BYTES, WORD, type Memory } from './memory';
+import type { Stream } from './runtime';
 
 /** Each thread has two chunks of the staging buffer, and fills one while the other is on its way. */
 export const stagingChunkBytes = (staging: Memory, threads: number) => staging.bytes / (2 * threads);

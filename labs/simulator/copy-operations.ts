@@ -2,7 +2,7 @@
 import { at } from '../basics/lists';
 import type { TransferFault } from '../machine/schema';
 import { gpuId } from '../machine/topology';
-import type { Memory } from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
 import {
   ASSUMED,
   DRIVER_STAGING,

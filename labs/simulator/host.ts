@@ -1,9 +1,9 @@
 import { sum } from '../basics/statistics';
 import { nodeId } from '../machine/topology';
 import { checkHostAccess } from '../runtime/argument-checks';
-import { PAGE_BYTES } from '../runtime/memory';
+import { PAGE_BYTES, type Memory } from '../runtime/memory';
 import type { Pattern } from '../runtime/pattern';
-import type { Host, Memory } from '../runtime/runtime';
+import type { Host } from '../runtime/runtime';
 import { MANAGED } from './constants';
 import { migrationOperation } from './copy-operations';
 import type { MachineState } from './machine-state';

@@ -14,8 +14,7 @@ import {
   type Signature,
   type Words,
 } from '../runtime/kernel';
-import { WORD } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
+import { WORD, type Memory } from '../runtime/memory';
 import { GPU, MAX_COMPUTED, REMOTE_UPDATE, SLICE_REACH } from './constants';
 import type { View } from './contents';
 import type { Device } from './devices';

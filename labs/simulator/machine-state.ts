@@ -1,6 +1,6 @@
 import { at } from '../basics/lists';
 import type { Machine } from '../machine/schema';
-import type { Memory } from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
 import { CACHE_SPEEDUP, NOISE } from './constants';
 import { Devices, type CudaEnvironment } from './devices';
 import { Fabric } from './fabric';

@@ -3,7 +3,8 @@
 import { managedFallback, managedMode } from '../machine/abilities';
 import { gpuId, type Topology } from '../machine/topology';
 import { cudaError } from '../runtime/cuda-error';
-import type { Advice, Memory, Residence } from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
+import type { Advice, Residence } from '../runtime/runtime';
 import type { Allocations } from './allocations';
 import { MANAGED } from './constants';
 import type { Devices } from './devices';

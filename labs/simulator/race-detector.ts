@@ -1,6 +1,6 @@
 // Finds an operation that uses a buffer with no ordering after an earlier operation on it. A GPU would often get away
 // with that, and sometimes not. Each stream and the CPU carry a vector clock of all that is known to be before them.
-import type { Memory } from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
 
 /** By stream: how many of its operations are known to be done. */
 export type VectorClock = readonly number[];

@@ -4,14 +4,13 @@ import type { Machine } from '../machine/schema';
 import { gpuId } from '../machine/topology';
 import { checkGrid, checkManaged, checkPeerCopy, checkSameSize } from '../runtime/argument-checks';
 import { bindArguments, type Arguments, type Kernel, type Signature } from '../runtime/kernel';
-import { subrange } from '../runtime/memory';
+import { subrange, type Memory } from '../runtime/memory';
 import {
   WAIT_DEADLINE_MS,
   type Advice,
   type GpuEvent,
   type Grid,
   type Location,
-  type Memory,
   type Runtime,
   type Stream,
 } from '../runtime/runtime';

@@ -1,8 +1,7 @@
 // Checks of computed results, made by each member on its own memory.
 import { compareReplicas } from '../kernels/numbers';
 import type { WrongData } from '../result/result';
-import { WORD } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
+import { WORD, type Memory } from '../runtime/memory';
 import type { Member, MemberBuffers, Team } from './team';
 
 /** What was wrong, or nothing if the check passed. */

@@ -1,7 +1,6 @@
 import { churn, MULTIPLIER } from '../kernels/churn';
 import { threadPerItem } from '../kernels/grids';
-import { subrangeOfItems, WORD } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
+import { subrangeOfItems, WORD, type Memory } from '../runtime/memory';
 import type { Member, Team } from './team';
 
 const FEWEST_WORDS_PER_LAUNCH = 8192;

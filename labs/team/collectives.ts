@@ -3,8 +3,7 @@
 import { at, range } from '../basics/lists';
 import { pairsOf } from '../machine/path-classes';
 import { splitEvenly, type Share } from '../measure/split';
-import { subrangeOfItems, WORD } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
+import { subrangeOfItems, WORD, type Memory } from '../runtime/memory';
 import type { Member, MemberBuffers, Team } from './team';
 /** Launches a kernel that adds `addend` to `sum`. */
 export type LaunchAdd = (member: Member, sum: Memory, addend: Memory) => void;

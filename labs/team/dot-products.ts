@@ -1,7 +1,6 @@
 // Dot products of vectors that are split over a team. Each member adds up its own part, and the parts reach the
 // others by way of the host. A kernel that needs a whole dot product adds the parts itself.
-import { subrange, WORD } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
+import { subrange, WORD, type Memory } from '../runtime/memory';
 import type { Member, MemberBuffers, Team } from './team';
 
 /** Every dot product has a slot of its own, with a word for each member. */

@@ -1,7 +1,6 @@
 // A grid that is split by rows: each member needs the one row on either side of its own.
 import { at } from '../basics/lists';
-import { subrange } from '../runtime/memory';
-import type { Memory } from '../runtime/runtime';
+import { subrange, type Memory } from '../runtime/memory';
 import type { Member, MemberBuffers, MemberCopy, Team } from './team';
 
 export type Side = 'above' | 'below';

@@ -5,7 +5,8 @@ import type { Lab } from '../measure/lab';
 import { arePeers, disablePeerAccess, enablePeerAccess } from '../measure/peers';
 import { splitIntoLaunches, type Share } from '../measure/split';
 import type { Arguments, Cost, Kernel, Signature } from '../runtime/kernel';
-import type { GpuEvent, Grid, Memory, Stream } from '../runtime/runtime';
+import type { Memory } from '../runtime/memory';
+import type { GpuEvent, Grid, Stream } from '../runtime/runtime';
 
 export interface Member {
   index: number;

@@ -1,0 +1,153 @@
+import { Unsupported } from '../basics/errors';
+import { at, clamp } from '../basics/lists';
+import { formatBytes } from '../basics/units';
+import { THREADS_PER_BLOCK } from '../kernels/grids';
+import { allGpus, busAddressOf, MAX_SLICES } from '../machine/abilities';
+import type { Machine } from '../machine/schema';
+import { gpuId, nodeId, Topology } from '../machine/topology';
+import type { Emit } from '../result/events';
+import type { Notebook } from '../result/result';
+import type { Memory, MemoryKind } from '../runtime/memory';
+import type { Phase } from '../runtime/phase';
+import type { Grid, Runtime } from '../runtime/runtime';
+import { Trace } from './trace';
+
+/** The share of free memory that a run may take, on each GPU and on the host. */
+const MEMORY_SHARE = 1 / 4;
+const BLOCKS_PER_MULTIPROCESSOR = 8;
+
+const onHost = (kind: MemoryKind) => kind === 'pinned' || kind === 'pageable';
+
+/** What one run has: a runtime, the machine's description, its notebook and its share of memory. */
+export class RunContext {
+  readonly trace = new Trace();
+  readonly notebook: Notebook = { steps: this.trace.steps };
+  readonly runtime: Runtime;
+  readonly topology: Topology;
+  private readonly allowances = new Map<string, number>();
+  private readonly gpuOfDevice = new Map<number, number>();
+  private readonly sliceSizes = new Map<number, number>();
+
+  constructor(
+    runtime: Runtime,
+    readonly machine: Machine,
+    readonly emit: Emit,
+    readonly phase?: Phase,
+  ) {
+    this.runtime = this.trace.watch(runtime);
+    this.topology = new Topology(machine);
+  }
+
+  step(title: string): void {
+    this.trace.begin(title);
+    this.emit({ type: 'step', title });
+  }
+
+  skip(title: string, reason: string): void {
+    this.notebook.skipped ??= [];
+    const { skipped } = this.notebook;
+    if (!skipped.some((entry) => entry.title === title)) skipped.push({ title, reason });
+  }
+
+  /** A step that the machine may be unable to do. If so, the reason is noted and the run goes on. */
+  async optionalStep(title: string, doStep: () => Promise<void>): Promise<void> {
+    this.step(title);
+    try {
+      await doStep();
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      this.skip(title, error.message);
+    }
+  }
+
+  /** A device's index among the machine's GPUs. That is its ordinal, unless it is a slice or the phase renumbers it. */
+  gpuOf(device: number): number {
+    const { machine, phase } = this;
+    const known = this.gpuOfDevice.get(device);
+    if (known !== undefined) return known;
+    const renumbered = phase?.visible ?? phase?.order;
+    if (!renumbered) return device;
+    const address = this.runtime.deviceGetPCIBusId(device);
+    const index = allGpus(machine).findIndex((gpu) => busAddressOf(machine, gpu) === address);
+    this.gpuOfDevice.set(device, index);
+    return index;
+  }
+
+  card(device: number) {
+    return at(this.machine.gpus, this.gpuOf(device)).card;
+  }
+
+  multiprocessors(device: number): number {
+    return this.sliceSizes.get(device) ?? this.card(device).multiprocessors;
+  }
+
+  /** For a kernel that loops over its data: a thread for each item, up to as many as fill the device. */
+  gridFor(device: number, items: number): Grid {
+    const mostBlocks = BLOCKS_PER_MULTIPROCESSOR * this.multiprocessors(device);
+    return { blocks: clamp(Math.ceil(items / THREADS_PER_BLOCK), 1, mostBlocks), threads: THREADS_PER_BLOCK };
+  }
+
+  /** Cuts a GPU into slices, and gives their ordinals. */
+  slicesOf(device: number): number[] {
+    const slices = this.runtime.createSlices(device, MAX_SLICES);
+    for (const slice of slices) {
+      this.gpuOfDevice.set(slice.device, this.gpuOf(device));
+      this.sliceSizes.set(slice.device, slice.multiprocessors);
+    }
+    return slices.map((slice) => slice.device);
+  }
+
+  /**
+   * Allocates within the run's share of memory. It lasts until it is released or the run ends. Host memory goes on
+   * the GPU's own NUMA node, unless the call or the phase names another.
+   */
+  allocate(name: string, kind: MemoryKind, bytes: number, device: number, node = this.phase?.node): Memory {
+    const { runtime } = this;
+    this.takeFromAllowance(kind, bytes, device);
+    this.trace.nameNext(name);
+    const nodeNumber = this.nodeNumberFor(device, node);
+    if (kind === 'pageable') return runtime.mallocPageable(bytes, nodeNumber);
+    if (kind === 'pinned') return runtime.mallocHost(device, bytes, nodeNumber);
+    if (kind === 'managed') return runtime.mallocManaged(device, bytes);
+    return runtime.malloc(device, bytes);
+  }
+
+  release(memory: Memory): void {
+    const pool = this.poolOf(memory.kind, memory.device ?? 0);
+    this.runtime.free(memory);
+    this.allowances.set(pool, (this.allowances.get(pool) ?? 0) + memory.bytes);
+  }
+
+  /** The part of the machine that holds some memory. */
+  partHolding({ kind, device = 0, node }: Memory): string {
+    if (kind === 'device') return gpuId(this.gpuOf(device));
+    return node === undefined
+      ? this.topology.hostOf(this.gpuOf(device))
+      : nodeId(this.topology.nodeNumbered(node));
+  }
+
+  private takeFromAllowance(kind: MemoryKind, bytes: number, device: number): void {
+    const { runtime } = this;
+    const pool = this.poolOf(kind, device);
+    const freeBytes = () => (onHost(kind) ? runtime.host.freeMemory() : runtime.memGetInfo(device).free);
+    const allowance = this.allowances.get(pool) ?? freeBytes() * MEMORY_SHARE;
+    if (bytes > allowance) {
+      throw new Unsupported(
+        `The lab takes at most a quarter of the free ${pool}. That leaves ${formatBytes(allowance)}, ` +
+          `and this needs ${formatBytes(bytes)} more. Choose a smaller size, or close other programs.`,
+      );
+    }
+    this.allowances.set(pool, allowance - bytes);
+  }
+
+  /** The operating system's number of the NUMA node to allocate on. With one node there is nothing to ask for. */
+  private nodeNumberFor(device: number, node?: number): number | undefined {
+    const { machine, topology } = this;
+    if (machine.nodes.length < 2) return undefined;
+    return topology.nodeNumber(node ?? topology.nodeOf(this.gpuOf(device)));
+  }
+
+  private poolOf(kind: MemoryKind, device: number): string {
+    return onHost(kind) ? 'host memory' : `memory on GPU ${this.gpuOf(device)}`;
+  }
+}
