@@ -3,7 +3,7 @@ import { formatQuantity } from '../basics/units';
 import type { Result } from '../result/result';
 import { shareableReason, verdictOf, type Verdict } from './checkup-results';
 
-interface Job {
+interface CheckupJob {
   /** The published program. */
   like: string;
   experiment: string;
@@ -13,13 +13,13 @@ interface Job {
   about?: string;
 }
 
-export interface JobRow extends Pick<Job, 'like' | 'experiment'> {
+export interface JobRow extends Pick<CheckupJob, 'like' | 'experiment'> {
   verdict: Verdict;
   /** The figure, or the reason why there is none. */
   detail: string;
 }
 
-const JOBS: Job[] = [
+const JOBS: CheckupJob[] = [
   { like: 'simpleP2P', experiment: 'peer-verify', facts: ['directRate', 'stagedRate'] },
   {
     like: 'p2pBandwidthLatencyTest',
@@ -41,7 +41,7 @@ const JOBS: Job[] = [
   { like: 'NAMD', experiment: 'nbody', facts: ['gflops'] },
 ];
 
-function describeFigure({ facts, about }: Job, result: Result): string {
+function describeFigure({ facts, about }: CheckupJob, result: Result): string {
   const factName = facts.find((name) => result.facts[name]) ?? '';
   const figure = result.facts[factName];
   const words = [];

@@ -1,7 +1,7 @@
 // A checkup as a forum post or a page to send. It names hardware, and no host, user, path, serial number or UUID.
 import { allGpus } from '../machine/abilities';
 import { describeGpus } from '../machine/describe';
-import { linkName } from '../machine/pcie';
+import { pcieName } from '../machine/pcie';
 import type { Machine } from '../machine/schema';
 import { Topology } from '../machine/topology';
 import { valueText } from '../result/describe';
@@ -47,7 +47,7 @@ function machineSections(machine: Machine): Section[] {
   const rows = machine.gpus.map(({ card, link }, gpu) => [
     `GPU ${gpu}`,
     card.name,
-    link ? linkName(link) : 'unknown',
+    link ? pcieName(link) : 'unknown',
     ...gpus.map((other) => topology.pathClass(gpu, other) ?? '?'),
   ]);
   const sections: Section[] = [

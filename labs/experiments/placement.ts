@@ -47,7 +47,7 @@ function prepareJob(lab: Lab, placement: Placement, onHost: Memory, stream: Stre
     check: () => buffer.check(),
   };
 }
-type Job = ReturnType<typeof prepareJob>;
+type JobStages = ReturnType<typeof prepareJob>;
 
 /** Managed pages move, so they have no one route. */
 function routeOf(lab: Lab, placement: Placement, gpu: number) {
@@ -102,7 +102,7 @@ export default defineExperiment({
     const stream = runtime.streamCreate(gpu);
     const onHost = lab.allocate('onHost', 'pinned', size, gpu);
 
-    async function measureKernel(placement: Placement, job: Job) {
+    async function measureKernel(placement: Placement, job: JobStages) {
       const timed = [{ stream, enqueue: job.launchKernel }];
       job.bringToGpu();
       await timer.ungated(timed);
@@ -120,7 +120,7 @@ export default defineExperiment({
       });
     }
 
-    async function measureWholeJob(placement: Placement, job: Job) {
+    async function measureWholeJob(placement: Placement, job: JobStages) {
       function runJob() {
         job.bringToGpu();
         for (let pass = 0; pass < passes; pass++) job.launchKernel();

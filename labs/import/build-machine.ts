@@ -3,7 +3,7 @@ import { at, range, unique } from '../basics/lists';
 import { lookUpCard } from '../machine/catalogue';
 import { describeGpus } from '../machine/describe';
 import { pairsOf } from '../machine/path-classes';
-import { linkName } from '../machine/pcie';
+import { pcieName } from '../machine/pcie';
 import type { Machine } from '../machine/schema';
 import { machineSchema } from '../machine/validation';
 import { inferNvlinks, inferPcieTree } from './infer-layout';
@@ -12,7 +12,7 @@ import type { ParsedGpu } from './parsing/parsed-output';
 
 /** What the simulator takes for a GPU whose link is unknown. */
 const DEFAULT_LINK = { generation: 3, width: 16 };
-const MOST_ASSUMPTIONS = 32;
+const MAX_ASSUMPTIONS = 32;
 
 export function buildMachine(pasted: PastedMachine): Machine {
   const { nodes, bridges, switches, gpuParents } = inferPcieTree(pasted);
@@ -51,7 +51,7 @@ export function buildMachine(pasted: PastedMachine): Machine {
     switches,
     gpus: pasted.gpus.map((gpu, index) => completeGpu(gpu, at(gpuParents, index))),
     nvlinks,
-    assumed: unique(assumed).slice(-MOST_ASSUMPTIONS),
+    assumed: unique(assumed).slice(-MAX_ASSUMPTIONS),
     peers: claimsKnown ? { groups: peerPairs, refusal: pasted.refusal } : undefined,
   });
   return { ...machine, name: `Imported: ${describeGpus(machine)}`.slice(0, 120) };
@@ -78,7 +78,7 @@ function assumptionsAbout(gpu: ParsedGpu): string[] {
   const assumed = [`${label}: its memory, multiprocessors and clock are ${figures}.`];
   if (!gpu.link)
     assumed.push(
-      `${label}: its link is not shown, and is simulated as PCIe ${linkName(usualLink ?? DEFAULT_LINK)}.`,
+      `${label}: its link is not shown, and is simulated as PCIe ${pcieName(usualLink ?? DEFAULT_LINK)}.`,
     );
   if (gpu.link?.idleGeneration)
     assumed.push(

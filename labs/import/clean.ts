@@ -1,7 +1,7 @@
 import { InputError } from '../basics/errors';
 
 /** Far more than "lspci -vv" prints for the largest server. */
-const MOST_LINES = 100_000;
+const MAX_LINES = 100_000;
 
 const LINE_BREAKS = /[\r\n\u2028\u2029]+/g;
 /** The escape byte that starts one may be there, spelled out, replaced or lost. */
@@ -19,8 +19,8 @@ export function cleanLines(text: string): string[] {
     .replace(INVISIBLES, '')
     .replaceAll('&nbsp;', ' ')
     .replace(SPACES, ' ')
-    .split('\n', MOST_LINES + 1);
-  if (lines.length > MOST_LINES)
+    .split('\n', MAX_LINES + 1);
+  if (lines.length > MAX_LINES)
     throw new InputError('too-large', 'The text has over 100,000 lines, which is the limit.');
   return lines.map((line) => line.replace(QUOTING, '').trimEnd()).filter(Boolean);
 }

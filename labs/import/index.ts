@@ -14,7 +14,7 @@ import type { Imported } from './imported';
 import { mergeOutputs, type PastedMachine } from './merge';
 import type { Format, ParsedOutput } from './parsing/parsed-output';
 
-const MOST_OUTPUTS = 100;
+const MAX_OUTPUTS = 100;
 
 export function importText(text: string): Imported {
   const pasted = mergeOutputs(readOutputs(text));
@@ -39,11 +39,8 @@ function readOutputs(text: string): ParsedOutput[] {
     throw new InputError('too-large', `The text is over the limit of ${formatBytes(MAX_FILE_BYTES)}.`);
   const lines = cleanLines(text);
   const outputs = FORMATS.flatMap((format) => format.read(lines));
-  if (outputs.length > MOST_OUTPUTS)
-    throw new InputError(
-      'too-large',
-      `The text holds more than ${MOST_OUTPUTS} outputs, which is the limit.`,
-    );
+  if (outputs.length > MAX_OUTPUTS)
+    throw new InputError('too-large', `The text holds more than ${MAX_OUTPUTS} outputs, which is the limit.`);
   if (outputs.length === 0) throw notRecognised();
   return outputs;
 }

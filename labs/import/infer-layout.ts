@@ -6,7 +6,7 @@ import { gpuId, NVSWITCH } from '../machine/topology';
 import type { PastedMachine } from './merge';
 import type { ParsedSwitch } from './parsing/parsed-output';
 
-const MOST_SWITCH_LEVELS = 4;
+const MAX_SWITCH_LEVELS = 4;
 const NVLINK = { mostToOnePart: 64, mostOnOneGpu: 18, gigabytesPerSecond: 25 };
 
 export interface PcieTree extends Pick<Machine, 'nodes' | 'bridges' | 'switches'> {
@@ -68,7 +68,7 @@ function inferAncestries(pasted: PastedMachine): Ancestry[] {
   return gpus.map(({ bridge, switches }, gpu) => ({
     node: at(nodes, gpu),
     bridge: `${nodes[gpu]} ${bridge ?? bridges[gpu]}`,
-    switches: switches?.slice(0, MOST_SWITCH_LEVELS) ?? impliedSwitches(gpu, outerSwitches, innerSwitches),
+    switches: switches?.slice(0, MAX_SWITCH_LEVELS) ?? impliedSwitches(gpu, outerSwitches, innerSwitches),
   }));
 }
 

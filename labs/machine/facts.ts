@@ -1,7 +1,7 @@
 // What a lesson can cite about a machine before anything has run, as {{ machine.NAME }}. GPU 0 is meant.
 import { at } from '../basics/lists';
 import type { Quantity } from '../basics/units';
-import { linkCeiling, linkName, transferRate } from './pcie';
+import { linkCeiling, pcieName, transferRate } from './pcie';
 import type { Gpu, Machine } from './schema';
 import { Topology } from './topology';
 
@@ -18,7 +18,7 @@ export const MACHINE_FACTS: Record<string, MachineFact> = {
   gpuMemory: { unit: 'B', read: ({ card }) => card.memory },
   memoryBandwidth: { unit: 'GB/s', read: ({ card }) => card.memoryBandwidth },
   cache: { unit: 'B', read: ({ card }) => card.cache },
-  linkName: { read: ({ link }) => link && `PCIe ${linkName(link)}` },
+  linkName: { read: ({ link }) => link && `PCIe ${pcieName(link)}` },
   linkWidth: { unit: 'lanes', read: ({ link }) => link?.width },
   laneRate: { unit: 'GT/s', read: ({ link }) => link && transferRate(link.generation) },
   linkCeiling: { unit: 'GB/s', read: ({ link }) => link && linkCeiling(link) },

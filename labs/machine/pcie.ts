@@ -30,4 +30,4 @@ export function linkCeiling({ generation, width }: LinkState): number {
   return (transfers * encoding * width) / 8;
 }
 
-export const linkName = ({ generation, width }: LinkState) => `${generation}.0\u00a0×${width}`;
+export const pcieName = ({ generation, width }: LinkState) => `${generation}.0\u00a0×${width}`;

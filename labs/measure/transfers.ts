@@ -14,7 +14,7 @@ import { splitIntoLaunches } from './split';
 
 /** A sample holds enough copies to last this long, so that the timer's own cost disappears in it. */
 const SAMPLE_MICROSECONDS = 2000;
-const MOST_COPIES_PER_SAMPLE = 48;
+const MAX_COPIES_PER_SAMPLE = 48;
 /** A copy this long gains nothing from a gate, and might be too many launches to queue behind one. */
 const GATE_BELOW_MICROSECONDS = 20_000;
 
@@ -183,7 +183,7 @@ async function calibrate(lab: Lab, transfers: Transfer[], { timePerCopy }: Trans
     oneCopy = await timeOneCopy(lab, transfers);
   }
 
-  const copies = timePerCopy ?? clamp(Math.round(SAMPLE_MICROSECONDS / oneCopy), 1, MOST_COPIES_PER_SAMPLE);
+  const copies = timePerCopy ?? clamp(Math.round(SAMPLE_MICROSECONDS / oneCopy), 1, MAX_COPIES_PER_SAMPLE);
   return { patterns, copies, gated: oneCopy < GATE_BELOW_MICROSECONDS };
 }
 

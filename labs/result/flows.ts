@@ -12,7 +12,7 @@ export interface Flow {
 
 const crossesALink = (route?: RouteEnds): route is RouteEnds =>
   Boolean(route && (route.from !== route.to || route.via));
-const MOST_IN_TURN = 12;
+const MAX_IN_TURN = 12;
 
 /** A staged copy is two routes on the map. */
 export const legsOf = ({ from, to, via }: RouteEnds) =>
@@ -51,7 +51,7 @@ function flowsFromRates(measurements: Measurement[]): Flow[] {
   for (const { route, rate, together } of rates.filter(({ size }) => size === bytes)) {
     if (!together || !lastWasTogether) start = Math.max(0, ...flows.map(({ end }) => end));
     lastWasTogether = together;
-    if (together || flows.length < MOST_IN_TURN)
+    if (together || flows.length < MAX_IN_TURN)
       flows.push({ route, bytes, start, end: start + bytes / rate / 1000 });
   }
   return flows;

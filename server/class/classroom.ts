@@ -20,7 +20,7 @@ import { INSTRUCTOR, Roster } from './roster';
 
 const DEFAULTS: ClassSettings = { paused: false, closed: false, recording: false, plan: null, gpus: null };
 
-interface Needs {
+interface Dependencies {
   library: Library;
   machines: Machines;
   runner: Runner;
@@ -39,7 +39,7 @@ export class Classroom {
 
   constructor(
     private readonly store: ClassStore,
-    private readonly needs: Needs,
+    private readonly dependencies: Dependencies,
   ) {
     this.roster = new Roster(store);
     this.settings = store.setting('class', DEFAULTS);
@@ -50,7 +50,7 @@ export class Classroom {
 
   get queue(): QueueEntry[] {
     const nicknames = new Map(this.roster.students.map(({ id, nickname }) => [id, nickname]));
-    return this.needs.runs.hardware.entries.map(({ id, run, state, tickets }) => ({
+    return this.dependencies.runs.hardware.entries.map(({ id, run, state, tickets }) => ({
       id,
       state,
       experiment: run.experiment.id,
@@ -63,12 +63,12 @@ export class Classroom {
     const settings = { ...this.settings, ...changes };
     this.store.set('class', settings);
     this.settings = settings;
-    if ('gpus' in changes || 'recording' in changes) this.needs.openPages.tell({ type: 'machines' });
-    if ('plan' in changes) this.needs.openPages.tell({ type: 'course' });
+    if ('gpus' in changes || 'recording' in changes) this.dependencies.openPages.tell({ type: 'machines' });
+    if ('plan' in changes) this.dependencies.openPages.tell({ type: 'course' });
   }
 
   async cancelRun(id: string): Promise<void> {
-    const { runs } = this.needs;
+    const { runs } = this.dependencies;
     const queued = runs.hardware.entries.find((entry) => entry.id === id);
     if (!queued) throw new InputError('not-found', 'That run is no longer in the queue.');
     await runs.stop(queued);
@@ -76,13 +76,13 @@ export class Classroom {
 
   async removeStudent(id: string): Promise<void> {
     this.roster.remove(this.roster.student(id));
-    this.needs.openPages.closeAllOf(id);
-    await this.needs.runs.cancelAllOf(id);
+    this.dependencies.openPages.closeAllOf(id);
+    await this.dependencies.runs.cancelAllOf(id);
   }
 
   /** Runs on the instructor's chosen machine if it will do, as the lesson's own button would. */
   async runForAll(lesson: string, id: string): Promise<void> {
-    const { library, machines, runner, runs, openPages, allowIommuPeers } = this.needs;
+    const { library, machines, runner, runs, openPages, allowIommuPeers } = this.dependencies;
     const compiled = await library.rendered(lesson);
     const block = findStep(compiled.lesson, 'run', id);
     const { target, params } = chooseMachine(
@@ -107,7 +107,7 @@ export class Classroom {
   }
 
   private async apply({ paused, recording, plan, gpus }: Partial<ClassSettings>): Promise<void> {
-    const { library, runs } = this.needs;
+    const { library, runs } = this.dependencies;
     if (plan && !library.plans.has(plan)) throw unknownName('plan', plan, library.plans.keys());
     if (recording !== undefined) this.useRecording(recording);
     if (paused !== undefined) runs.hardware.paused = paused;
@@ -117,7 +117,7 @@ export class Classroom {
   }
 
   private useRecording(wanted: boolean): void {
-    const { machines, rehearsalFile: file } = this.needs;
+    const { machines, rehearsalFile: file } = this.dependencies;
     if (existsSync(file)) this.rehearsal = parseMachineFile('rehearsal', readText(file), file);
     if (wanted && !this.rehearsal)
       throw new InputError('locked', 'There is no recording to switch to. Run "lanelab rehearse" first.');
@@ -126,14 +126,14 @@ export class Classroom {
 
   /** From the back of the queue, so that stopping one run does not start the next. */
   private async stopHardwareRuns(): Promise<void> {
-    const { runs } = this.needs;
+    const { runs } = this.dependencies;
     const { waiting, running } = runs.hardware;
     await Promise.all([...waiting.toReversed(), ...running].map((queued) => runs.stop(queued)));
   }
 
   /** Null means all of them. */
   private async useGpus(indexes: number[] | null): Promise<void> {
-    const { hardware } = this.needs.runner;
+    const { hardware } = this.dependencies.runner;
     if (!(hardware instanceof LocalHardware))
       throw new InputError('bad-request', 'On a cluster, Slurm chooses the GPUs.');
     await hardware.useOnly(indexes ?? range(hardware.gpus.length));

@@ -10,7 +10,7 @@ import { formatCode } from './codes';
 
 const STUCK_AFTER = { tries: 3, minutes: 5 };
 
-interface Needs {
+interface Dependencies {
   library: Library;
   workReader: WorkReader;
   stores: { work: WorkStore };
@@ -19,7 +19,7 @@ interface Needs {
 
 /** Where a student is in the lesson that they last opened, and whether they seem to need help. */
 export function studentProgress(
-  { library, workReader, stores, openPages }: Needs,
+  { library, workReader, stores, openPages }: Dependencies,
   student: Student,
 ): StudentRow {
   const { id, nickname, code } = student;

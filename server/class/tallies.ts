@@ -27,7 +27,7 @@ import { INSTRUCTOR } from './roster';
 const MAX_WRONG_ANSWERS = 3;
 const MAX_EXAMPLES = 3;
 
-interface Needs {
+interface Dependencies {
   library: Library;
   machines: Machines;
   workReader: WorkReader;
@@ -42,7 +42,7 @@ interface StudentAttempt {
 type FillIn = (html: Html) => Html;
 
 export async function tallies(
-  { library, machines, workReader, stores }: Needs,
+  { library, machines, workReader, stores }: Dependencies,
   students: Student[],
   lesson: string,
 ): Promise<StepTally[]> {

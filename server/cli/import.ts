@@ -3,12 +3,12 @@ import { InputError, messageOf } from '../../labs/basics/errors';
 import { MAX_FILE_BYTES } from '../../labs/basics/limits';
 import { formatBytes } from '../../labs/basics/units';
 import { importText } from '../../labs/import';
-import { linkName } from '../../labs/machine/pcie';
+import { pcieName } from '../../labs/machine/pcie';
 import { valueText } from '../../labs/result/describe';
 import { print, printJson, printTable } from './output';
 import { printFindings } from './print-findings';
 
-const MOST_PRINTED = 24;
+const MAX_PRINTED = 24;
 
 /** Stops at the limit, so that an endless pipe is refused at once. */
 async function readUpToLimit(file: string): Promise<string> {
@@ -39,7 +39,7 @@ export async function importFile(file: string, json: boolean): Promise<void> {
     `${gpu}`,
     name ?? '?',
     address ?? '?',
-    link ? linkName(link) : '?',
+    link ? pcieName(link) : '?',
     ...(links[gpu] ?? []).map((found) => found ?? '?'),
   ]);
   if (gpus.length > 0)
@@ -47,9 +47,9 @@ export async function importFile(file: string, json: boolean): Promise<void> {
   if (measurements.length > 0)
     printTable(
       ['Measurement', 'Imported figure'],
-      measurements.slice(0, MOST_PRINTED).map((row) => [row.title, valueText(row)]),
+      measurements.slice(0, MAX_PRINTED).map((row) => [row.title, valueText(row)]),
       [1],
     );
-  if (measurements.length > MOST_PRINTED) print(`${measurements.length - MOST_PRINTED} more are in --json.`);
+  if (measurements.length > MAX_PRINTED) print(`${measurements.length - MAX_PRINTED} more are in --json.`);
   printFindings(findings);
 }

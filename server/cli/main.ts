@@ -87,7 +87,7 @@ usingGpus(program.command('run <experiment>'))
   .addOption(content)
   .option('--set <key=value>', 'set a parameter', collect)
   .action(async (experiment: string, options: RunOptions & HardwareOptions) =>
-    withHardware({ ...options, hurried: true }, async (hardware) =>
+    withHardware({ ...options, runFollows: true }, async (hardware) =>
       (await import('./run')).run(experiment, options, hardware, json()),
     ),
   );
@@ -102,7 +102,7 @@ usingGpus(program.command('doctor'))
     new Option('--format <format>', 'print a report to post or to send').choices(['markdown', 'html']),
   )
   .action(async (options: DoctorOptions & HardwareOptions) =>
-    withHardware({ ...options, hurried: true }, async (hardware) =>
+    withHardware({ ...options, runFollows: true }, async (hardware) =>
       (await import('./doctor')).doctor(options, hardware, json()),
     ),
   );

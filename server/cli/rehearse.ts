@@ -30,13 +30,13 @@ const HEADINGS = {
   partly: 'These run in part:',
 };
 
-interface Outlook {
+interface Comparison {
   verdict: 'shows' | keyof typeof HEADINGS;
   note?: string;
 }
 
 /** How one of a lesson's runs will go in class. */
-interface RehearsedRun extends Outlook {
+interface RehearsedRun extends Comparison {
   lesson: string;
   run: string;
   title: string;
@@ -57,7 +57,7 @@ async function compareWithFallback(
   run: RunBlock,
   runner: Runner,
   library: Library,
-): Promise<Outlook> {
+): Promise<Comparison> {
   const { status, reason = '', outcome, summary, skipped } = result;
   if (status !== 'ok') return { verdict: status === 'unsupported' ? 'simulated' : 'trouble', note: reason };
   const fallback = library.machines.get(run.fallback) as KnownMachine;
@@ -122,8 +122,8 @@ export async function rehearse(options: RehearseOptions, hardware: Hardware, jso
       const start = performance.now();
       const result = await recording.resultOf(block);
       const seconds = Number(((performance.now() - start) / 1000).toFixed(1));
-      const outlook = await compareWithFallback(result, block, runner, library);
-      exercises.push({ ...names, seconds, ...outlook });
+      const comparison = await compareWithFallback(result, block, runner, library);
+      exercises.push({ ...names, seconds, ...comparison });
     }
     recording.addFrom(file);
     recording.save(file, `${describeGpus(machine)}, at rehearsal`);

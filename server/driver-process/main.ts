@@ -23,8 +23,8 @@ const inThread = (workerData: HeadStart) =>
 const first = await nextMessage();
 const survey = first?.type === 'survey' ? first : undefined;
 const libraryStarts = survey ? [inThread('cuda'), inThread('nvml')] : [];
-// Beside the driver's start a core reads up to a third slow, which only a hurried survey accepts.
-const earlyCoreRates = survey?.hurried ? inThread('coreRates') : undefined;
+// Beside the driver's start a core reads up to a third slow, which is accepted only when a run is waiting.
+const earlyCoreRates = survey?.runFollows ? inThread('coreRates') : undefined;
 const [{ serve }] = await Promise.all([import('./serve'), ...libraryStarts]);
 const coreRates = survey && (await (earlyCoreRates ?? inThread('coreRates')));
 const ending = await serve(first, nextMessage, coreRates ?? {});

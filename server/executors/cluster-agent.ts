@@ -10,7 +10,7 @@ import { replyLine, type Reply, type ToChild } from './messages';
 import { Runner } from './runner';
 
 const send = (reply: Reply) => void process.stdout.write(replyLine(reply));
-const runner = new Runner(new LocalHardware({ deadlineMs: Number(process.argv[2]), hurried: true }));
+const runner = new Runner(new LocalHardware({ deadlineMs: Number(process.argv[2]), runFollows: true }));
 
 async function serve(): Promise<Ending> {
   const [text] = (await once(createInterface({ input: process.stdin }), 'line')) as [string];

@@ -37,8 +37,7 @@ export class Cluster implements RemoteGpus {
   readonly parallel: number;
   readonly gpus = [];
   private readonly closing = new AbortController();
-  /** The survey that is under way. */
-  private looking?: Promise<Survey>;
+  private surveyUnderWay?: Promise<Survey>;
   private surveyed?: Promise<Survey>;
 
   constructor(private readonly options: ClusterOptions) {
@@ -48,10 +47,10 @@ export class Cluster implements RemoteGpus {
   /** Of whichever node comes first. Each run looks at its own. */
   survey(again = false): Promise<Survey> {
     if (this.surveyed && !again) return this.surveyed;
-    this.looking ??= this.look();
+    this.surveyUnderWay ??= this.surveyAndRemember();
     this.surveyed = this.options.onLateSurvey
-      ? Promise.race([this.looking, sleep(PATIENCE_MS, NOT_YET, { ref: false })])
-      : this.looking;
+      ? Promise.race([this.surveyUnderWay, sleep(PATIENCE_MS, NOT_YET, { ref: false })])
+      : this.surveyUnderWay;
     return this.surveyed;
   }
 
@@ -67,12 +66,12 @@ export class Cluster implements RemoteGpus {
 
   async close(): Promise<void> {
     this.closing.abort();
-    await this.looking;
+    await this.surveyUnderWay;
   }
 
-  private async look(): Promise<Survey> {
+  private async surveyAndRemember(): Promise<Survey> {
     const found = await this.takeSurvey();
-    this.looking = undefined;
+    this.surveyUnderWay = undefined;
     this.surveyed = Promise.resolve(found);
     this.options.onLateSurvey?.();
     return found;

@@ -13,7 +13,7 @@ import { isProgress } from './messages';
 export interface LocalOptions {
   deadlineMs?: number;
   /** A run is about to follow, so the surveying child stays for it, and the driver starts only once. */
-  hurried?: boolean;
+  runFollows?: boolean;
 }
 
 type ChildTask = (child: Child, limits: { deadlineMs: number; signal: AbortSignal }) => Promise<Ending>;
@@ -85,11 +85,11 @@ export class LocalHardware implements LocalGpus {
           if (reply.type !== 'machine') return;
           found = { machine: reply.machine };
           this.noteGpus(reply.machine, reply.uuids);
-          if (this.options.hurried) this.surveyor = child;
+          if (this.options.runFollows) this.surveyor = child;
           else child.dismiss();
           resolve({ status: 'ok' });
         };
-        child.ask({ type: 'survey', hurried: this.options.hurried }, { ...limits, onReply });
+        child.ask({ type: 'survey', runFollows: this.options.runFollows }, { ...limits, onReply });
         void child.ending.then(resolve);
       });
 

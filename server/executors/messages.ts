@@ -8,7 +8,7 @@ import type { Missing } from '../../labs/run/target';
 
 /** A child ends after one phase. After a survey it waits, for a phase or for the end of its input. A whole `run` is for a cluster's agent. */
 export type ToChild =
-  | { type: 'survey'; hurried?: boolean }
+  | { type: 'survey'; runFollows?: boolean }
   | { type: 'phase'; request: PhaseRequest }
   | { type: 'run'; request: ExperimentRequest };
 

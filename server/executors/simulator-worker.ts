@@ -6,7 +6,7 @@ import { simulatorExecutor } from '../../labs/run/simulate';
 import type { Reply } from './messages';
 
 /** Samples only animate a chart, and a simulated run is over before more than this could be seen. */
-const MOST_SAMPLES = 300;
+const MAX_SAMPLES = 300;
 
 const send = (reply: Reply) => parentPort?.postMessage(reply);
 
@@ -14,7 +14,7 @@ async function simulatePhase(request: PhaseRequest): Promise<void> {
   let samples = 0;
   function emit(event: Progress): void {
     if (event.type === 'sample') samples++;
-    if (event.type !== 'sample' || samples <= MOST_SAMPLES) send(event);
+    if (event.type !== 'sample' || samples <= MAX_SAMPLES) send(event);
   }
   send({ type: 'end', ending: await simulatorExecutor().execute(request, { emit }) });
 }

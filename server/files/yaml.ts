@@ -5,7 +5,7 @@ import { describeIssue, tryParse } from '../../labs/basics/schemas';
 import { ContentError } from './read-text';
 import { savedParse } from './saved-parses';
 
-const MOST_PROBLEMS = 10;
+const MAX_PROBLEMS = 10;
 
 /** Where an issue's path leads, or as near as the document gets: a missing key points at its parent. */
 function offsetOf(document: Document, issue: z.core.$ZodIssue): number {
@@ -39,7 +39,7 @@ export function parseYaml<Schema extends z.ZodType>(
   const fail = (problems: [offset: number, cause: string][]) =>
     new ContentError(
       problems
-        .slice(0, MOST_PROBLEMS)
+        .slice(0, MAX_PROBLEMS)
         .map(([offset, cause]) => `${file}:${lineCounter.linePos(offset).line + firstLine - 1}: ${cause}`),
     );
   if (document.errors.length > 0) throw fail(document.errors.map(({ pos, message }) => [pos[0], message]));

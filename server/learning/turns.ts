@@ -1,11 +1,11 @@
 import { InputError } from '../../labs/basics/errors';
 
-/** In one line, counting the task that is under way. A page has only a few requests out at once. */
-export const MAX_IN_LINE = 8;
+/** The most tasks of one key, counting the task that is under way. A page has only a few requests out at once. */
+export const MAX_BACKLOG = 8;
 
-interface Line {
+interface Backlog {
   length: number;
-  /** Resolves, and never rejects, when the last task in the line has ended. */
+  /** Resolves, and never rejects, when the last task in the backlog has ended. */
   end: Promise<void>;
 }
 
@@ -16,8 +16,8 @@ export const serverIsStopping = () =>
 
 /** Tasks of the same key go one at a time, in the order that they came. Those of different keys do not wait. */
 export class Turns {
-  /** A key has a line only while it has a task. */
-  private readonly lines = new Map<string, Line>();
+  /** A key has a backlog only while it has a task. */
+  private readonly backlogs = new Map<string, Backlog>();
   private closed = false;
 
   get isClosed(): boolean {
@@ -25,32 +25,32 @@ export class Turns {
   }
 
   async take<Value>(key: string, task: () => Promise<Value>): Promise<Value> {
-    const line = this.lines.get(key) ?? { length: 0, end: Promise.resolve() };
-    if (line.length >= MAX_IN_LINE) {
+    const backlog = this.backlogs.get(key) ?? { length: 0, end: Promise.resolve() };
+    if (backlog.length >= MAX_BACKLOG) {
       throw new InputError(
         'too-many-requests',
         'Your earlier answers in this lesson are still being marked. Wait for them.',
       );
     }
 
-    const turn = line.end.then(() => {
+    const turn = backlog.end.then(() => {
       if (this.closed) throw serverIsStopping();
       return task();
     });
-    line.length++;
-    line.end = turn.then(ignore, ignore);
-    this.lines.set(key, line);
+    backlog.length++;
+    backlog.end = turn.then(ignore, ignore);
+    this.backlogs.set(key, backlog);
     try {
       return await turn;
     } finally {
-      line.length--;
-      if (line.length === 0) this.lines.delete(key);
+      backlog.length--;
+      if (backlog.length === 0) this.backlogs.delete(key);
     }
   }
 
   /** Refuses every task that has not started, and resolves when those that have are over. */
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all([...this.lines.values()].map(({ end }) => end));
+    await Promise.all([...this.backlogs.values()].map(({ end }) => end));
   }
 }

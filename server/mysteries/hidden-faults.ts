@@ -1,17 +1,17 @@
 import { at } from '../../labs/basics/lists';
 import type { Machine } from '../../labs/machine/schema';
-import type { Finding } from '../../labs/result/result';
+import type { FindingCode } from '../../labs/result/finding-codes';
 import type { Picker } from './picker';
 
 interface HiddenFault {
   /** As the learner sees it among the choices. */
   cause: string;
   /** The finding that names it. */
-  code: Finding['code'];
+  code: FindingCode;
   on: 'gpu' | 'switch';
   complaint: string;
   evidence: string;
-  plant(machine: Machine, part: string, pick: Picker): unknown;
+  plant(machine: Machine, part: string, pick: Picker): void;
 }
 
 const SLOW = 'Jobs on this machine take longer than on its twin, though every answer is right.';
@@ -28,7 +28,9 @@ export const HIDDEN_FAULTS: Record<string, HiddenFault> = {
     complaint: SLOW,
     evidence:
       'Under load its link has fewer than sixteen lanes, and its copies are slower by just that factor.',
-    plant: (machine, part, pick) => (linkOf(machine, part).width = pick([2, 4, 8])),
+    plant(machine, part, pick) {
+      linkOf(machine, part).width = pick([2, 4, 8]);
+    },
   },
   'old-generation': {
     cause: 'A link is stuck at an older generation',
@@ -36,7 +38,9 @@ export const HIDDEN_FAULTS: Record<string, HiddenFault> = {
     on: 'gpu',
     complaint: SLOW,
     evidence: "It has all of its lanes, but even under load they run slower than its neighbours'.",
-    plant: (machine, part, pick) => (linkOf(machine, part).generation -= pick([1, 2])),
+    plant(machine, part, pick) {
+      linkOf(machine, part).generation -= pick([1, 2]);
+    },
   },
   resending: {
     cause: 'A link looks right, but keeps resending packets',
@@ -44,7 +48,7 @@ export const HIDDEN_FAULTS: Record<string, HiddenFault> = {
     on: 'gpu',
     complaint: SLOW,
     evidence: 'Its link reads as it should, and still its copies reach a small share of the ceiling.',
-    plant: (machine, at, pick) => machine.faults.push({ effect: 'slow', at, rate: pick([2, 3, 5]) }),
+    plant: (machine, part, pick) => machine.faults.push({ effect: 'slow', at: part, rate: pick([2, 3, 5]) }),
   },
   'stuck-clock': {
     cause: "A GPU's clock is being held down",
@@ -52,10 +56,10 @@ export const HIDDEN_FAULTS: Record<string, HiddenFault> = {
     on: 'gpu',
     complaint: SLOW,
     evidence: 'Its copies are fine. Its arithmetic is slow, and the sensors show a low clock.',
-    plant: (machine, at, pick) =>
+    plant: (machine, part, pick) =>
       machine.faults.push({
         effect: 'clock-cap',
-        at,
+        at: part,
         clock: pick([345, 480, 600]),
         reason: pick(['heat', 'power-brake']),
       }),
@@ -67,7 +71,8 @@ export const HIDDEN_FAULTS: Record<string, HiddenFault> = {
     complaint: SLOW,
     evidence:
       'Its link and its clock are fine, but it computes slowly, and another process has a context on it.',
-    plant: (machine, at, pick) => machine.faults.push({ effect: 'busy', at, share: pick([0.5, 0.7]) }),
+    plant: (machine, part, pick) =>
+      machine.faults.push({ effect: 'busy', at: part, share: pick([0.5, 0.7]) }),
   },
   'flipped-bits': {
     cause: 'One GPU spoils whatever goes in or out',
@@ -76,7 +81,7 @@ export const HIDDEN_FAULTS: Record<string, HiddenFault> = {
     complaint: WRONG,
     evidence:
       'Even its copies to and from the host arrive with a flipped bit, so peer access is not to blame.',
-    plant: (machine, at) => machine.faults.push({ effect: 'flip-bit', at }),
+    plant: (machine, part) => machine.faults.push({ effect: 'flip-bit', at: part }),
   },
   'bad-switch': {
     cause: 'A switch spoils peer traffic',
@@ -85,11 +90,11 @@ export const HIDDEN_FAULTS: Record<string, HiddenFault> = {
     complaint: WRONG,
     evidence:
       'Each GPU is fine by itself and through the host. Only traffic that turns round in this switch arrives wrong.',
-    plant(machine, at, pick) {
+    plant(machine, part, pick) {
       const effect = pick(['drop', 'zero', 'nan', 'stale', 'shift'] as const);
       machine.faults.push({
         effect,
-        at,
+        at: part,
         traffic: 'peer',
         path: pick([undefined, 'engine', 'kernel']),
         operation: pick([undefined, 'read', 'write']),
@@ -102,6 +107,6 @@ export const HIDDEN_FAULTS: Record<string, HiddenFault> = {
     on: 'switch',
     complaint: WRONG,
     evidence: 'Each GPU is fine by itself. Only the pairs whose traffic turns round in this switch hang.',
-    plant: (machine, at) => machine.faults.push({ effect: 'stall', at, traffic: 'peer' }),
+    plant: (machine, part) => machine.faults.push({ effect: 'stall', at: part, traffic: 'peer' }),
   },
 };

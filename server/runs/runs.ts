@@ -20,7 +20,8 @@ const INTERRUPTED = { status: 'failed', reason: 'The server stopped before this 
 /** A simulation that ended in one of these would end in it again. */
 const REPEATABLE: Status[] = ['ok', 'corrupt', 'hung'];
 
-type Exercise = RunRequest['exercise'];
+/** The step that a run counts as. Requests call it `exercise`. */
+type LessonStep = RunRequest['exercise'];
 
 const shareKeyOf = ({ experiment, params, machine, machineId, changes, source, risk }: PlannedRun) =>
   createHash('sha256')
@@ -47,15 +48,15 @@ export class Runs {
   }
 
   /** Gives the id that the learner can follow the run by. */
-  start(learner: string, run: PlannedRun, exercise?: Exercise): string {
+  start(learner: string, run: PlannedRun, step?: LessonStep): string {
     const queue = this.queueFor(run);
     this.checkRoomFor(learner, queue);
 
     const shareKey = this.inClass ? shareKeyOf(run) : undefined;
     const remembered = shareKey && this.simulated.get(shareKey);
-    if (remembered) return this.keep(learner, remembered, exercise);
+    if (remembered) return this.keep(learner, remembered, step);
 
-    const id = this.reserve(learner, run, exercise);
+    const id = this.reserve(learner, run, step);
     const queued = this.equalRunIn(queue, shareKey) ?? this.enqueue(run, 'last', shareKey);
     this.issueTicket(id, learner, queued);
     queue.advance();
@@ -63,9 +64,9 @@ export class Runs {
   }
 
   /** One run, ahead of the queue, that counts as each learner's own. */
-  startForAll(learners: string[], run: PlannedRun, exercise: Exercise): void {
+  startForAll(learners: string[], run: PlannedRun, step: LessonStep): void {
     const reserved = this.store.transaction(() =>
-      learners.map((learner) => ({ learner, id: this.reserve(learner, run, exercise) })),
+      learners.map((learner) => ({ learner, id: this.reserve(learner, run, step) })),
     );
     const queued = this.enqueue(run, 'first');
     for (const { id, learner } of reserved) this.issueTicket(id, learner, queued);
@@ -82,9 +83,9 @@ export class Runs {
   }
 
   /** Files a result that was made elsewhere. */
-  keep(learner: string, result: Result, exercise?: Exercise): string {
+  keep(learner: string, result: Result, step?: LessonStep): string {
     const id = randomUUID();
-    this.store.add(id, learner, result, exercise);
+    this.store.add(id, learner, result, step);
     return id;
   }
 
@@ -175,8 +176,8 @@ export class Runs {
   }
 
   /** Stores a failure first, so that it stands as the result if the server dies before there is a real one. */
-  private reserve(learner: string, run: PlannedRun, exercise: Exercise): string {
-    return this.keep(learner, assemble(run, INTERRUPTED), exercise);
+  private reserve(learner: string, run: PlannedRun, step: LessonStep): string {
+    return this.keep(learner, assemble(run, INTERRUPTED), step);
   }
 
   private enqueue(run: PlannedRun, where: 'first' | 'last', shareKey?: string): QueuedRun {

@@ -109,7 +109,7 @@ describe.skipIf(process.platform === 'win32')('discovery', () => {
       { number: 2, socket: 1, cpus: 16 },
     ]);
     expect(machine.system.iommu).toBe('translating');
-    expect(new Topology(machine).hostRoute(1).narrowest).toMatchObject({ id: 'switch0', link: { width: 8 } });
+    expect(new Topology(machine).hostRoute(1).narrowest).toMatchObject({ id: 'switch0', pcie: { width: 8 } });
   });
 
   it('believes nothing of a virtual machine’s flat tree, and takes the links from NVML', async () => {

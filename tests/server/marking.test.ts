@@ -3,7 +3,7 @@ import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { INSTRUCTOR } from '../../server/class/roster';
 import { startServer } from '../../server/http/listen';
 import { MAX_ATTEMPTS } from '../../server/learning/limits';
-import { MAX_IN_LINE } from '../../server/learning/turns';
+import { MAX_BACKLOG } from '../../server/learning/turns';
 import { folderOf, lessonText } from '../support/content';
 import { client, scratchFolder } from '../support/lab';
 import { builtIn } from '../support/machines';
@@ -33,7 +33,7 @@ const answer = (id, response = 'latest', member = instructor) =>
 const saveDraft = (id, text) => instructor.send('PUT', `/lessons/mine/${id}/draft`, { text });
 const storedWork = async () => (await instructor.send('GET', '/lessons/mine')).body.work;
 const verdictsOf = (work, id) => work.attempts[id]?.map(({ verdict }) => verdict);
-const linesInUse = () => [...server.services.marker.turns.lines.values()];
+const backlogs = () => [...server.services.marker.turns.backlogs.values()];
 
 /** Sends each request once the one before it has reached the server. The first waits in the paused queue. */
 async function sendWhilePaused(...requests) {
@@ -41,7 +41,7 @@ async function sendWhilePaused(...requests) {
   const replies = [];
   for (const send of requests) {
     replies.push(send());
-    await expect.poll(linesInUse, { timeout: 20_000 }).toMatchObject([{ length: replies.length }]);
+    await expect.poll(backlogs, { timeout: 20_000 }).toMatchObject([{ length: replies.length }]);
   }
   await expect.poll(() => simulatorQueue.waiting.length, { timeout: 20_000 }).toBe(1);
   return replies;
@@ -61,7 +61,7 @@ describe('marking', () => {
     await saveDraft('hard', MACHINE);
   });
   afterEach(async () => {
-    const left = linesInUse();
+    const left = backlogs();
     await server.close();
     expect(left).toEqual([]);
   });
@@ -130,14 +130,14 @@ describe('marking', () => {
   });
 
   it('refuses more than may wait, and takes answers again afterwards', async () => {
-    const quickAnswers = Array(MAX_IN_LINE - 1).fill(() => answer('quick', 1));
+    const quickAnswers = Array(MAX_BACKLOG - 1).fill(() => answer('quick', 1));
     const replies = await sendWhilePaused(() => answer('easy'), ...quickAnswers);
     expect(await answer('quick', 1)).toMatchObject({
       status: 429,
       body: { error: { code: 'too-many-requests' } },
     });
     await resume(replies);
-    expect((await answer('quick', 1)).body.attempts.quick).toHaveLength(MAX_IN_LINE);
+    expect((await answer('quick', 1)).body.attempts.quick).toHaveLength(MAX_BACKLOG);
   });
 
   it('records no attempt when the server stops first', async () => {

@@ -6,7 +6,7 @@ import type { LiveRun } from './live-run';
 import { startRun } from './start-run';
 import { tracked } from './tracked';
 
-export const MOST_COMPARED = 6;
+export const MAX_COMPARED = 6;
 
 /** Free runs: the one under way, the history, and the runs that are ticked for a closer look. */
 class Bench {

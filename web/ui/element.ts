@@ -13,7 +13,7 @@ export class LabElement extends SignalWatcher(LitElement) {
   private acting = false;
 
   /** For a failure outside `act`, such as that of cancelling what `act` is still waiting for. */
-  protected readonly complain = (error: unknown) => (this.problem = messageOf(error));
+  protected readonly showProblem = (error: unknown) => (this.problem = messageOf(error));
 
   protected override createRenderRoot(): HTMLElement {
     return this;

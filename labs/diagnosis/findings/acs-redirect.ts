@@ -5,7 +5,7 @@ import { defineFinding } from '../definition/finding';
 import { observationsOf } from '../definition/observations';
 import { gpuList } from '../definition/phrases';
 
-const MOST_PORTS_NAMED = 4;
+const MAX_PORTS_NAMED = 4;
 
 export default defineFinding({
   advice: {
@@ -38,7 +38,7 @@ export default defineFinding({
     if (ports.length === 0) return [];
 
     const howMany = ports.length === 1 ? 'a port' : `${ports.length} ports`;
-    const addresses = ports.flatMap(({ address }) => address ?? []).slice(0, MOST_PORTS_NAMED);
+    const addresses = ports.flatMap(({ address }) => address ?? []).slice(0, MAX_PORTS_NAMED);
     const which = addresses.length > 0 ? ` (${addresses.join(', ')})` : '';
     const message = `ACSCtl shows redirection on ${howMany}${which}. If GPUs share a switch with such ports, their traffic goes by way of the CPU.`;
     return [{ code: 'acs-redirect', severity: 'warning', message }];

@@ -1,7 +1,7 @@
 // Low rates. The two codes share a file because a busy GPU is slow for that reason, and its rates are not judged.
 import { at } from '../../basics/lists';
 import { formatQuantity, formatRate, MiB } from '../../basics/units';
-import { linkCeiling, linkName } from '../../machine/pcie';
+import { linkCeiling, pcieName } from '../../machine/pcie';
 import type { Machine } from '../../machine/schema';
 import { gpuId } from '../../machine/topology';
 import type { Measurement, Result } from '../../result/result';
@@ -116,7 +116,7 @@ export default defineFinding({
     const linksAre = gpus.every(({ link }) => link) ? 'links are' : 'usual link is';
     return [...bestRateByFormat(measurements)].flatMap(([format, rate]) => {
       if (rate >= LEAST_SHARE_IN_PASTE * ceiling) return [];
-      const message = `The best large transfer in ${format} is ${formatRate(rate)}. These GPUs' ${linksAre} PCIe ${linkName(narrowest)}, with a ceiling of ${formatRate(ceiling)}.`;
+      const message = `The best large transfer in ${format} is ${formatRate(rate)}. These GPUs' ${linksAre} PCIe ${pcieName(narrowest)}, with a ceiling of ${formatRate(ceiling)}.`;
       return [{ code: 'below-expected', severity: 'warning', message }];
     });
   },

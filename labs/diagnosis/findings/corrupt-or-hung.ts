@@ -11,7 +11,7 @@ import { CAUSES } from '../definition/phrases';
 type Code = 'corrupt-transfer' | 'hang';
 type Pair = [number, number];
 
-const MOST_PAIRS_NAMED = 6;
+const MAX_PAIRS_NAMED = 6;
 
 const PEER_ADVICE = {
   causes: [CAUSES.iommu, CAUSES.acs, CAUSES.driver, CAUSES.firmware],
@@ -166,6 +166,6 @@ function uniquePairs(pairs: Pair[]): Pair[] {
 }
 
 function pairList(pairs: Pair[]): string {
-  const named = pairs.slice(0, MOST_PAIRS_NAMED).map((pair) => pair.join('–'));
-  return named.join(', ') + (pairs.length > MOST_PAIRS_NAMED ? ' and more' : '');
+  const named = pairs.slice(0, MAX_PAIRS_NAMED).map((pair) => pair.join('–'));
+  return named.join(', ') + (pairs.length > MAX_PAIRS_NAMED ? ' and more' : '');
 }

@@ -2,7 +2,7 @@
 import { formatRate } from '../../basics/units';
 import { allGpus } from '../../machine/abilities';
 import { isNarrowerThanDevice, isSlowerThanDevice } from '../../machine/link-limits';
-import { linkCeiling, linkName } from '../../machine/pcie';
+import { linkCeiling, pcieName } from '../../machine/pcie';
 import type { PcieLink } from '../../machine/schema';
 import type { Link, Topology } from '../../machine/topology';
 import type { Severity } from '../../result/result';
@@ -26,7 +26,7 @@ function compareWithSlot(
 
 /** `subjectAndVerb` opens each message, as in "The GPU at 0000:03:00.0 can run". */
 function narrowOrSlow(subjectAndVerb: string, link: PcieLink): LinkFinding[] {
-  const state = `${subjectAndVerb} at PCIe ${linkName(link)} (${formatRate(linkCeiling(link))})`;
+  const state = `${subjectAndVerb} at PCIe ${pcieName(link)} (${formatRate(linkCeiling(link))})`;
   const findings: LinkFinding[] = [];
   if (isNarrowerThanDevice(link)) {
     const hint = 'A loose card or a bad riser loses lanes.';
@@ -56,7 +56,7 @@ function judgePastedLink(device: string, link: PcieLink): LinkFinding[] {
     if (finding.severity === 'fault') finding.severity = 'warning';
   }
   if (link.idleGeneration) {
-    const atRest = linkName({ generation: link.idleGeneration, width: link.width });
+    const atRest = pcieName({ generation: link.idleGeneration, width: link.width });
     const message = `${device} was read at PCIe ${atRest}, and can do generation ${link.generation}. That is normal at rest.`;
     findings.push({ code: 'idle-link', severity: 'info', message });
   }

@@ -19,7 +19,7 @@ const ROOT = /(?:^|[-+\\])-?\[([\da-f]{4,8}):([\da-f]{2})\]-/;
 const ENTRY =
   /([+\\-])-([\da-f]{2})\.([0-7])(?:-\[(?:[\da-f]{4}:)?([\da-f]{2})(?:-([\da-f]{2}))?\]| (.{1,200}))/g;
 const LAST_BUS = 255;
-const MOST_DEPTH = 32;
+const MAX_DEPTH = 32;
 
 interface Root {
   domain: number;
@@ -68,7 +68,7 @@ class OpenBuses {
   /** Gives the bus that an entry is on. `parent` is the root or bridge before it on its line, if there is one. */
   busOf(entry: Entry, parent?: BusRange): number | undefined {
     if (parent) {
-      if (entry.connector === '+') this.buses = [...this.buses.slice(-MOST_DEPTH), parent];
+      if (entry.connector === '+') this.buses = [...this.buses.slice(-MAX_DEPTH), parent];
       return parent.first;
     }
     // Lines may have been filtered out, and a bridge's own numbers show which lists have ended unseen.

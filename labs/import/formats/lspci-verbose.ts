@@ -20,8 +20,8 @@ import {
 
 const HEADING =
   /(?:^| )(?:([\da-f]{4,8}):)?([\da-f]{2}):([\da-f]{2})\.([0-7]) ([A-Za-z3][^:]{0,60}): (.{1,200})/;
-const MOST_DEVICES = 8192;
-const MOST_UNNAMED_DEVICES = 16;
+const MAX_DEVICES = 8192;
+const MAX_UNNAMED_DEVICES = 16;
 
 /** Everything is optional, since grep may have dropped any line, the heading included. */
 interface Device {
@@ -87,7 +87,7 @@ function readField(device: Device, field: Field, text: string): void {
 function readDevices(lines: string[]): Device[] {
   const devices: Device[] = [];
   for (const [index, line] of lines.entries()) {
-    if (devices.length > MOST_DEVICES) break;
+    if (devices.length > MAX_DEVICES) break;
     const heading = headingIn(line);
     if (heading) devices.push(heading);
     const field = fieldIn(line);
@@ -151,7 +151,7 @@ function observe(devices: Device[], gpus: ParsedGpu[]): Observation[] {
   for (const { address, link } of gpus) {
     if (link) observations.push({ kind: 'link', gpuAddress: address, link });
   }
-  const unnamed = devices.filter(({ address }) => !address).slice(0, MOST_UNNAMED_DEVICES);
+  const unnamed = devices.filter(({ address }) => !address).slice(0, MAX_UNNAMED_DEVICES);
   for (const device of unnamed) {
     const link = linkOf(device);
     if (link) observations.push({ kind: 'link', link });

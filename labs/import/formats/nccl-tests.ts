@@ -4,7 +4,7 @@ import { formatBytes } from '../../basics/units';
 import type { Observation } from '../../diagnosis/definition/observations';
 import type { Measurement } from '../../result/result';
 import { checkGpuCount, withUnlistedGpus } from '../parsing/gpus';
-import { checkedMeasurement, MOST_MEASUREMENTS } from '../parsing/measurements';
+import { checkedMeasurement, MAX_MEASUREMENTS } from '../parsing/measurements';
 import type { Format, ParsedGpu, ParsedOutput } from '../parsing/parsed-output';
 import { pciAddress } from '../parsing/pci';
 
@@ -63,7 +63,7 @@ function bandwidthsOf(size: number, place: 'out of place' | 'in place', figures:
 function readMeasurements(lines: string[]): Measurement[] {
   const measurements: Measurement[] = [];
   for (const line of lines) {
-    if (measurements.length > MOST_MEASUREMENTS) break;
+    if (measurements.length > MAX_MEASUREMENTS) break;
     const [, size, rest] = ROW.exec(line) ?? [];
     if (!rest) continue;
     const numbers = rest.split(' ').map(Number);

@@ -8,8 +8,8 @@ import { checkGpuCount } from '../parsing/gpus';
 import type { Format, PairClass, ParsedGpu, ParsedOutput, ParsedSwitch } from '../parsing/parsed-output';
 import { linkStateOf, pciAddress } from '../parsing/pci';
 
-const MOST_CHARACTERS = 500_000;
-const MOST_NVLINKS = 64;
+const MAX_CHARACTERS = 500_000;
+const MAX_NVLINKS = 64;
 const NVIDIA_VENDOR = '0x10de';
 const DISPLAY_CLASS = /^0x03/;
 const NVSWITCH_CLASS = /^0x068/;
@@ -76,7 +76,7 @@ const cudaNumberOf = ({ pci }: GpuEntry) => pci.gpu?.[0]?.$?.dev;
 function nvlinksOf({ pci }: GpuEntry): { count: number; toSwitch: boolean; target?: string }[] {
   return (pci.gpu?.[0]?.nvlink ?? [])
     .map((nvlink) => ({
-      count: Math.min(MOST_NVLINKS, Math.floor(Number(nvlink.$?.count))),
+      count: Math.min(MAX_NVLINKS, Math.floor(Number(nvlink.$?.count))),
       toSwitch: NVSWITCH_CLASS.test(nvlink.$?.tclass ?? ''),
       target: addressOf(nvlink.$?.target),
     }))
@@ -93,7 +93,7 @@ function parsedGpuOf(entry: GpuEntry): ParsedGpu {
     address,
     link: linkOf(pci),
     computeCapability: computeCapability >= 1 && computeCapability < 99 ? computeCapability : undefined,
-    nvswitchLinks: Math.min(MOST_NVLINKS, sum(toSwitches.map(({ count }) => count))) || undefined,
+    nvswitchLinks: Math.min(MAX_NVLINKS, sum(toSwitches.map(({ count }) => count))) || undefined,
   };
 }
 
@@ -138,7 +138,7 @@ function read(lines: string[]): ParsedOutput[] {
   if (start < 0) return [];
   const end = text.indexOf('</system>', start);
   if (end < 0) throw cutOff('The NCCL topology file has no </system>, so it');
-  if (end - start > MOST_CHARACTERS)
+  if (end - start > MAX_CHARACTERS)
     throw new InputError(
       'too-large',
       'The NCCL topology file is over 500,000 characters, which is the limit.',

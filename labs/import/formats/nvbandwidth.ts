@@ -5,7 +5,7 @@ import { pairsOf } from '../../machine/path-classes';
 import type { Labels, Measurement } from '../../result/result';
 import { cutOff } from '../parsing/errors';
 import { checkGpuCount, recordGpu, withUnlistedGpus } from '../parsing/gpus';
-import { MOST_MEASUREMENTS } from '../parsing/measurements';
+import { MAX_MEASUREMENTS } from '../parsing/measurements';
 import type { Format, ParsedGpu, ParsedOutput, PeerClaim } from '../parsing/parsed-output';
 import { pciAddress } from '../parsing/pci';
 
@@ -104,7 +104,7 @@ function read(lines: string[]): ParsedOutput[] {
     if (line.includes(MISMATCH)) failedTest ??= test;
 
     const heading = headingIn(line, test);
-    if (!heading || measurements.length > MOST_MEASUREMENTS) continue;
+    if (!heading || measurements.length > MAX_MEASUREMENTS) continue;
     const matrix = matrixUnder(lines, index, heading);
     gpuCount = Math.max(gpuCount, ...matrix.map((row) => row.length));
     measurements.push(...measurementsOf(test, heading, matrix));

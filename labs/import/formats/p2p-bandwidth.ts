@@ -3,7 +3,7 @@ import { range } from '../../basics/lists';
 import type { Measurement } from '../../result/result';
 import { cutOff } from '../parsing/errors';
 import { checkGpuCount, recordGpu, withUnlistedGpus } from '../parsing/gpus';
-import { MOST_MEASUREMENTS } from '../parsing/measurements';
+import { MAX_MEASUREMENTS } from '../parsing/measurements';
 import type { Format, ParsedGpu, ParsedOutput, PeerClaim } from '../parsing/parsed-output';
 import { pciAddress } from '../parsing/pci';
 
@@ -13,7 +13,7 @@ const CLAIM = /Device=(\d{1,2}) (CAN|CANNOT) Access Peer Device=(\d{1,2})/g;
 const HEADING =
   /(?:(Uni|Bi)directional )?P2P=(Disabled|Enabled) (Bandwidth|Latency)(?: \(P2P (Writes|Reads)\))?|P2P Connectivity Matrix/;
 const COLUMNS = /^(?:D\\{0,2}D|GPU)((?: \d{1,2})+)$/;
-const MOST_LINES_TO_COLUMNS = 5;
+const MAX_LINES_TO_COLUMNS = 5;
 
 /** What a matrix holds, by its heading. */
 interface Heading {
@@ -59,7 +59,7 @@ const numbersIn = (line: string) => (line.match(/\d{1,9}\.\d\d|\d{1,9}/g) ?? [])
 /** Rows may have been wrapped, so this counts numbers and not lines. */
 function matrixUnder(lines: string[], headingIndex: number): number[][] {
   const title = `The matrix "${lines[headingIndex]?.slice(0, 80)}"`;
-  const columnsIndex = range(MOST_LINES_TO_COLUMNS)
+  const columnsIndex = range(MAX_LINES_TO_COLUMNS)
     .map((offset) => headingIndex + 1 + offset)
     .find((index) => COLUMNS.test(lines[index]?.slice(0, 400) ?? ''));
   if (columnsIndex === undefined) throw cutOff(title);
@@ -117,7 +117,7 @@ function read(lines: string[]): ParsedOutput[] {
     const matrix = matrixUnder(lines, index);
     gpuCount = Math.max(gpuCount, matrix.length);
     for (const cell of cellsBetweenGpus(matrix)) {
-      if (measurements.length > MOST_MEASUREMENTS) break;
+      if (measurements.length > MAX_MEASUREMENTS) break;
       if (heading.name === 'connectivity')
         claims.push({ from: cell.from, to: cell.to, canAccess: cell.value === 1 });
       else measurements.push(measurementOf(heading, cell));

@@ -17,8 +17,8 @@ const PEER_STATUSES: Record<string, Refusal | 'ok'> = {
 };
 const CPU_LIST = /^\d[\d,-]*$/;
 
-const MOST_WORDS_IN_HEADER = 160;
-const MOST_WORDS_AFTER_CELLS = 8;
+const MAX_WORDS_IN_HEADER = 160;
+const MAX_WORDS_AFTER_CELLS = 8;
 
 interface Row {
   cells: string[];
@@ -43,7 +43,7 @@ function readRows(words: string[], start: number): { rows: Row[]; end: number } 
     index = firstCell;
     while (isCell(words[index])) index++;
 
-    const following = words.slice(index, index + MOST_WORDS_AFTER_CELLS);
+    const following = words.slice(index, index + MAX_WORDS_AFTER_CELLS);
     const affinity = CPU_LIST.test(following[0] ?? '') ? following[0] : undefined;
     rows.push({ cells: words.slice(firstCell, index), affinity });
     checkGpuCount(rows.length);
@@ -119,7 +119,7 @@ function read(lines: string[]): ParsedOutput[] {
       continue;
     }
     const { rows, end } = readRows(words, index);
-    const wordsBefore = words.slice(Math.max(previousEnd, index - MOST_WORDS_IN_HEADER), index);
+    const wordsBefore = words.slice(Math.max(previousEnd, index - MAX_WORDS_IN_HEADER), index);
     outputs.push(parseMatrix(rows, wordsBefore));
     previousEnd = end;
     index = end;

@@ -5,11 +5,11 @@ import { contradiction } from './errors';
 import type { ParsedGpu } from './parsed-output';
 
 /** More than the lab can draw or simulate, but not so many that a hostile paste could make much work. */
-const MOST_GPUS = 64;
+const MAX_GPUS = 64;
 
 export function checkGpuCount(count: number): void {
-  if (count > MOST_GPUS)
-    throw new InputError('too-large', `The text shows more than ${MOST_GPUS} GPUs, which is the limit.`);
+  if (count > MAX_GPUS)
+    throw new InputError('too-large', `The text shows more than ${MAX_GPUS} GPUs, which is the limit.`);
 }
 
 /** Records what a line says of a numbered GPU. The same line twice is harmless, and two that differ are not. */

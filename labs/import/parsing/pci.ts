@@ -4,7 +4,7 @@ import { generationOf, LINK_WIDTHS, type LinkState } from '../../machine/pcie';
 import type { PcieLink } from '../../machine/schema';
 import type { ParsedSwitch } from './parsed-output';
 
-const MOST_BRIDGES = 4096;
+const MAX_BRIDGES = 4096;
 
 export const parseHex = (digits: string) => parseInt(digits, 16);
 
@@ -47,10 +47,10 @@ export interface Bridge extends BusRange {
 }
 
 export function checkBridgeCount(count: number): void {
-  if (count > MOST_BRIDGES)
+  if (count > MAX_BRIDGES)
     throw new InputError(
       'too-large',
-      `The text shows more than ${MOST_BRIDGES} PCI bridges, which is the limit.`,
+      `The text shows more than ${MAX_BRIDGES} PCI bridges, which is the limit.`,
     );
 }
 

@@ -5,7 +5,7 @@ import type { RunSummary } from '../../../labs/api';
 import { describeSource } from '../../../labs/result/describe';
 import type { Result } from '../../../labs/result/result';
 import type { RunRequest } from '../../../labs/run/request';
-import { bench, MOST_COMPARED } from '../../state/bench';
+import { bench, MAX_COMPARED } from '../../state/bench';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
@@ -64,7 +64,7 @@ function mapCard() {
 @customElement('bench-page')
 export class BenchPage extends LabElement {
   private runOrCancel(request: RunRequest): void {
-    if (bench.live) bench.live.cancel().catch(this.complain);
+    if (bench.live) bench.live.cancel().catch(this.showProblem);
     else void this.act(() => bench.run(request));
   }
 
@@ -79,8 +79,8 @@ export class BenchPage extends LabElement {
         <input
           type="checkbox"
           .checked=${live(ticked)}
-          ?disabled=${!ticked && bench.ticked.size >= MOST_COMPARED}
-          @change=${() => bench.toggle(run.id).catch(this.complain)}
+          ?disabled=${!ticked && bench.ticked.size >= MAX_COMPARED}
+          @change=${() => bench.toggle(run.id).catch(this.showProblem)}
         />
         <b>${letter}${title}</b>
         <span class="small">${describeParams(controls, run.params)}</span>
@@ -94,7 +94,7 @@ export class BenchPage extends LabElement {
   private history() {
     if (bench.history.length === 0)
       return html`<p class="small">None yet. Runs from lessons appear here too.</p>`;
-    return html`<p class="small">Tick up to ${MOST_COMPARED} to compare them.</p>
+    return html`<p class="small">Tick up to ${MAX_COMPARED} to compare them.</p>
       <ol>
         ${bench.history.map((run) => this.historyEntry(run))}
       </ol>`;

@@ -27,7 +27,7 @@ export class CheckupPage extends LabElement {
   @state() private changes: string[] = [];
 
   private checkOrCancel(changes: string[]): void {
-    if (checkupState.live) checkupState.live.cancel().catch(this.complain);
+    if (checkupState.live) checkupState.live.cancel().catch(this.showProblem);
     else void this.act(() => checkupState.check(lab.selected, changes, this.full), '#verdict');
   }
 
@@ -93,8 +93,8 @@ export class CheckupPage extends LabElement {
   }
 
   private report() {
-    const { progress, live, pasted } = checkupState;
-    if (progress) return checkupReport(this, progress, live);
+    const { progress, pasted } = checkupState;
+    if (progress) return checkupReport(this, progress, checkupState.live);
     if (!pasted) return nothing;
     return pasteReport(this, pasted, () => this.act(() => lab.add(pasted.text, 'paste')));
   }

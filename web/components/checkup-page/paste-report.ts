@@ -9,15 +9,15 @@ import { figureTable, gpuTable } from './tables';
 import type { Paste } from '../../state/checkup';
 import { findingsMap, saveButtons } from './report-parts';
 
-const MOST_FIGURES = 200;
+const MAX_FIGURES = 200;
 
 function pastedFigures({ measurements }: Imported) {
   const { length } = measurements;
   if (length === 0) return nothing;
-  const cut = length > MOST_FIGURES ? `, the first ${MOST_FIGURES} of ${length}` : '';
+  const cut = length > MAX_FIGURES ? `, the first ${MAX_FIGURES} of ${length}` : '';
   return html`<details>
     <summary>The figures in the text</summary>
-    ${tableView(figureTable(`As the other tools gave them${cut}`, measurements.slice(0, MOST_FIGURES)))}
+    ${tableView(figureTable(`As the other tools gave them${cut}`, measurements.slice(0, MAX_FIGURES)))}
   </details>`;
 }
 

@@ -1,7 +1,7 @@
 import { verdictOf } from '../../../labs/diagnosis/checkup-results';
 import type { JobRow } from '../../../labs/diagnosis/jobs';
 import type { Imported } from '../../../labs/import/imported';
-import { linkName } from '../../../labs/machine/pcie';
+import { pcieName } from '../../../labs/machine/pcie';
 import type { Cell, Table } from '../../../labs/result/result';
 import { figureCell } from '../../../labs/result/tables';
 import type { StartedTest } from '../../state/checkup';
@@ -35,10 +35,10 @@ export const jobTable = (jobs: JobRow[]): Table => ({
 });
 
 export const gpuTable = ({ gpus, links }: Imported): Table => ({
-  title: 'What the text shows of each GPU, and of the way to each other one',
+  title: 'What the text shows of each GPU, and of the route to each other one',
   head: ['GPU', 'Card', 'PCIe', ...gpus.map((_, gpu) => `${gpu}`)],
   rows: gpus.map(({ name, link }, gpu) =>
-    [`${gpu}`, name, link && linkName(link), ...(links[gpu] ?? [])].map((text) => ({ text: text ?? '?' })),
+    [`${gpu}`, name, link && pcieName(link), ...(links[gpu] ?? [])].map((text) => ({ text: text ?? '?' })),
   ),
 });
 

@@ -5,7 +5,7 @@ import type { ClassSettings, Dashboard, QueueEntry } from '../../../labs/api/cla
 import { lab } from '../../state/lab';
 import { settingBox, type Send } from './controls';
 
-const MOST_LISTED = 8;
+const MAX_LISTED = 8;
 
 function gpuBoxes({ gpus }: Dashboard, send: Send) {
   if (gpus.length < 2) return nothing;
@@ -34,9 +34,9 @@ function queueEntry({ id, experiment, state, learners }: QueueEntry, send: Send)
 
 function queueList({ queue }: Dashboard, send: Send) {
   if (queue.length === 0) return html`<p class="small">No run is waiting.</p>`;
-  const unlisted = queue.length - MOST_LISTED;
+  const unlisted = queue.length - MAX_LISTED;
   return html`<ol class="queue">
-      ${queue.slice(0, MOST_LISTED).map((entry) => queueEntry(entry, send))}
+      ${queue.slice(0, MAX_LISTED).map((entry) => queueEntry(entry, send))}
     </ol>
     ${unlisted > 0 ? html`<p class="small">And ${unlisted} more.</p>` : nothing}`;
 }

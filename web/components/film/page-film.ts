@@ -11,7 +11,7 @@ import { addressRanges, timedSteps, type AddressRange, type PageLocation } from 
 import { Film } from './film';
 
 const PAGE_BYTES = 4 * KiB;
-const MOST_SQUARES = 2 ** 17;
+const MAX_SQUARES = 2 ** 17;
 /** The share of the width that each side takes, as in film.css. */
 const PANEL_SHARE = 0.4;
 /** The share of a step that one page takes to cross. */
@@ -49,12 +49,12 @@ export class PageFilm extends Film {
     const steps = timedSteps(history);
     const time = this.progress * at(steps, -1).end;
     const step = steps.find(({ end }) => time < end) ?? at(steps, -1);
-    const pages = Math.ceil((history.bytes ?? MOST_SQUARES * PAGE_BYTES) / PAGE_BYTES);
+    const pages = Math.ceil((history.bytes ?? MAX_SQUARES * PAGE_BYTES) / PAGE_BYTES);
     return {
       time,
       step,
       pages,
-      pagesPerSquare: Math.ceil(pages / MOST_SQUARES),
+      pagesPerSquare: Math.ceil(pages / MAX_SQUARES),
       stepProgress: (time - step.start) / (step.end - step.start || 1),
       ranges: addressRanges(step.before, step.residence),
     };
@@ -65,14 +65,24 @@ export class PageFilm extends Film {
     const squares = Math.ceil(pages / pagesPerSquare);
     const columns = Math.ceil(Math.sqrt(squares));
     const colours = ['--host', '--gpu', '--pcie-bright'].flatMap((token) => this.colour(token));
-    const scene = [...colours, width, height, PANEL_SHARE * width, squares, columns, stepProgress, FLIGHT, 0];
-    const moves = ranges.flatMap(({ top, bottom, was, is }) => [
+    const params = [
+      ...colours,
+      width,
+      height,
+      PANEL_SHARE * width,
+      squares,
+      columns,
+      stepProgress,
+      FLIGHT,
+      0,
+    ];
+    const packedRanges = ranges.flatMap(({ top, bottom, was, is }) => [
       top,
       bottom,
       LOCATION_CODES[was],
       LOCATION_CODES[is],
     ]);
-    return renderer.draw(2 * squares, scene, moves);
+    return renderer.draw(2 * squares, params, packedRanges);
   }
 
   private choose(event: Event): void {

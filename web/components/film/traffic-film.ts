@@ -115,7 +115,7 @@ export class TrafficFilm extends Film {
       return undefined;
     }
     const { width, height, dots, routes } = this.sceneOn(map);
-    const settings = [
+    const params = [
       ...this.colour('--ink'),
       ...this.colour('--fault'),
       width,
@@ -123,7 +123,7 @@ export class TrafficFilm extends Film {
       this.progress,
       JOURNEY,
     ];
-    return renderer.draw(dots.length / 2, settings, dots, routes);
+    return renderer.draw(dots.length / 2, params, dots, routes);
   }
 
   private caption(active: Flow[], fullest?: LinkLoad) {

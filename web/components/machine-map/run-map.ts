@@ -13,7 +13,7 @@ import type { LitRoute } from './lighting';
 import { describeLink } from './words';
 import './run-map.css';
 
-const MOST_LISTED = 4;
+const MAX_LISTED = 4;
 
 type Routed = Measurement & { route: NonNullable<Measurement['route']> };
 
@@ -55,7 +55,7 @@ function narrowestNote(topology: Topology, rows: Routed[]) {
 
 function runCaption(topology: Topology, rows: Routed[], result: Result) {
   return html`
-    ${rows.slice(0, MOST_LISTED).map((row) => routeEntry(topology, row))} ${narrowestNote(topology, rows)}
+    ${rows.slice(0, MAX_LISTED).map((row) => routeEntry(topology, row))} ${narrowestNote(topology, rows)}
     ${rows.length === 0 ? html`<p>The lit links carried this run’s data.</p>` : nothing}
     <p class="row">${sourceBadge(result)}</p>
   `;

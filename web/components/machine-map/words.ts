@@ -1,16 +1,16 @@
 import { formatRate } from '../../../labs/basics/units';
-import { linkName } from '../../../labs/machine/pcie';
+import { pcieName } from '../../../labs/machine/pcie';
 import type { Link, Topology } from '../../../labs/machine/topology';
 
 /** What is written beside a link on the map. */
 export function linkLabel({ kind, pcie, nvlinks }: Link): string {
-  if (kind === 'pcie') return pcie ? linkName(pcie) : 'unknown';
+  if (kind === 'pcie') return pcie ? pcieName(pcie) : 'unknown';
   if (kind === 'nvlink') return `NV${nvlinks}`;
   return kind === 'socket' ? 'socket link' : '';
 }
 
 export function linkKind({ kind, pcie, nvlinks }: Link): string {
-  if (kind === 'pcie') return pcie ? `PCIe ${linkName(pcie)}` : 'PCIe, speed unknown';
+  if (kind === 'pcie') return pcie ? `PCIe ${pcieName(pcie)}` : 'PCIe, speed unknown';
   if (kind === 'nvlink') return `NVLink ×${nvlinks}`;
   return kind === 'socket' ? 'the link between sockets' : 'inside the CPU';
 }

@@ -2,7 +2,7 @@
 import { html } from 'lit';
 import { at } from '../../../labs/basics/lists';
 import { formatBytes, formatRate } from '../../../labs/basics/units';
-import { linkCeiling, linkName } from '../../../labs/machine/pcie';
+import { linkCeiling, pcieName } from '../../../labs/machine/pcie';
 import type { Machine, PcieLink } from '../../../labs/machine/schema';
 import type { Part, Topology } from '../../../labs/machine/topology';
 
@@ -26,9 +26,9 @@ function linkRows(link: PcieLink | undefined): Rows {
   if (!link) return { 'Link under load': undefined };
   const { idleGeneration, maxGeneration: generation, maxWidth: width } = link;
   return {
-    'Link under load': `PCIe ${linkName(link)}, ${formatRate(linkCeiling(link))} each way`,
+    'Link under load': `PCIe ${pcieName(link)}, ${formatRate(linkCeiling(link))} each way`,
     ...(idleGeneration && { 'Link at rest': `generation ${idleGeneration}` }),
-    'The device can do': generation && width && `PCIe ${linkName({ generation, width })}`,
+    'The device can do': generation && width && `PCIe ${pcieName({ generation, width })}`,
   };
 }
 

@@ -65,7 +65,7 @@ export class MysteryPage extends LabElement {
   });
 
   private probeOrCancel(request: RunRequest): void {
-    if (this.live) this.live.cancel().catch(this.complain);
+    if (this.live) this.live.cancel().catch(this.showProblem);
     else void this.act(() => this.probe(request));
   }
 

@@ -28,7 +28,7 @@ import {
 import type { LiveRun } from '../../state/live-run';
 import './run-card.css';
 
-const LOOKS = {
+const VARIANTS = {
   browser: { className: 'webgpu', heading: 'WebGPU, if you wish' },
   optional: { className: 'probe', heading: 'Probe, if you wish' },
   required: { className: '', heading: 'Run' },
@@ -76,53 +76,53 @@ export class RunCard extends LabElement {
   }
 
   /** Where the button sends the run. */
-  private choice(): MachineChoice {
+  private machineChoice(): MachineChoice {
     const { experiment, params } = this;
     const fixed = this.block.fixed || experiment.browser;
-    return chooseMachine({ experiment, params, fixed }, lab.selected, this.fallback());
+    return chooseMachine({ experiment, params, fixed }, lab.selected, this.fallbackMachine());
   }
 
-  private choiceOn(machine: MachineInfo, params: Record<string, unknown>): MachineChoice {
+  private machineChoiceOn(machine: MachineInfo, params: Record<string, unknown>): MachineChoice {
     return chooseMachine({ experiment: this.experiment, params }, machine);
   }
 
   /** Why the run is not on the learner's own GPUs, where it might have been. */
-  private whyNotLive({ target, obstacle }: MachineChoice): string | undefined {
+  private whyNotOnOwnGpus({ target, obstacle }: MachineChoice): string | undefined {
     if (this.block.fixed) return undefined;
     return obstacle ?? (target.source === 'simulated' ? lab.list.missing?.problem : undefined);
   }
 
-  private fallback(): MachineInfo {
+  private fallbackMachine(): MachineInfo {
     return lab.machine(this.block.fallback) ?? lab.selected;
   }
 
   /** A guess was about the lesson's own parameters, and says nothing of a run with others. */
-  private guessFor(params: Record<string, unknown>, target = this.choice().target): Guess | undefined {
+  private guessFor(params: Record<string, unknown>, target = this.machineChoice().target): Guess | undefined {
     const { lesson, work } = this.study;
     const predict = blocksOf(lesson.blocks, 'predict').find(({ fact }) => fact.of === this.block.id);
     const value = predict && work.guesses[predict.id];
     if (!predict || value === undefined) return undefined;
-    const lessonParams = this.choiceOn(target, this.block.params).params;
+    const lessonParams = this.machineChoiceOn(target, this.block.params).params;
     if (this.block.adjust.some((name) => String(params[name]) !== String(lessonParams[name])))
       return undefined;
     return { value, unit: predict.unit, fact: predict.fact.name, curve: guessedCurve(predict, work) };
   }
 
   private runOrCancel({ target, params }: MachineChoice): void {
-    if (this.live) this.live.cancel().catch(this.complain);
+    if (this.live) this.live.cancel().catch(this.showProblem);
     else
       void this.act(() => this.study.run(this.block, { machine: target.id, changes: this.changes, params }));
   }
 
-  private get look() {
-    if (this.experiment.browser) return LOOKS.browser;
-    return this.block.optional ? LOOKS.optional : LOOKS.required;
+  private get variant() {
+    if (this.experiment.browser) return VARIANTS.browser;
+    return this.block.optional ? VARIANTS.optional : VARIANTS.required;
   }
 
   private heading({ machine }: MachineInfo) {
     const changes = this.block.changes?.map((change) => machine.changes?.[change]?.summary).join(' ');
     return html`<div>
-      <p class="eyebrow">${this.look.heading}</p>
+      <p class="eyebrow">${this.variant.heading}</p>
       <h3>${this.block.title}</h3>
       ${changes ? html`<p class="small">First: ${changes}</p>` : nothing}
     </div>`;
@@ -133,7 +133,7 @@ export class RunCard extends LabElement {
     const { latest } = this;
     if (this.experiment.browser)
       return !latest || browserGpu().missing ? html`<p class="small">${adapterNote()}</p>` : nothing;
-    const why = this.whyNotLive(choice);
+    const why = this.whyNotOnOwnGpus(choice);
     if (!why || latest?.machine === choice.target.id) return nothing;
     return html`<p class="small">${substitution(why, choice.target)}</p>`;
   }
@@ -167,9 +167,9 @@ export class RunCard extends LabElement {
   }
 
   private fallbackButton(latest: Result) {
-    const fallback = this.fallback();
+    const fallback = this.fallbackMachine();
     if (!fellShort(latest) || latest.adapter || latest.machine === fallback.id) return nothing;
-    const simulate = () => this.runOrCancel(this.choiceOn(fallback, this.params));
+    const simulate = () => this.runOrCancel(this.machineChoiceOn(fallback, this.params));
     return html`<p>
       <button class="button" @click=${simulate}>Simulate it on ${fallback.machine.name} instead</button>
     </p>`;
@@ -196,8 +196,12 @@ export class RunCard extends LabElement {
   }
 
   override render() {
-    const choice = this.choice();
-    return html`<div class="card ${this.look.className}" role="group" aria-label="Run: ${this.block.title}">
+    const choice = this.machineChoice();
+    return html`<div
+      class="card ${this.variant.className}"
+      role="group"
+      aria-label="Run: ${this.block.title}"
+    >
       ${this.heading(choice.target)} ${this.destinationNote(choice)} ${this.form(choice)}
       ${problemNotice(this.problem)} ${this.output(choice)}
     </div>`;

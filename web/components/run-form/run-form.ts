@@ -10,7 +10,7 @@ import '../result-chart/result-chart';
 import type { Guess } from '../result-chart/guess';
 import './run-form.css';
 
-const MOST_LIVE_ROWS = 8;
+const MAX_LIVE_ROWS = 8;
 const VERBS = { measured: 'Run', recorded: 'Replay', simulated: 'Simulate', imported: 'Simulate' };
 
 export function runLabel({ id, source, machine }: MachineInfo): string {
@@ -42,7 +42,7 @@ export function runButton(live: LiveRun | undefined, label: string, primary: boo
 
 export function liveView({ activity, rows }: LiveRun, guess?: Guess) {
   const chartable = rows.filter(({ unit }) => unit && unit !== '%');
-  const latest = isSweep(rows) ? chartable : chartable.slice(-MOST_LIVE_ROWS);
+  const latest = isSweep(rows) ? chartable : chartable.slice(-MAX_LIVE_ROWS);
   return html`<p class="activity small">${activity}…</p>
     ${latest.length > 0 ? html`<result-chart .rows=${latest} .guess=${guess}></result-chart>` : nothing}`;
 }

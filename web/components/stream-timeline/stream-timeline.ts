@@ -8,14 +8,14 @@ import { WidthController } from '../../ui/width-controller';
 import './stream-timeline.css';
 
 const CHARACTER_WIDTH = 6.6;
-const MOST_DESCRIBED = 12;
+const MAX_DESCRIBED = 12;
 const KINDS = { call: 'CUDA call', kernel: 'Kernel', copy: 'Copy', wait: 'Waiting' };
 
 const formatTime = (value: number) => formatQuantity({ value, unit: 'us' });
 
 function describe({ title, spans }: Timeline): string {
   const described = spans
-    .slice(0, MOST_DESCRIBED)
+    .slice(0, MAX_DESCRIBED)
     .map(
       ({ lane, label, start, end }) => `${lane}: ${label}, from ${formatTime(start)} to ${formatTime(end)}`,
     );

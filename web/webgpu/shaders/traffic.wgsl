@@ -1,7 +1,7 @@
 // Each dot's place follows from the time alone, which is what lets the film be scrubbed.
 const POINTS = 96u;
 
-struct Scene {
+struct Params {
   colour: vec4f,
   waiting: vec4f,
   size: vec2f,
@@ -11,13 +11,13 @@ struct Scene {
 
 struct Dot {
   leaves: f32,
-  way: f32,
+  route: f32,
 }
 
-@group(0) @binding(0) var<storage, read> scene: Scene;
+@group(0) @binding(0) var<storage, read> params: Params;
 @group(0) @binding(1) var<storage, read> dots: array<Dot>;
-// POINTS for each way, evenly spaced in time: x, y, and how much of a queue stands there.
-@group(0) @binding(2) var<storage, read> ways: array<vec4f>;
+// POINTS for each route, evenly spaced in time: x, y, and how much of a queue stands there.
+@group(0) @binding(2) var<storage, read> routes: array<vec4f>;
 
 struct Corner {
   @builtin(position) position: vec4f,
@@ -27,17 +27,17 @@ struct Corner {
 
 @vertex
 fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) index: u32) -> Corner {
-  let gone = (scene.time - dots[index].leaves) / scene.journey;
+  let gone = (params.time - dots[index].leaves) / params.journey;
   let along = clamp(gone, 0, 0.9999) * f32(POINTS - 1);
-  let first = u32(dots[index].way) * POINTS + u32(along);
-  let point = mix(ways[first], ways[first + 1], fract(along));
+  let first = u32(dots[index].route) * POINTS + u32(along);
+  let point = mix(routes[first], routes[first + 1], fract(along));
   // A queue spreads out, as a crowd does at a door.
   let scatter = (fract(f32(index) * vec2f(0.7548777, 0.5698403)) - 0.5) * (3 + 20 * point.z);
   let offset = vec2f(f32(corner & 1), f32(corner >> 1)) * 2 - 1;
   let radius = select(0.0, 2.6, gone >= 0 && gone < 1);
   let pixel = point.xy + scatter + offset * radius;
-  let position = vec4f((pixel / scene.size * 2 - 1) * vec2f(1, -1), 0, 1);
-  return Corner(position, offset, mix(scene.colour, scene.waiting, smoothstep(0.05, 0.2, point.z)));
+  let position = vec4f((pixel / params.size * 2 - 1) * vec2f(1, -1), 0, 1);
+  return Corner(position, offset, mix(params.colour, params.waiting, smoothstep(0.05, 0.2, point.z)));
 }
 
 @fragment
