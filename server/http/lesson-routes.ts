@@ -70,7 +70,7 @@ export function lessonRoutes(router: Router<State>, services: Services): void {
   });
 
   router.put('/lessons/:lesson/:step/draft', jsonBody(MAX_DRAFT_BYTES), async (context) => {
-    await marker.saveDraft(stepKey(context), bodyOf(context, draft).text);
+    await tutor.saveDraft(stepKey(context), bodyOf(context, draft).text);
     context.body = { saved: true };
   });
 

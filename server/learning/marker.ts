@@ -26,7 +26,7 @@ interface OpenQuestion {
 
 /**
  * Marks answers. That may take seconds, so whatever it could race with takes turns with it: one learner's answers,
- * reveals, drafts and restarts in one lesson take effect one at a time, in the order that they came.
+ * reveals and restarts in one lesson take effect one at a time, in the order that they came.
  */
 export class Marker {
   private readonly turns = new Turns();
@@ -60,16 +60,6 @@ export class Marker {
     });
   }
 
-  /** It takes its turn, so that an answer which is still waiting is marked with the draft that it was sent for. */
-  saveDraft(key: StepKey, text: string): Promise<void> {
-    const [learner, lesson, id] = key;
-    return this.inTurn([learner, lesson], async () => {
-      const question = findQuestion(await this.library.rendered(lesson), id);
-      if (!question.keepsDraft) throw new InputError('bad-request', 'That question has no draft.');
-      this.store.saveDraft(key, text);
-    });
-  }
-
   restart(key: LessonKey): Promise<Work> {
     const [learner, lesson] = key;
     return this.inTurn(key, async () => {
@@ -93,6 +83,8 @@ export class Marker {
     attemptAt: (open: OpenQuestion) => Attempt | Promise<Attempt>,
   ): Promise<Work> {
     const [learner, lesson, id] = key;
+    // Read now, since the learner may edit the draft while the answer waits.
+    const draft = this.store.drafts([learner, lesson]).find(({ step }) => step === id)?.text;
     return this.inTurn([learner, lesson], async () => {
       const [compiled, { machine }] = await Promise.all([
         this.library.rendered(lesson),
@@ -105,7 +97,7 @@ export class Marker {
 
       const context: MarkingContext = {
         fact: (fact) => lookUp(fact, work, machine),
-        draft: work.drafts[id],
+        draft,
         simulate: (request, simulated) => this.simulate(request, simulated),
       };
       this.store.addAttempt(key, await attemptAt({ question, tries: earlier.length, context }));

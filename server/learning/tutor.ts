@@ -10,7 +10,7 @@ import type { StepKey, WorkStore } from '../store/work-store';
 import { findQuestion, findStep } from './find-step';
 import type { WorkReader } from './work-reader';
 
-/** Opens lessons, locks guesses and hands out hints. Answers go to the `Marker`. */
+/** Opens lessons, locks guesses, hands out hints and keeps drafts. Answers go to the `Marker`. */
 export class Tutor {
   constructor(
     private readonly library: Library,
@@ -46,6 +46,13 @@ export class Tutor {
     findQuestion(compiled, id);
     this.store.takeHint(key);
     return this.workReader.work(learner, compiled);
+  }
+
+  async saveDraft(key: StepKey, text: string): Promise<void> {
+    const [, lesson, id] = key;
+    const question = findQuestion(await this.library.rendered(lesson), id);
+    if (!question.keepsDraft) throw new InputError('bad-request', 'That question has no draft.');
+    this.store.saveDraft(key, text);
   }
 
   /** A run counts for a lesson only if it is that lesson's experiment, and every guess about it is locked. */

@@ -12,7 +12,7 @@ import type { QuestionDirective } from './directive';
 export interface MarkingContext {
   /** A fact of this learner's machine or runs, if they have given it. */
   fact: (fact: FactRef) => Quantity | string | undefined;
-  /** The learner's saved draft for this question. */
+  /** The learner's draft for this question, as it was when they answered. */
   draft?: string;
   /** Waits its turn among the simulated runs. It throws if the run is cancelled, so that no attempt is recorded. */
   simulate: (request: ExperimentRequest, machine: Machine) => Promise<Result>;
@@ -38,6 +38,6 @@ export interface QuestionKind<Type extends Form['type'] = Form['type'], Key = un
   canBeTried?(key: Key, context: MarkingContext): boolean;
   /** How an attempt's response reads in a report, the dashboard and the CSV. Without this, as it is. */
   responseText?(key: Key, response: Response): string;
-  /** The replies that the author wrote for particular wrong answers. The dashboard adds a hint to any other. */
-  writtenReplies?(key: Key): Html[];
+  /** Whether the author wrote this reply for a particular wrong answer. The dashboard adds a hint to any other. */
+  isWrittenReply?(key: Key, reply: Html): boolean;
 }

@@ -31,6 +31,6 @@ export class Question {
   }
 
   isWrittenReply(reply: Html): boolean {
-    return this.kind.writtenReplies?.(this.key).includes(reply) ?? false;
+    return this.kind.isWrittenReply?.(this.key, reply) ?? false;
   }
 }

@@ -104,11 +104,14 @@ describe('marking', () => {
     const replies = await sendWhilePaused(
       () => answer('hard'),
       () => answer('easy'),
-      () => saveDraft('easy', 'Not a machine.'),
       () => answer('quick', 7),
       () => answer('quick', 0),
     );
-    expect((await resume(replies)).map(({ status }) => status)).toEqual([200, 200, 200, 400, 200]);
+    // A draft must not wait for the marking, or closing the page meanwhile would lose it.
+    expect((await saveDraft('easy', 'Not a machine.')).status).toBe(200);
+    const answered = await resume(replies);
+    expect(answered.map(({ status }) => status)).toEqual([200, 200, 400, 200]);
+    expect(answered[1].body.drafts.easy).toBe('Not a machine.');
     const work = await storedWork();
     expect(['hard', 'easy', 'quick'].map((id) => verdictsOf(work, id))).toEqual([
       ['wrong'],

@@ -93,7 +93,8 @@ export class Study {
 
   /** Saves go one after another, so that an older draft cannot land last. */
   saveDraft(id: string, text: string): Promise<unknown> {
-    this.work = { ...this.work, drafts: { ...this.work.drafts, [id]: text } };
+    // Changed in place on purpose: the editor already shows it, and the lesson's charts should not redraw as it is typed.
+    this.work.drafts[id] = text;
     const save = () => api('PUT', `/lessons/${this.lesson.id}/${id}/draft`, { text });
     this.draftsSaved = this.draftsSaved.then(save, save);
     return this.draftsSaved;

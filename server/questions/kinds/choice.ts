@@ -59,5 +59,6 @@ export default {
 
   reveal: ({ right, replies }) => ({ reply: at(replies, right), solution: right }),
   responseText: ({ labels }, response) => labels[Number(response)] ?? '',
-  writtenReplies: ({ replies }) => replies,
+  // A choice has no stock reply, so this holds even of one that has been reworded since.
+  isWrittenReply: () => true,
 } satisfies QuestionKind<'choice', Key>;

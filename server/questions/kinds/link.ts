@@ -73,5 +73,5 @@ export default {
   },
 
   reveal: ({ right, explanation }) => ({ reply: explanation, solution: right[0] }),
-  writtenReplies: ({ mistakes }) => mistakes.map(({ reply }) => reply),
+  isWrittenReply: ({ mistakes }, reply) => mistakes.some((mistake) => mistake.reply === reply),
 } satisfies QuestionKind<'link', Key>;

@@ -152,5 +152,5 @@ export default {
     return lacksUnit ? `${typed} ${unitLabel(unit)}`.trim() : typed;
   },
 
-  writtenReplies: ({ mistakes }) => mistakes.map(({ reply }) => reply),
+  isWrittenReply: ({ mistakes }, reply) => mistakes.some((mistake) => mistake.reply === reply),
 } satisfies QuestionKind<'number', Key>;
