@@ -25,7 +25,10 @@ export function chooseMachine(
   selected: MachineInfo,
   fallback = selected,
 ): MachineChoice {
-  const obstacle = fixed ? undefined : unmetNeed(experiment.needs, selected.machine);
-  const target = fixed || obstacle ? fallback : selected;
+  // Its parameters were written for that machine, and may name a GPU that one of its changes adds.
+  if (fixed) return { target: fallback, params };
+
+  const obstacle = unmetNeed(experiment.needs, selected.machine);
+  const target = obstacle ? fallback : selected;
   return { target, params: fitParams(experiment.controls, params, target.machine.gpus.length), obstacle };
 }

@@ -83,7 +83,7 @@ export class RunCard extends LabElement {
   }
 
   private machineChoiceOn(machine: MachineInfo, params: Record<string, unknown>): MachineChoice {
-    return chooseMachine({ experiment: this.experiment, params }, machine);
+    return chooseMachine({ experiment: this.experiment, params, fixed: this.block.fixed }, machine);
   }
 
   /** Why the run is not on the learner's own GPUs, where it might have been. */
