@@ -1,6 +1,7 @@
 // A component renders again when the shared state that it reads has changed, and only then.
 import { expect, it } from 'vitest';
 import { currentCard, see, takeStep, usePage } from '../support/browser';
+import { TOPO } from '../support/pastes';
 import { suiteNeeding } from '../support/tools';
 
 /** Runs in the page. It holds back the events of runs, so that a test can let them through by type. */
@@ -66,5 +67,24 @@ suiteNeeding(['chromium'], 'the pages’ state', () => {
     await page.getByLabel('Run on').selectOption('h200');
     await see(page.locator('machine-picker .badge')).toHaveText('recorded');
     expect(await rendered()).toEqual(['app-shell', 'machine-picker']);
+  });
+
+  it('keeps a paste that was read while a checkup went on', async () => {
+    const { page, lab } = current;
+    await page.addInitScript(holdRunEvents);
+    await page.goto(`${lab.url}/checkup`);
+    await page.getByLabel('Run on').selectOption('single-gpu-desktop');
+    await page.getByRole('button', { name: 'Start the checkup' }).click();
+    await page.waitForFunction(() => window.runHasEnded());
+    await page.getByRole('link', { name: 'Glossary' }).click();
+    await page.getByRole('link', { name: 'Checkup' }).click();
+    await page.locator('#paste').fill(TOPO);
+    await page.getByRole('button', { name: 'Read it' }).click();
+    const pasteButton = page.getByRole('button', { name: 'Use it for simulated runs' });
+    await see(pasteButton).toBeVisible();
+
+    await page.evaluate(() => window.deliver(['done']));
+    await see(page.getByRole('button', { name: 'Start the checkup' })).toBeVisible();
+    await see(pasteButton).toBeVisible();
   });
 });

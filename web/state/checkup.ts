@@ -30,12 +30,13 @@ export interface Paste {
 class CheckupState {
   @tracked live?: LiveRun;
   @tracked progress?: CheckupProgress;
-  /** What stands in the box for pasting, which may not have been read yet. */
-  @tracked text = '';
+  /** What stands in the box for pasting, which may not have been read yet. Not tracked, so that typing redraws no report. */
+  text = '';
   @tracked pasted?: Paste;
 
   async check({ id }: MachineInfo, changes: string[], full: boolean): Promise<void> {
     const machine = lab.machineOf({ machine: id, changes }) ?? lab.selected.machine;
+    this.pasted = undefined;
     let consent: boolean | undefined;
     const askConsentOnce = (risk: string) => (consent ??= confirm(`${risk}\n\nRun those tests anyway?`));
 
@@ -72,7 +73,6 @@ class CheckupState {
   private show(progress: CheckupProgress, live?: LiveRun): void {
     this.progress = progress;
     this.live = live;
-    this.pasted = undefined;
   }
 }
 

@@ -94,9 +94,9 @@ export class CheckupPage extends LabElement {
 
   private report() {
     const { progress, pasted } = checkupState;
-    if (progress) return checkupReport(this, progress, checkupState.live);
-    if (!pasted) return nothing;
-    return pasteReport(this, pasted, () => this.act(() => lab.add(pasted.text, 'paste')));
+    // A paste that was read during a checkup is the later of the two.
+    if (pasted) return pasteReport(this, pasted, () => this.act(() => lab.add(pasted.text, 'paste')));
+    return progress ? checkupReport(this, progress, checkupState.live) : nothing;
   }
 
   override render() {
