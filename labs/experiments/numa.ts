@@ -31,7 +31,7 @@ export default defineExperiment({
   },
   outcomes: {
     'far-slower': 'Memory on the far node was clearly slower to reach.',
-    'no-difference': 'The two nodes were equally quick: the route between them is not the narrowest.',
+    'no-difference': 'The two nodes were equally quick: the way between them is not the narrowest.',
   },
 
   phases: ({ gpu }, topology) => [

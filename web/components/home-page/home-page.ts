@@ -121,8 +121,8 @@ export class HomePage extends LabElement {
         <p class="row">${nextLessonButton(begun)} ${begun ? courseProgress() : nothing}</p>
       </div>
       <div class="hardware">
-        <section class="card" aria-label=${lab.here.replace('t', 'T')}>
-          <p class="eyebrow">${lab.here}</p>
+        <section class="card" aria-labelledby="here">
+          <p class="eyebrow" id="here">${lab.here}</p>
           ${this.localGpus()} ${browserNote()}
         </section>
         ${chosenMachineCard()}
