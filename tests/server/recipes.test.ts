@@ -15,7 +15,7 @@ describe('a lab to which every recipe has been applied', () => {
 
   beforeAll(async () => {
     folder = copyOfLab(scratchFolder());
-    followRecipes(RECIPES, folder);
+    followRecipes(folder);
     await node(join(root, 'node_modules/vite/bin/vite.js'), 'build', '--mode', 'server');
     program = join(folder, 'dist/server/cli.js');
     const content = folderOf({ 'lessons/mine.md': lessonText(codeBlocksOf(RECIPES, 'md')[0]) });

@@ -1,5 +1,5 @@
 // Follows docs/recipes.md as a reader would, in a copy of the lab.
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { root } from '../../server/basics/paths';
 
@@ -27,12 +27,27 @@ function applyDiff(file, diff) {
   writeFileSync(file, parts.join(withoutSigns(lines)));
 }
 
-/** `text` is all of the page, or one recipe of it. */
-export function followRecipes(text, folder) {
-  for (const step of text.split(/^(?=\*\*\d\. )/m).slice(1)) {
-    const [, verb, path] = /^\*\*\d\. (Create|Edit) `(.+?)`/.exec(step);
-    const file = join(folder, path);
-    if (verb === 'Create') writeFileSync(file, codeBlocksOf(step, 'ts')[0], { flag: 'wx' });
-    for (const diff of codeBlocksOf(step, 'diff')) applyDiff(file, diff);
+function stepsOf(recipe) {
+  return recipe
+    .split(/^(?=\*\*\d\. )/m)
+    .slice(1)
+    .map((text) => {
+      const [, verb, path] = /^\*\*\d\. (Create|Edit) `(.+?)`/.exec(text);
+      return { verb, path, text };
+    });
+}
+
+export function followRecipes(folder) {
+  for (const recipe of RECIPES.split(/^## /m).slice(1)) {
+    const steps = stepsOf(recipe);
+    // A recipe ends with "npm test", so its reader gets here with the example already in the lab.
+    const isFollowed = steps.some(({ verb, path }) => verb === 'Create' && existsSync(join(folder, path)));
+    if (isFollowed) continue;
+
+    for (const { verb, path, text } of steps) {
+      const file = join(folder, path);
+      if (verb === 'Create') writeFileSync(file, codeBlocksOf(text, 'ts')[0]);
+      for (const diff of codeBlocksOf(text, 'diff')) applyDiff(file, diff);
+    }
   }
 }
