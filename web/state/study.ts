@@ -13,6 +13,7 @@ import { lastGoodResult, lookUp, type Response, type Work } from '../../labs/les
 import { outcomeOf, type Result } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import { api } from './api';
+import { draftOf } from './drafts';
 import { lab } from './lab';
 import type { LiveRun } from './live-run';
 import { ServerRun } from './server-run';
@@ -29,7 +30,6 @@ export class Study {
   @tracked live: ReadonlyMap<string, LiveRun> = new Map();
   /** The id of the step whose run ended last. */
   @tracked private lastRunId?: string;
-  private draftsSaved: Promise<unknown> = Promise.resolve();
 
   private constructor({ lesson, work }: LessonPage) {
     this.lesson = lesson;
@@ -83,21 +83,12 @@ export class Study {
 
   async answer(id: string, response: Response): Promise<void> {
     // A draft is marked as the server has it.
-    await this.draftsSaved;
+    await draftOf(this.lesson.id, id).save();
     return this.send('POST', `${id}/answer`, { response });
   }
 
   ask(id: string, what: 'hint' | 'reveal'): Promise<void> {
     return this.send('POST', `${id}/${what}`);
-  }
-
-  /** Saves go one after another, so that an older draft cannot land last. */
-  saveDraft(id: string, text: string): Promise<unknown> {
-    // Changed in place on purpose: the editor already shows it, and the lesson's charts should not redraw as it is typed.
-    this.work.drafts[id] = text;
-    const save = () => api('PUT', `/lessons/${this.lesson.id}/${id}/draft`, { text });
-    this.draftsSaved = this.draftsSaved.then(save, save);
-    return this.draftsSaved;
   }
 
   restart(): Promise<void> {

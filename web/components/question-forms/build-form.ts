@@ -1,5 +1,6 @@
 import { html } from 'lit';
 import { customElement } from 'lit/decorators.js';
+import { draftOf } from '../../state/drafts';
 import { onDemand } from '../../ui/on-demand';
 import { LATEST, machineNamed, QuestionForm } from './base';
 
@@ -13,14 +14,19 @@ export class BuildForm extends QuestionForm<'build'> {
 
   override render() {
     const { block, form, study } = this;
+    const draft = draftOf(study.lesson.id, block.id);
+    const save = (text: string) => {
+      draft.write(text);
+      return draft.save();
+    };
     return onDemand(
       'machine-builder',
       () => import('../machine-builder/machine-builder'),
       html`<machine-builder
         .start=${machineNamed(form.machine)}
         .challenge=${form}
-        .draft=${study.work.drafts[block.id]}
-        .save=${(text: string) => study.saveDraft(block.id, text)}
+        .draft=${draft.unsaved ?? study.work.drafts[block.id]}
+        .save=${save}
       ></machine-builder>`,
     );
   }

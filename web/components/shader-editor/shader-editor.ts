@@ -4,6 +4,7 @@ import { messageOf } from '../../../labs/basics/errors';
 import { closingAttempt } from '../../../labs/lesson/done';
 import type { FormOf } from '../../../labs/lesson/forms';
 import { browserGpu } from '../../state/browser-gpu';
+import { draftOf, type Draft } from '../../state/drafts';
 import type { Study } from '../../state/study';
 import { markShader, type Marking } from '../../webgpu/tasks';
 import { LabElement } from '../../ui/element';
@@ -51,9 +52,15 @@ export class ShaderEditor extends LabElement {
   private editor?: ReturnType<typeof openEditor>;
   private saveTimer?: ReturnType<typeof setTimeout>;
 
+  private get draft(): Draft {
+    return draftOf(this.study.lesson.id, this.questionId);
+  }
+
   protected override firstUpdated(): void {
-    const text = this.study.work.drafts[this.questionId] ?? this.form.starter;
-    this.editor = openEditor(this.querySelector('.editor') as Element, text, () => this.saveSoon());
+    const { unsaved } = this.draft;
+    const text = unsaved ?? this.study.work.drafts[this.questionId] ?? this.form.starter;
+    this.editor = openEditor(this.querySelector('.editor') as Element, text, (now) => this.edited(now));
+    if (unsaved !== undefined) this.save();
   }
 
   override disconnectedCallback(): void {
@@ -62,7 +69,8 @@ export class ShaderEditor extends LabElement {
     this.editor?.close();
   }
 
-  private saveSoon(): void {
+  private edited(text: string): void {
+    this.draft.write(text);
     clearTimeout(this.saveTimer);
     this.saveTimer = setTimeout(() => this.save(), SAVE_AFTER_MS);
   }
@@ -70,7 +78,7 @@ export class ShaderEditor extends LabElement {
   private save(): void {
     clearTimeout(this.saveTimer);
     this.saveTimer = undefined;
-    this.study.saveDraft(this.questionId, this.editor?.text() ?? '').then(
+    this.draft.save().then(
       () => (this.problem = ''),
       (error: unknown) => (this.problem = `Your draft is not saved. ${messageOf(error)}`),
     );
@@ -86,7 +94,10 @@ export class ShaderEditor extends LabElement {
 
     const ranToItsEnd = marking.errors.length === 0 && marking.report.status === 'ok';
     const isOpen = !closingAttempt(study.work.attempts[questionId]);
-    if (ranToItsEnd && isOpen) await study.answer(questionId, marking.wrong ? 'failed' : 'passed');
+    if (!ranToItsEnd || !isOpen) return;
+    // The server keeps its draft with the attempt, so that must be the text that was marked.
+    await this.draft.hold(text, () => study.answer(questionId, marking.wrong ? 'failed' : 'passed'));
+    this.save();
   }
 
   private async mark(text: string): Promise<Marking> {

@@ -27,7 +27,7 @@ const colours = HighlightStyle.define([
 ]);
 
 /** Tab is left to the browser, so that the keyboard is never trapped. */
-export function openEditor(parent: Element, text: string, onChange: () => void) {
+export function openEditor(parent: Element, text: string, onChange: (text: string) => void) {
   const view = new EditorView({
     parent,
     doc: text,
@@ -39,8 +39,8 @@ export function openEditor(parent: Element, text: string, onChange: () => void) 
       syntaxHighlighting(colours),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': 'Your shader' }),
-      EditorView.updateListener.of(({ docChanged }) => {
-        if (docChanged) onChange();
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (docChanged) onChange(state.doc.toString());
       }),
     ],
   });
