@@ -130,6 +130,8 @@ export const resultSchema = z.object({
   machine: z.string(),
   machineName: z.string(),
   changes: z.array(z.string()).optional(),
+  /** The machine as it was for this run, after its changes. The server adds it to the results that it stores. */
+  description: machineSchema.optional(),
   /** For a run on a cluster. */
   ranOn: z.object({ node: z.string(), machine: machineSchema.optional() }).optional(),
   /** How many learners this one run served, if it was not just one. */

@@ -22,6 +22,7 @@ export interface PlannedRun extends RunHeader {
   /** As it was asked, for a cluster's node to plan afresh. */
   request: ExperimentRequest;
   recorded?: Result;
+  shownAs?: Machine;
   /** Why it cannot run on that machine. */
   obstacle?: string;
   /** What the learner has yet to agree to. Until this is cleared, it does not run. */
@@ -49,12 +50,12 @@ function cudaExperiment(id: string): Experiment {
 function planOnKnownMachine(
   request: ExperimentRequest,
   experiment: Experiment,
-  { id, machine, recording }: KnownMachine,
+  { id, machine, recording, shownAs }: KnownMachine,
 ): PlannedRun {
   const checked = checkAgainst(machine, request, experiment);
   const recorded =
     recording && !checked.changes ? recordedResult(recording, experiment, checked.params) : undefined;
-  return { ...checked, machineId: id, source: recorded ? 'recorded' : 'simulated', recorded };
+  return { ...checked, machineId: id, source: recorded ? 'recorded' : 'simulated', recorded, shownAs };
 }
 
 function planOnHardware(

@@ -20,6 +20,8 @@ export interface MachineInfo {
 /** A machine that is described in a file, with its results if the file is a recording. */
 export interface KnownMachine extends MachineInfo {
   recording?: Recording;
+  /** What learners are shown in its place, where it has a fault for them to find. */
+  shownAs?: Machine;
 }
 
 export type Target = KnownMachine | typeof LOCAL;

@@ -22,5 +22,7 @@ export function mystery(seed: number) {
 /** The machine behind an id such as "mystery-7". */
 export function mysteryMachine(id: string): KnownMachine | undefined {
   const seed = /^mystery-(\d{1,6})$/.exec(id)?.[1];
-  return seed ? { id, source: 'simulated', machine: mystery(Number(seed)).faulty } : undefined;
+  if (!seed) return undefined;
+  const { faulty, healthy } = mystery(Number(seed));
+  return { id, source: 'simulated', machine: faulty, shownAs: healthy };
 }

@@ -28,6 +28,11 @@ const shareKeyOf = ({ experiment, params, machine, machineId, changes, source, r
     .update(JSON.stringify([experiment.id, paramsKey(params), machine, machineId, changes, source, risk]))
     .digest('hex');
 
+/** A machine may later be edited, removed or surveyed again, so a stored result keeps its own description of it. */
+function described(result: Result, { machine, shownAs }: PlannedRun): Result {
+  return { ...result, description: result.ranOn?.machine ?? shownAs ?? machine };
+}
+
 /** The runs that the server has accepted: those under way in memory, and every one in the store. */
 export class Runs {
   readonly hardware: Queue;
@@ -54,7 +59,7 @@ export class Runs {
 
     const shareKey = this.inClass ? shareKeyOf(run) : undefined;
     const remembered = shareKey && this.simulated.get(shareKey);
-    if (remembered) return this.keep(learner, remembered, step);
+    if (remembered) return this.keep(learner, described(remembered, run), step);
 
     const id = this.reserve(learner, run, step);
     const queued = this.equalRunIn(queue, shareKey) ?? this.enqueue(run, 'last', shareKey);
@@ -127,7 +132,7 @@ export class Runs {
     const ticket = this.tickets.get(id);
     if (!ticket) return status;
     if (ticket.queued.tickets.size === 1) await this.stop(ticket.queued);
-    else this.settle([ticket], assemble(ticket.queued.run, CANCELLED));
+    else this.settle([ticket], described(assemble(ticket.queued.run, CANCELLED), ticket.queued.run));
     return this.status(learner, id);
   }
 
@@ -177,7 +182,7 @@ export class Runs {
 
   /** Stores a failure first, so that it stands as the result if the server dies before there is a real one. */
   private reserve(learner: string, run: PlannedRun, step: LessonStep): string {
-    return this.keep(learner, assemble(run, INTERRUPTED), step);
+    return this.keep(learner, described(assemble(run, INTERRUPTED), run), step);
   }
 
   private enqueue(run: PlannedRun, where: 'first' | 'last', shareKey?: string): QueuedRun {
@@ -223,7 +228,7 @@ export class Runs {
 
   private finish(queued: QueuedRun, result: Result): void {
     if (queued.onResult) queued.onResult(result);
-    else this.settle([...queued.tickets], result);
+    else this.settle([...queued.tickets], described(result, queued.run));
   }
 
   /** Stores the result for these tickets, and tells their pages. */

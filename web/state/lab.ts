@@ -50,16 +50,15 @@ class LabState {
     );
   }
 
-  /** The machine as it was when a run was made on it, unless it has been removed since. */
-  machineOf({
-    machine: id,
-    changes,
-    ranOn,
-  }: Pick<Result, 'machine' | 'changes' | 'ranOn'>): Machine | undefined {
-    const machine = ranOn?.machine ?? this.machine(id)?.machine;
-    if (!machine) return undefined;
-    const knownChanges = changes?.filter((change) => machine.changes?.[change]);
-    return withChanges(machine, knownChanges);
+  /** The machine as it was when a run was made on it. An older result has no description, and goes by its id. */
+  machineOf(run: Pick<Result, 'machine'> & Partial<Result>): Machine | undefined {
+    const described = run.description ?? run.ranOn?.machine;
+    if (described) return described;
+    const machine = this.machine(run.machine)?.machine;
+    if (!machine || run.changes?.some((change) => !machine.changes?.[change])) return undefined;
+    const changed = withChanges(machine, run.changes);
+    const isAnotherByNow = run.machineName !== undefined && run.machineName !== changed.name;
+    return isAnotherByNow ? undefined : changed;
   }
 
   async load(): Promise<void> {

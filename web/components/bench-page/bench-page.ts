@@ -10,7 +10,7 @@ import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import '../machine-map/run-map';
-import { describeParams } from '../param-controls/words';
+import { describeParams } from '../../../labs/definition/describe-params';
 import '../result-view/result-view';
 import { liveView } from '../run-form/run-form';
 import '../run-setup/run-setup';

@@ -5,7 +5,7 @@ import { valueText } from '../../../labs/result/describe';
 import type { Result } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
 import { sourceBadge } from '../../ui/source-badge';
-import { describeParams } from '../param-controls/words';
+import { describeParams } from '../../../labs/definition/describe-params';
 
 export const letterOf = (index: number) => String.fromCharCode(65 + index);
 

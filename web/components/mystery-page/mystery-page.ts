@@ -15,7 +15,7 @@ import { problemNotice } from '../../ui/problem-notice';
 import '../machine-map/machine-map';
 import { count } from '../../ui/words';
 import { onSubmit } from '../../ui/events';
-import { describeParams } from '../param-controls/words';
+import { describeParams } from '../../../labs/definition/describe-params';
 import { VERDICTS } from '../question-card/verdicts';
 import '../result-view/result-view';
 import { liveView } from '../run-form/run-form';

@@ -1,5 +1,5 @@
-import { formatBytes, unitLabel } from '../../../labs/basics/units';
-import type { Control } from '../../../labs/definition/params';
+import { formatBytes, unitLabel } from '../basics/units';
+import type { Control } from './params';
 
 function describeValue(control: Control, value: unknown): string {
   if (control.kind === 'size') return formatBytes(Number(value));
