@@ -1,10 +1,15 @@
 // Pieces that several schemas share, and the one way in which a failed parse is put into words.
 import { z } from 'zod';
 import { InputError, messageOf } from './errors';
+import { unique } from './lists';
+import { plainError } from './plain-errors';
 import { convert, formatBytes, parseQuantity } from './units';
 
 // Most schemas here are used once or twice, so compiling them costs more than it saves.
 z.config({ jitless: true });
+z.config({ customError: plainError });
+
+const MAX_PROBLEMS = 5;
 
 export const slug = z
   .string()
@@ -28,18 +33,28 @@ export function byteSize(min: number, max: number) {
   return numberIn('B', z.number('must be a size, such as 64MiB').min(min, error).max(max, error));
 }
 
-const missing: z.core.$ZodErrorMap = (issue) => (issue.input === undefined ? 'is missing' : undefined);
+/** Options for a check whose message is a whole sentence for a learner, and is shown without its field's name. */
+export const sentence = (error: string) => ({ error, params: { isSentence: true } });
 
-export function tryParse<Schema extends z.ZodType>(schema: Schema, input: unknown) {
-  return schema.safeParse(input, { error: missing });
-}
+const isSentence = (issue: z.core.$ZodIssue) => issue.code === 'custom' && issue.params?.isSentence === true;
 
+/** For a file, whose author can follow a path such as "gpus[1].link". */
 export function describeIssue({ path, message }: z.core.$ZodIssue): string {
   return path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message;
 }
 
+/** For a form, a request or a command line, where a list is typed as "1,2,4" and has no indices. */
+function describeEntry(issue: z.core.$ZodIssue): string {
+  if (isSentence(issue)) return issue.message;
+  const [name, index, ...deeper] = issue.path;
+  if (name === undefined && issue.code === 'invalid_type') return `What was sent ${issue.message}`;
+  if (typeof index !== 'number' || deeper.length > 0) return describeIssue(issue);
+  return `${String(name)}, entry ${index + 1}: ${issue.message}`;
+}
+
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown, code: string) {
-  const parsed = tryParse(schema, input);
+  const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
-  throw new InputError(code, parsed.error.issues.slice(0, 5).map(describeIssue).join('; '));
+  const problems = unique(parsed.error.issues.slice(0, MAX_PROBLEMS).map(describeEntry));
+  throw new InputError(code, problems.join('; '));
 }

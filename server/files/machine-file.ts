@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import { InputError, messageOf } from '../../labs/basics/errors';
-import { describeIssue, tryParse } from '../../labs/basics/schemas';
+import { describeIssue } from '../../labs/basics/schemas';
 import { formatBytes, KiB } from '../../labs/basics/units';
 import { parseParams } from '../../labs/definition/params';
 import { findExperiment } from '../../labs/experiments';
@@ -44,7 +44,7 @@ function parseRecording(text: string, file: string) {
   } catch (error) {
     throw new ContentError([`${file}: the recording is cut off or damaged: ${messageOf(error)}`]);
   }
-  const parsed = tryParse(recordingSchema, data);
+  const parsed = recordingSchema.safeParse(data);
   if (parsed.success) return parsed.data;
   throw new ContentError(parsed.error.issues.slice(0, 5).map((issue) => `${file}: ${describeIssue(issue)}`));
 }

@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import type { z } from 'zod';
 import { messageOf } from '../../labs/basics/errors';
-import { describeIssue, tryParse } from '../../labs/basics/schemas';
+import { describeIssue } from '../../labs/basics/schemas';
 import { ContentError } from './read-text';
 import { savedParse } from './saved-parses';
 
@@ -29,7 +29,7 @@ export function parseYaml<Schema extends z.ZodType>(
   firstLine = 1,
 ) {
   const saved = savedParse(text);
-  const shipped = saved === undefined ? undefined : tryParse(schema, saved);
+  const shipped = saved === undefined ? undefined : schema.safeParse(saved);
   if (shipped?.success) return shipped.data;
 
   const lineCounter = new LineCounter();
@@ -52,7 +52,7 @@ export function parseYaml<Schema extends z.ZodType>(
   } catch (error) {
     throw fail([[0, messageOf(error)]]);
   }
-  const parsed = tryParse(schema, data);
+  const parsed = schema.safeParse(data);
   if (!parsed.success)
     throw fail(parsed.error.issues.map((issue) => [offsetOf(document, issue), describeIssue(issue)]));
   return parsed.data;

@@ -1,6 +1,7 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
 import type { Course } from '../../labs/api';
+import { sentence } from '../../labs/basics/schemas';
 import { KiB } from '../../labs/basics/units';
 import { BROWSER_EXPERIMENTS } from '../../labs/browser/experiments';
 import { infoOf } from '../../labs/definition/experiment-info';
@@ -11,7 +12,10 @@ import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
 
-const guessedValue = z.number().positive('a guess must be above zero').max(1e15);
+const guessedValue = z.custom<number>(
+  (value) => typeof value === 'number' && value > 0 && value <= 1e15,
+  sentence('A guess must be a number above zero, and no more than a million billion.'),
+);
 /** One number, or a list of them for a curve. */
 const guessedValues = z.preprocess((value) => [value].flat(), z.array(guessedValue).max(16));
 const guess = z.strictObject({ value: guessedValues });

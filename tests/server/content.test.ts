@@ -154,7 +154,7 @@ describe('machine files', () => {
 
   it.each([
     ['version: 1', 'version: 2', /reads machines of "version: 1"/],
-    ['socketBandwidth: 20', 'socketBandwith: 20', /Unrecognized key: "socketBandwith"/],
+    ['socketBandwidth: 20', 'socketBandwith: 20', /there is no field called "socketBandwith"/],
     ['{ id: bridge1, node: 0 }', '{ id: bridge1, node: 7 }', /there is no node 7/],
     ['{ id: bridge1, node: 0 }', '{ id: bridge0, node: 0 }', /two parts have the id "bridge0"/],
     [

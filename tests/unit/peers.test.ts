@@ -198,8 +198,8 @@ describe('changes', () => {
     ['{ gpus.0.parent: nowhere }', /no bridge or switch has the id "nowhere"/],
     ['{ gpus.5.parent: bridge0 }', /there is no "5"/],
     ['{ gpus.length: 0 }', /there is no "length"/],
-    ['{ constructor.prototype.polluted: 1 }', /Unrecognized key/],
-    ['{ gpus.0: null }', /gpus: Too small/],
+    ['{ constructor.prototype.polluted: 1 }', /there is no field called "constructor"/],
+    ['{ gpus.0: null }', /gpus: must not be empty/],
   ])('are tried when the file is read: %s', (set, cause) => {
     expect(() => parseMachineFile('x', withChange(set), 'x.yaml')).toThrow(
       new RegExp(`x.yaml:\\d+: changes.mine: .*${cause.source}`),
