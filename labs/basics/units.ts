@@ -23,7 +23,7 @@ const UNITS = new Map<string, Unit>([
   ...family(1, 0, { B: 1, kB: 1e3, MB: 1e6, GB: 1e9, TB: 1e12, KiB, MiB, GiB, TiB: 2 ** 40 }),
   ...family(0, 1, { ns: 1e-9, us: 1e-6, ms: 1e-3, s: 1, min: 60 }),
   ...family(1, -1, { 'MB/s': 1e6, 'GB/s': 1e9, 'TB/s': 1e12, 'GiB/s': GiB }),
-  ...family(0, -1, { 'GT/s': 1e9, fps: 1, MHz: 1e6, GFLOPS: 1e9, TFLOPS: 1e12, 'M/s': 1e6 }),
+  ...family(0, -1, { 'GT/s': 1e9, fps: 1, MHz: 1e6, GFLOPS: 1e9, TFLOPS: 1e12, GOPS: 1e9, 'M/s': 1e6 }),
   ...family(0, 0, { '': 1, x: 1, '%': 0.01, lanes: 1, W: 1 }),
 ]);
 
@@ -106,6 +106,8 @@ export function formatQuantity(quantity: Quantity): string {
 }
 
 export const formatBytes = (value: number) => formatQuantity({ value, unit: 'B' });
+export const formatPercent = (value: number) => formatQuantity({ value, unit: '%' });
+export const formatTimes = (value: number) => formatQuantity({ value, unit: 'x' });
 export const formatRate = (value: number) => formatQuantity({ value, unit: 'GB/s' });
 
 export function gigabytesPerSecond(bytes: number, microseconds: number): number {

@@ -42,7 +42,7 @@ export function forecastsFor(machine: Machine, workload: object): Forecast[] {
     {
       experiment: 'shared-uplink',
       params: { size: SIZE, gpus: 'all' },
-      facts: { total: 'Uploads to all at once, in sum' },
+      facts: { sumTogether: 'Uploads to all at once, in sum' },
     },
   ];
 }

@@ -16,6 +16,8 @@ export interface Conclusion<Fact extends string, Outcome extends string> {
   /** A fact given as a measurement keeps its samples. One that was not measured is left out. */
   facts: Partial<Record<Fact, Measurement | number | undefined>>;
   outcome: Outcome;
+  /** Where the figures call for a more exact sentence than the outcome's own. */
+  summary?: string;
   timelines?: Timeline[];
   tables?: Table[];
   curve?: Curve;
@@ -39,7 +41,7 @@ export interface Experiment<
   /** The GPUs between which it turns peer access on, where that is offered. */
   peersUsed?(params: Values<NoInfer<Set>>, machine: Machine): number[];
   facts: Record<Fact, FactInfo>;
-  /** Every way in which a run that ends well can come out, each as a sentence. */
+  /** Every way in which a run that ends well can come out, each as a sentence that is true of all that it covers. */
   outcomes: Record<Outcome, string>;
   /** The outcomes that these parameters leave open, if not all. A lesson needs text for just those. */
   outcomesFor?(params: Values<NoInfer<Set>>): NoInfer<Outcome>[];
@@ -47,6 +49,8 @@ export interface Experiment<
   phases?(params: Values<NoInfer<Set>>, topology: Topology): Phase[];
   /** The measuring. It runs wherever the GPU is, and only reports measurements. */
   measure(lab: Lab, params: Values<NoInfer<Set>>): Promise<void> | void;
+  /** Corrects the title or unit of a measurement in a recording that an earlier release made. */
+  reword?(recorded: Measurement): Partial<Pick<Measurement, 'title' | 'unit'>> | undefined;
   /** What the measurements mean. */
   conclude(
     readings: Readings,

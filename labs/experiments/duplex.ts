@@ -1,8 +1,9 @@
 // PCIe has separate lanes for each direction, so an upload and a download on two streams need not slow each other.
 // This times each alone, and then both from the same moment.
-import { GiB, MiB } from '../basics/units';
+import { formatPercent, GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
+import { leastSumWhileAllRan, measureTogether } from '../measure/together';
 import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 import { percent, ratio } from '../result/readings';
 
@@ -10,10 +11,19 @@ import { percent, ratio } from '../result/readings';
 const MOST_KEPT = 80;
 const HARDLY_OVERLAPPED = 58;
 
-function outcomeOf(shareKept = 0) {
-  if (shareKept >= MOST_KEPT) return 'both-at-once';
-  if (shareKept >= HARDLY_OVERLAPPED) return 'some-loss';
+const TITLES = { sum: 'Sum of both, while both ran', total: 'Equal copies, until both were done' };
+
+function outcomeOf(sumKept = 0) {
+  if (sumKept >= MOST_KEPT) return 'both-at-once';
+  if (sumKept >= HARDLY_OVERLAPPED) return 'some-loss';
   return 'take-turns';
+}
+
+/** Where one direction bore the loss, the sum hides it. */
+function summaryOf(sumKept = 0, uploadKept = 0, downloadKept = 0): string | undefined {
+  const lossIsUneven = uploadKept >= MOST_KEPT !== downloadKept >= MOST_KEPT;
+  if (sumKept < HARDLY_OVERLAPPED || !lossIsUneven) return undefined;
+  return `The two directions overlapped. The upload kept ${formatPercent(uploadKept)} of its speed, and the download ${formatPercent(downloadKept)}.`;
 }
 
 export default defineExperiment({
@@ -32,14 +42,19 @@ export default defineExperiment({
     downloadAlone: fact('GB/s', 'The download by itself'),
     uploadTogether: fact('GB/s', 'The upload, while the download runs'),
     downloadTogether: fact('GB/s', 'The download, while the upload runs'),
-    total: fact('GB/s', 'Both directions added, over the time until both were done'),
+    uploadKept: fact('%', 'What the upload kept of its rate'),
+    downloadKept: fact('%', 'What the download kept of its rate'),
+    sumTogether: fact('GB/s', 'The two rates while both were copying, added'),
+    sumGain: fact('x', 'That sum over the upload by itself'),
+    sumKept: fact('%', 'That sum over the sum of the two by themselves'),
+    total: fact('GB/s', 'The bytes of an equal copy each way, over the time until both were done'),
     gain: fact('x', 'That total over the upload by itself'),
     shareKept: fact('%', 'That total over the sum of the two by themselves'),
   },
   outcomes: {
-    'both-at-once': 'Each direction kept most of its speed while the other ran.',
-    'some-loss': 'The two directions overlapped, and each lost a good part of its speed.',
-    'take-turns': 'Together the two copies were hardly faster than one after the other.',
+    'both-at-once': 'Together the two directions kept most of their speed.',
+    'some-loss': 'The two directions overlapped, and together lost a good part of their speed.',
+    'take-turns': 'Together the two copies were little or no faster than one after the other.',
   },
 
   async measure(lab, { gpu, size }) {
@@ -55,10 +70,10 @@ export default defineExperiment({
     }
 
     lab.step('Both at once, on two streams');
-    const together = transfers.map((transfer) => labelled(transfer, 'together'));
-    const total = { name: 'total', title: 'Sum of both directions', labels: { gpu, size } };
-    await measureTransfers(lab, together, { total });
+    await measureTogether(lab, transfers, TITLES, { gpu, size });
   },
+
+  reword: ({ name }) => (name === 'total' ? { title: TITLES.total } : undefined),
 
   conclude(readings, { gpu }, topology) {
     const rate = (name: string, company: string) => readings.find(name, { company });
@@ -68,20 +83,31 @@ export default defineExperiment({
     const downloadTogether = rate('download', 'together');
     const total = readings.find('total');
     const sumAlone = uploadAlone && downloadAlone && uploadAlone.value + downloadAlone.value;
-    const shareKept = percent(total, sumAlone);
+    const alone = [uploadAlone, downloadAlone].filter((row) => row !== undefined);
+    const together = [uploadTogether, downloadTogether].filter((row) => row !== undefined);
+    const sumTogether = readings.find('sum') ?? leastSumWhileAllRan(alone, together, total);
+    const sumKept = percent(sumTogether, sumAlone);
+    const uploadKept = percent(uploadTogether, uploadAlone);
+    const downloadKept = percent(downloadTogether, downloadAlone);
     return {
       facts: {
         uploadAlone,
         downloadAlone,
         total,
-        shareKept,
+        shareKept: percent(total, sumAlone),
+        sumTogether,
+        sumKept,
+        sumGain: ratio(sumTogether, uploadAlone),
+        uploadKept,
+        downloadKept,
         ceiling: topology.hostRoute(gpu).ceiling,
         uploadTogether,
         downloadTogether,
         gain: ratio(total, uploadAlone),
       },
-      outcome: outcomeOf(shareKept),
-      featured: [uploadTogether, downloadTogether].filter((row) => row !== undefined),
+      outcome: outcomeOf(sumKept),
+      summary: summaryOf(sumKept, uploadKept, downloadKept),
+      featured: together,
     };
   },
 });

@@ -59,7 +59,7 @@ async function measureArithmetic(team: Team, input: Memory, output: Memory): Pro
     return (2 * words * steps) / time / 1000;
   }
   const title = `GPU ${gpu}, integer arithmetic`;
-  const subject = { name: 'arithmetic', title, labels: { gpu }, unit: 'GFLOPS', unmodelled: true };
+  const subject = { name: 'arithmetic', title, labels: { gpu }, unit: 'GOPS', unmodelled: true };
   const wanted = patternAfterChurn(pattern, steps);
   await measureAndVerify(lab, subject, takeSample, () => verifier.check(output, wanted, stream));
 }
@@ -102,7 +102,7 @@ export default defineExperiment({
     download: fact('GB/s', 'The GPU to pinned memory'),
     shareOfCeiling: fact('%', "The slower of those over the route's ceiling"),
     localCopy: fact('GB/s', "A copy within the GPU's memory"),
-    arithmetic: fact('GFLOPS', 'Integer multiply-adds, each counted as two operations'),
+    arithmetic: fact('GOPS', 'Billions of integer operations a second. A multiply-add counts as two'),
     clock: fact('MHz', 'The clock while it computed'),
     power: fact('W', 'What it drew then'),
     otherProcesses: fact('', 'Other programs that were using the GPU'),
@@ -130,6 +130,8 @@ export default defineExperiment({
     ]);
     await measureHostCopies(lab, gpu, Math.min(size, HOST_COPY_BYTES));
   },
+
+  reword: ({ name }) => (name === 'arithmetic' ? { unit: 'GOPS' } : undefined),
 
   conclude(readings, { gpu }, topology) {
     const upload = readings.find('upload');

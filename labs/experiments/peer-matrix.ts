@@ -13,7 +13,7 @@ import { figureCell, pairTable } from '../result/tables';
 
 const MEASURES = {
   'one-way': 'One way',
-  'both-ways': 'Both ways at once, added',
+  'both-ways': 'Both ways at once, until both were done',
   latency: 'Each of many queued 16-byte copies',
 };
 type Measure = keyof typeof MEASURES;
@@ -21,11 +21,14 @@ const ROUTES = { staged: 'through the host', direct: 'directly' };
 /** Measurements carry it as the label `road`. */
 type Route = keyof typeof ROUTES;
 
+/** All bytes over the longer time. That is the sum of the two rates only if they are equal. */
+const BOTH_WAYS = 'both ways until both were done';
+
 const LATENCY_BYTES = 16;
 /** Two figures must differ by more than this to be called different. */
 const MARGIN = 1.1;
 
-/** A sum of both ways is kept once, under the lower GPU. */
+/** A rate for both ways is kept once, under the lower GPU. */
 function measurementOf(readings: Readings, measure: Measure, route: Route, from: number, to: number) {
   const pair = measure === 'both-ways' && from > to ? { from: to, to: from } : { from, to };
   return readings.tried(measure, { road: route, ...pair })[0];
@@ -47,11 +50,26 @@ function matrices(readings: Readings, gpus: number[], measures: Measure[]): Tabl
   return tables;
 }
 
+const OUTCOMES = {
+  'direct-faster': 'For the first pair, peer access clearly beat the trip through the host.',
+  'about-equal': 'For the first pair, peer access made little difference.',
+  'staged-faster': 'For the first pair, the trip through the host beat peer access.',
+  'staged-only': 'The first pair has no peer access, so its copies went through the host.',
+};
+
 function outcomeOf(directGain?: number) {
   if (!directGain) return 'staged-only';
   if (directGain > MARGIN) return 'direct-faster';
   if (directGain < 1 / MARGIN) return 'staged-faster';
   return 'about-equal';
+}
+
+/** The outcome is about the first pair. Where other pairs are not like it, the summary says so. */
+function summaryOf(outcome: ReturnType<typeof outcomeOf>, pairs: number, directPairs: number) {
+  if (outcome === 'staged-only' && directPairs === 0)
+    return 'No pair has peer access, so every copy went through the host.';
+  if (directPairs === pairs) return undefined;
+  return `${OUTCOMES[outcome]} Of the ${pairs} pairs, ${directPairs} copied directly.`;
 }
 
 export default defineExperiment({
@@ -70,21 +88,25 @@ export default defineExperiment({
   facts: {
     stagedOneWay: fact('GB/s', 'The first pair, with peer access off'),
     directOneWay: fact('GB/s', 'The first pair, with peer access on'),
-    stagedBothWays: fact('GB/s', 'The first pair with access off: both directions added'),
-    directBothWays: fact('GB/s', 'The first pair with access on: both directions added'),
+    stagedBothWays: fact(
+      'GB/s',
+      'The first pair with access off: the bytes of both directions, over the time until both were done',
+    ),
+    directBothWays: fact(
+      'GB/s',
+      'The first pair with access on: the bytes of both directions, over the time until both were done',
+    ),
     stagedLatency: fact('us', 'The first pair with access off: each of many queued 16-byte copies'),
     directLatency: fact('us', 'The first pair with access on: each of many queued 16-byte copies'),
     directGain: fact('x', 'The first pair: the direct rate over the staged rate'),
     latencyGain: fact('x', 'The first pair: the staged latency over the direct latency'),
     bestDirect: fact('GB/s', 'The quickest direct copy, one way'),
     worstDirect: fact('GB/s', 'The slowest direct copy, one way'),
+    pairs: fact('', 'How many pairs of GPUs were timed'),
+    directPairs: fact('', 'How many of them also copied directly'),
+    stagedOnlyPairs: fact('', 'How many of them copied only through the host'),
   },
-  outcomes: {
-    'direct-faster': 'For the first pair, peer access clearly beat the trip through the host.',
-    'about-equal': 'For the first pair, peer access made little difference.',
-    'staged-faster': 'For the first pair, the trip through the host beat peer access.',
-    'staged-only': 'The first pair has no peer access, so every copy went through the host.',
-  },
+  outcomes: OUTCOMES,
 
   async measure(lab, { gpus, measures, size }) {
     const buffers = new PeerBuffers(lab, size);
@@ -106,7 +128,7 @@ export default defineExperiment({
         for (const copy of copiesEachWay('one-way')) await measureTransfers(lab, [copy], { budget });
       }
       if (measures.includes('both-ways')) {
-        const title = `GPUs ${a} and ${b}, both ways added, ${ROUTES[route]}`;
+        const title = `GPUs ${a} and ${b}, ${BOTH_WAYS}, ${ROUTES[route]}`;
         const total = { name: 'both-ways', title, labels: { road: route, from: a, to: b } };
         await measureTransfers(lab, copiesEachWay('both-ways'), { budget, total, totalOnly: true });
       }
@@ -123,6 +145,8 @@ export default defineExperiment({
     }
   },
 
+  reword: ({ title }) => ({ title: title.replace('both ways added', BOTH_WAYS) }),
+
   conclude(readings, { gpus, measures }) {
     const [from, to] = at(pairsOf(gpus), 0);
     const firstPair = (measure: Measure, route: Route) => measurementOf(readings, measure, route, from, to);
@@ -135,16 +159,25 @@ export default defineExperiment({
     const latencyGain = ratio(1, directOverStaged('latency'));
     const direct = readings.all('one-way', { road: 'direct' }).sort((a, b) => a.value - b.value);
 
+    const pairs = pairsOf(gpus).length;
+    const directPairs = pairsOf(gpus).filter(([a, b]) =>
+      measurementOf(readings, at(measures, 0), 'direct', a, b),
+    ).length;
+    const outcome = outcomeOf(directGain ?? latencyGain);
+
     const ofFirstPair = measures
       .flatMap((measure) => [firstPair(measure, 'staged'), firstPair(measure, 'direct')])
       .filter((row) => row !== undefined);
-    // The map shows the direct route if there was one. A sum of both ways has no route.
+    // The map shows the direct route if there was one. A rate for both ways has no route.
     const withRoute = ofFirstPair.filter(({ route }) => route);
     const featured = withRoute[1] ?? withRoute[0];
     return {
       facts: {
         directGain,
         latencyGain,
+        pairs,
+        directPairs,
+        stagedOnlyPairs: pairs - directPairs,
         bestDirect: direct.at(-1),
         worstDirect: direct[0],
         stagedOneWay: firstPair('one-way', 'staged'),
@@ -154,7 +187,8 @@ export default defineExperiment({
         stagedLatency: firstPair('latency', 'staged'),
         directLatency: firstPair('latency', 'direct'),
       },
-      outcome: outcomeOf(directGain ?? latencyGain),
+      outcome,
+      summary: summaryOf(outcome, pairs, directPairs),
       tables: gpus.length > 2 ? matrices(readings, gpus, measures) : undefined,
       charted: gpus.length > 2 ? [] : ofFirstPair,
       featured: featured ? [featured] : [],

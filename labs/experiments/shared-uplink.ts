@@ -1,19 +1,31 @@
 // GPUs under one PCIe switch share its link to the CPU. This times a pinned copy for each GPU alone, and then all of
 // them from the same moment, and looks for a link on the map that explains any loss.
+import { at } from '../basics/lists';
 import { sum } from '../basics/statistics';
-import { GiB, MiB } from '../basics/units';
+import { formatPercent, GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
+import { leastSumWhileAllRan, measureTogether } from '../measure/together';
 import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 import { fullestSharedLink } from '../result/fullest-link';
 import { percent } from '../result/readings';
 
 /** Below this percentage of their rates alone, the copies are said to disturb each other. */
 const SLOWED_BELOW_PERCENT = 85;
+/** From this percentage on, a copy has kept its speed. */
+const UNTOUCHED_FROM_PERCENT = 97;
+
+const TITLES = { sum: 'Sum of all, while all ran', total: 'Equal copies, until the last was done' };
 
 function outcomeOf(shareKept: number, aSharedLinkIsFull: boolean) {
   if (shareKept >= SLOWED_BELOW_PERCENT) return 'independent';
   return aSharedLinkIsFull ? 'share-a-link' : 'share-something-else';
+}
+
+function summaryOf(shareKept: number): string | undefined {
+  if (shareKept >= UNTOUCHED_FROM_PERCENT) return 'Each copy kept its speed while the others ran.';
+  if (shareKept < SLOWED_BELOW_PERCENT) return undefined;
+  return `Each copy kept most of its speed while the others ran. The one that lost most kept ${formatPercent(shareKept)}.`;
 }
 
 export default defineExperiment({
@@ -32,14 +44,19 @@ export default defineExperiment({
     firstAlone: fact('GB/s', 'The first GPU by itself'),
     firstTogether: fact('GB/s', 'The first GPU, while the others copy'),
     sumAlone: fact('GB/s', 'The rates of all by themselves, added'),
-    total: fact('GB/s', 'All bytes, over the time until the last was done'),
+    sumTogether: fact('GB/s', 'The rates of all while all were copying, added'),
+    total: fact('GB/s', 'The bytes of equal copies, over the time until the last was done'),
+    slowestAlone: fact('GB/s', 'The slowest GPU by itself'),
+    fastestAlone: fact('GB/s', 'The fastest GPU by itself'),
+    firstKept: fact('%', 'What the first GPU kept of its rate'),
     shareKept: fact('%', 'What the GPU that lost most kept of its rate'),
     sharedCeiling: fact('GB/s', 'The narrowest PCIe link that two of the routes share'),
   },
   outcomes: {
-    'share-a-link': 'The copies slowed each other, and their routes share a PCIe link.',
-    'share-something-else': 'The copies slowed each other, though the map shows no shared link that is full.',
-    independent: 'Each copy kept its speed while the others ran.',
+    'share-a-link': 'At least one copy was slowed by the others, and routes share a PCIe link that is full.',
+    'share-something-else':
+      'At least one copy was slowed by the others, though the map shows no shared link that is full.',
+    independent: 'Each copy kept most or all of its speed while the others ran.',
   },
 
   async measure(lab, { gpus, direction, size }) {
@@ -52,27 +69,37 @@ export default defineExperiment({
     }
 
     lab.step('All at once');
-    const together = transfers.map((transfer) => labelled(transfer, 'together'));
-    const total = { name: 'total', title: 'Sum of all', labels: { size } };
-    await measureTransfers(lab, together, { total });
+    await measureTogether(lab, transfers, TITLES, { size });
   },
+
+  reword: ({ name }) => (name === 'total' ? { title: TITLES.total } : undefined),
 
   conclude(readings, { gpus, direction }, topology) {
     const alone = readings.all(direction, { company: 'alone' });
     const together = readings.all(direction, { company: 'together' });
-    const shareKept = Math.min(...together.map((row, index) => percent(row, alone[index]) ?? 100));
+    const ratesAlone = alone.map(({ value }) => value);
+    const total = readings.find('total');
+    const rate = (gpu: number, company: string) => readings.find(direction, { gpu, company });
+    const kept = gpus.map((gpu) => percent(rate(gpu, 'together'), rate(gpu, 'alone')));
+    const shareKept = Math.min(...kept.filter((share) => share !== undefined));
+    const first = at(gpus, 0);
     const fullLink = fullestSharedLink(readings, topology, gpus, direction);
     return {
       facts: {
         gpuCount: gpus.length,
-        firstAlone: alone[0],
-        firstTogether: together[0],
-        sumAlone: sum(alone.map(({ value }) => value)),
-        total: readings.find('total'),
+        firstAlone: rate(first, 'alone'),
+        firstTogether: rate(first, 'together'),
+        firstKept: kept[0],
+        slowestAlone: Math.min(...ratesAlone),
+        fastestAlone: Math.max(...ratesAlone),
+        sumAlone: sum(ratesAlone),
+        sumTogether: readings.find('sum') ?? leastSumWhileAllRan(alone, together, total),
+        total,
         shareKept,
         sharedCeiling: (fullLink ?? topology.sharedLinks(gpus)[0])?.link.ceiling,
       },
       outcome: outcomeOf(shareKept, fullLink !== undefined),
+      summary: summaryOf(shareKept),
       featured: together,
     };
   },

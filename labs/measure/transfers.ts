@@ -17,6 +17,8 @@ const SAMPLE_MICROSECONDS = 2000;
 const MAX_COPIES_PER_SAMPLE = 48;
 /** A copy this long gains nothing from a gate, and might be too many launches to queue behind one. */
 const GATE_BELOW_MICROSECONDS = 20_000;
+/** A copy of part of a buffer is of whole pages. */
+const PART_BYTES = 4096;
 
 export interface MeasurementName {
   name: string;
@@ -32,6 +34,8 @@ export interface Transfer extends MeasurementName {
   copyBy?: 'kernel' | { staging: Memory; streams: Stream[] };
   /** The host memory that a copy between GPUs passes through, when they have no peer access. */
   via?: string;
+  /** How many times it copies for each copy of the others, if more than once. The last time may be of a part. */
+  repeats?: number;
 }
 
 export type Direction = 'upload' | 'download';
@@ -110,6 +114,20 @@ function enqueueCopy(lab: Lab, transfer: Transfer): void {
   else lab.runtime.memcpyAsync(destination, source, stream);
 }
 
+/** The size of each copy that a transfer queues in one sample. */
+function copySizes({ source, repeats = 1 }: Transfer, copies: number): number[] {
+  const whole = Math.floor(copies * repeats);
+  const part = Math.floor(((copies * repeats - whole) * source.bytes) / PART_BYTES) * PART_BYTES;
+  const sizes = range(whole).map(() => source.bytes);
+  return part > 0 ? [...sizes, part] : sizes;
+}
+
+function firstBytesOf(transfer: Transfer, bytes: number): Transfer {
+  const { source, destination } = transfer;
+  if (bytes === source.bytes) return transfer;
+  return { ...transfer, source: subrange(source, 0, bytes), destination: subrange(destination, 0, bytes) };
+}
+
 /** The CPU does part of a pageable copy, so only the CPU's clock sees all of it. */
 async function timeOnHost(lab: Lab, transfer: Transfer, copies: number): Promise<number> {
   const { runtime } = lab;
@@ -139,7 +157,8 @@ async function timeCopies(
   }
   const timed = transfers.map((transfer) => ({
     stream: transfer.stream,
-    enqueue: () => range(copies).forEach(() => enqueueCopy(lab, transfer)),
+    enqueue: () =>
+      copySizes(transfer, copies).forEach((bytes) => enqueueCopy(lab, firstBytesOf(transfer, bytes))),
   }));
   return gated ? lab.timer.gated(timed) : lab.timer.ungated(timed);
 }
@@ -149,6 +168,8 @@ export interface TransferOptions {
   total?: MeasurementName;
   /** Leaves out the transfers' own rates. */
   totalOnly?: boolean;
+  /** Takes each transfer's rate over the longest time too. That is for transfers that take turns. */
+  overLongestTime?: boolean;
   /** Microseconds to spend on samples, where the usual is too long. */
   budget?: number;
   /** Reports the time of each of this many queued copies, in place of a rate. */
@@ -167,6 +188,9 @@ async function timeOneCopy(lab: Lab, transfers: Transfer[]): Promise<number> {
   return Math.max(...times);
 }
 
+const copiesPerSample = (oneCopy: number) =>
+  clamp(Math.round(SAMPLE_MICROSECONDS / oneCopy), 1, MAX_COPIES_PER_SAMPLE);
+
 /** Fills the sources, and makes trial copies, which tell how many copies a sample needs and whether to gate them. */
 async function calibrate(lab: Lab, transfers: Transfer[], { timePerCopy }: TransferOptions) {
   let patterns = await fillSources(lab, transfers);
@@ -183,8 +207,16 @@ async function calibrate(lab: Lab, transfers: Transfer[], { timePerCopy }: Trans
     oneCopy = await timeOneCopy(lab, transfers);
   }
 
-  const copies = timePerCopy ?? clamp(Math.round(SAMPLE_MICROSECONDS / oneCopy), 1, MAX_COPIES_PER_SAMPLE);
+  const copies = timePerCopy ?? copiesPerSample(oneCopy);
   return { patterns, copies, gated: oneCopy < GATE_BELOW_MICROSECONDS };
+}
+
+/** Microseconds that each transfer takes in a sample like those that `measureTransfers` takes. Nothing is reported. */
+export function trialTimes(lab: Lab, transfers: Transfer[]): Promise<number[]> {
+  return lab.trace.whilePaused(async () => {
+    const oneCopy = await timeOneCopy(lab, transfers);
+    return timeCopies(lab, transfers, copiesPerSample(oneCopy), oneCopy < GATE_BELOW_MICROSECONDS);
+  });
 }
 
 /** Picks what the options ask to report: an item for each transfer, one for their total, or both. */
@@ -211,9 +243,10 @@ function figuresOf(
 ): number[] {
   const figure = (bytes: number, microseconds: number) =>
     options.timePerCopy ? microseconds / copies : gigabytesPerSecond(bytes, microseconds);
-  const sizes = transfers.map(({ source }) => source.bytes * copies);
-  const ofEach = times.map((microseconds, index) => figure(at(sizes, index), microseconds));
-  return reported(options, ofEach, figure(sum(sizes), Math.max(...times)));
+  const sizes = transfers.map((transfer) => sum(copySizes(transfer, copies)));
+  const longest = Math.max(...times);
+  const ofEach = times.map((own, index) => figure(at(sizes, index), options.overLongestTime ? longest : own));
+  return reported(options, ofEach, figure(sum(sizes), longest));
 }
 
 async function checkDestinations({ verifier }: Lab, transfers: Transfer[], patterns: Pattern[]) {

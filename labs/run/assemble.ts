@@ -78,10 +78,11 @@ function withConclusion(
 ): Result {
   const { measurements } = result;
   const { outcome, tables, curve, routes, timelines = result.timelines } = conclusion;
+  const summary = conclusion.summary ?? experiment.outcomes[outcome];
   const indicesOf = (chosen?: Measurement[]) =>
     chosen?.map((measurement) => measurements.indexOf(measurement));
   // No outcome is drawn from wrong data.
-  const verifiedOutcome = result.status === 'ok' && { outcome, summary: experiment.outcomes[outcome] };
+  const verifiedOutcome = result.status === 'ok' && { outcome, summary };
   return {
     ...result,
     ...factsOf(experiment, conclusion, measurements),

@@ -7,6 +7,7 @@ import { assemble } from './assemble';
 import { hardwareOf, type Executor, type Executors, type RunHooks } from './executor';
 import { withExpectations } from './expectation';
 import type { PlannedRun } from './plan';
+import { replay } from './replay';
 
 const NEEDS_CONSENT =
   "It runs only if the computer's owner agrees: in the page when asked, or with --allow-iommu-p2p.";
@@ -19,7 +20,7 @@ export async function conductRun(
   const { machine, obstacle, risk, recorded } = run;
   if (!machine || obstacle) return assemble(run, { status: 'unsupported', reason: obstacle });
   if (risk) return assemble(run, { status: 'unsupported', reason: `${risk} ${NEEDS_CONSENT}` });
-  if (recorded) return { ...recorded, source: 'recorded', machine: run.machineId, machineName: machine.name };
+  if (recorded) return replay(run, recorded);
 
   if (run.source === 'simulated') {
     const { ending, measurements } = await measurePhases(run, machine, executors.simulator, hooks);

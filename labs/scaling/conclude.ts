@@ -10,11 +10,7 @@ import { fitSerialShare } from '../result/scaling-laws';
 import { slowestGpuSensors } from '../result/sensors';
 import { figureCell } from '../result/tables';
 import { gpusUsed, onSlices, type ScalingParams } from './measure';
-
-/** A curve scales if its efficiency is at least this percentage. */
-const SCALES_FROM_PERCENT = 85;
-/** A speed-up must be above this to count as a gain. */
-const LEAST_GAIN = 1.15;
+import { describeCurve, LEAST_GAIN, SCALES_FROM_PERCENT, shapeOf } from './shape';
 
 /** `speedup2` to `speedup16`. */
 const speedupFacts: object = Object.fromEntries(
@@ -30,6 +26,14 @@ export const SCALING_FACTS = {
   lastTime: fact('us', 'The time on the most devices'),
   speedup: fact('x', 'Work done in a given time by the most devices, over that by one'),
   efficiency: fact('%', 'That speed-up over the number of devices'),
+  bestSpeedup: fact('x', 'The highest speed-up of the curve'),
+  bestDevices: fact('', 'The number of devices that gave it'),
+  lastShareOfBest: fact('%', 'The speed-up on the most devices over the highest'),
+  bestEfficiency: fact('%', 'The highest efficiency on two or more devices'),
+  worstStep: fact(
+    'x',
+    'The lowest ratio of a speed-up to the one before it: below 1, the curve falls somewhere',
+  ),
   serialShare: fact(
     '%',
     'The share of the work that behaves as if it could not be split, fitted to all points',
@@ -43,8 +47,8 @@ export const SCALING_FACTS = {
 };
 
 export const SCALING_OUTCOMES = {
-  scales: 'The speed-up kept close to the number of devices.',
-  bends: 'More devices helped, but each by less than the last.',
+  scales: 'On the most devices, the speed-up was close to their number, or above it.',
+  bends: 'The most devices were faster than one, but by clearly less than their number.',
   'no-gain': 'The most devices were hardly faster than one, or slower.',
   'one-device': 'Only one device ran, so there is no curve.',
 };
@@ -126,16 +130,19 @@ export function concludeScaling<Own extends string = never>(
   const timeForUsualWork = ratio(largest?.lastTime, curve.weak ? largest?.devices : 1);
   const facts = {
     ...largest,
+    ...(largest && shapeOf(curve)),
     ...slowestGpuSensors(readings.notebook.sensors ?? []),
     ...Object.fromEntries(curve.points.map(({ devices, speedup }) => [`speedup${devices}`, speedup])),
     ...(timeForUsualWork === undefined ? {} : ownFacts?.(timeForUsualWork)),
     oneTime: readings.find('time'),
     serialShare: curve.serialShare === undefined ? undefined : 100 * curve.serialShare,
   };
+  const outcome = outcomeOf(largest);
   const gpus = gpusUsed(params, topology.machine);
   return {
     facts: facts as Conclusion<Own | keyof typeof SCALING_FACTS, Outcome>['facts'],
-    outcome: outcomeOf(largest),
+    outcome,
+    summary: outcome === 'one-device' ? undefined : describeCurve(curve, outcome),
     curve: curve.points.length > 1 ? curve : undefined,
     tables: [tableOf(readings, curve)],
     charted: [],
