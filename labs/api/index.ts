@@ -66,7 +66,7 @@ export interface RunStatus extends Partial<QueuePosition> {
 
 export interface RunSummary extends Pick<
   Result,
-  'experiment' | 'machineName' | 'adapter' | 'source' | 'status' | 'params'
+  'experiment' | 'machineName' | 'changes' | 'adapter' | 'source' | 'status' | 'params'
 > {
   id: string;
   /** ISO 8601. */
@@ -86,6 +86,11 @@ export interface MysteryPage {
   complaint: string;
   causes: Record<string, string>;
   attempts: Attempt[];
+  /** The latest of the learner's finished runs on it, newest first. `probeCount` counts them all. */
+  probes: { id: string; result: Result }[];
+  probeCount: number;
+  /** The id of a run on it that is under way. */
+  activeProbe?: string;
 }
 
 export interface Listing {

@@ -1,6 +1,6 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
-import type { RunEvent } from '../../labs/api';
+import type { RunEvent, RunStatus } from '../../labs/api';
 import { InputError, unknownName } from '../../labs/basics/errors';
 import { parseInput } from '../../labs/basics/schemas';
 import { KiB } from '../../labs/basics/units';
@@ -14,6 +14,7 @@ import { MAX_LISTED_RUNS } from '../runs/runs';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
 import { streamEvents } from './stream';
+import { visibleResult } from './visible-result';
 
 const browserRun = runRequestSchema.pick({ experiment: true, params: true, exercise: true }).extend({
   adapter: adapterSchema,
@@ -38,16 +39,22 @@ function browserExperiment(id: string) {
   throw unknownName('experiment', id, known);
 }
 
-export function runRoutes(
-  router: Router<State>,
-  { runner, runs, machines, tutor, allowIommuPeers }: Services,
-): void {
+export function runRoutes(router: Router<State>, services: Services): void {
+  const { runner, runs, machines, tutor, allowIommuPeers } = services;
+
+  function visibleStatus(learner: string, status: RunStatus): RunStatus {
+    return status.result ? { ...status, result: visibleResult(services, learner, status.result) } : status;
+  }
+
   router.post('/runs', jsonBody(), async (context) => {
     const { learner } = context.state;
     const request = bodyOf(context, runRequestSchema);
     // A risk to the server's GPUs is not a student's to take.
     if (allowIommuPeers || context.state.role === 'student')
       request.allowIommuPeers = Boolean(allowIommuPeers);
+    // A lesson's work would show the findings that name the fault.
+    if (request.exercise && machines.mysterySeed(request.machine) !== undefined)
+      throw new InputError('bad-request', 'A run on a mystery machine cannot count as a step of a lesson.');
     const run = await runner.plan(request, machines.find(learner, request.machine));
     if (request.exercise) await tutor.checkRunAllowed(learner, request.experiment, request.exercise);
     if (run.risk && request.allowIommuPeers === undefined) throw new InputError('needs-consent', run.risk);
@@ -76,9 +83,10 @@ export function runRoutes(
   });
 
   router.get('/export', (context) => {
+    const { learner } = context.state;
     const { format, runs: ids } = parseInput(exportQuery, context.query, 'bad-request');
     const finished = ids.map((id) => {
-      const { result } = runs.status(context.state.learner, id);
+      const { result } = visibleStatus(learner, runs.status(learner, id));
       if (!result) throw new InputError('locked', `The run "${id}" has not finished.`);
       return { id, result };
     });
@@ -87,11 +95,13 @@ export function runRoutes(
   });
 
   router.get('/runs/:id', (context) => {
-    context.body = runs.status(context.state.learner, context.params.id ?? '');
+    const { learner } = context.state;
+    context.body = visibleStatus(learner, runs.status(learner, context.params.id ?? ''));
   });
 
   router.delete('/runs/:id', async (context) => {
-    context.body = await runs.cancel(context.state.learner, context.params.id ?? '');
+    const { learner } = context.state;
+    context.body = visibleStatus(learner, await runs.cancel(learner, context.params.id ?? ''));
   });
 
   router.get('/runs/:id/events', (context) => {
@@ -100,8 +110,9 @@ export function runRoutes(
     runs.status(state.learner, params.id ?? '');
     streamEvents<RunEvent>(context, (tell, close) =>
       runs.follow(state.learner, params.id ?? '', (event) => {
-        tell(event);
-        if (event.type === 'done') close();
+        if (event.type !== 'done') return tell(event);
+        tell({ ...event, result: visibleResult(services, state.learner, event.result) });
+        close();
       }),
     );
   });

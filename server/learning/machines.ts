@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { MachineList } from '../../labs/api';
 import { InputError, unknownName } from '../../labs/basics/errors';
+import { mysterySeed } from '../../labs/run/mystery-id';
 import { DEFAULT_MACHINE, LOCAL, type KnownMachine, type MachineInfo } from '../../labs/run/target';
 import { Recent } from '../basics/recent';
 import type { Library } from '../content/library';
@@ -65,10 +66,15 @@ export class Machines {
     return found;
   }
 
+  /** The seed, if this id is a mystery's. A machine in the library keeps its id, whatever that looks like. */
+  mysterySeed(id: string): number | undefined {
+    return this.library.machines.has(id) ? undefined : mysterySeed(id);
+  }
+
   choose(learner: string, id: string): void {
     // This throws if the learner has no such machine.
     this.find(learner, id);
-    if (mysteryMachine(id))
+    if (this.mysterySeed(id) !== undefined)
       throw new InputError(
         'bad-request',
         'A mystery machine is used from its own page, and cannot be chosen.',

@@ -1,5 +1,6 @@
 // From a seed, a random machine with one hidden fault. Only the server has this code.
 import { gpuId } from '../../labs/machine/topology';
+import { mysteryId, mysterySeed } from '../../labs/run/mystery-id';
 import type { KnownMachine } from '../../labs/run/target';
 import { healthyMachine } from './healthy-machine';
 import { HIDDEN_FAULTS } from './hidden-faults';
@@ -21,8 +22,8 @@ export function mystery(seed: number) {
 
 /** The machine behind an id such as "mystery-7". */
 export function mysteryMachine(id: string): KnownMachine | undefined {
-  const seed = /^mystery-(\d{1,6})$/.exec(id)?.[1];
-  if (!seed) return undefined;
-  const { faulty, healthy } = mystery(Number(seed));
-  return { id, source: 'simulated', machine: faulty, shownAs: healthy };
+  const seed = mysterySeed(id);
+  if (seed === undefined) return undefined;
+  const { faulty, healthy } = mystery(seed);
+  return { id: mysteryId(seed), source: 'simulated', machine: faulty, shownAs: healthy };
 }

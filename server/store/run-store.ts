@@ -63,4 +63,10 @@ export class RunStore {
       lesson,
     );
   }
+
+  /** The ids of a learner's runs on one machine, newest first. */
+  onMachine(learner: string, machine: string): string[] {
+    const sql = "SELECT id FROM runs WHERE learner = ? AND result ->> 'machine' = ? ORDER BY rowid DESC";
+    return this.database.all<{ id: string }>(sql, learner, machine).map(({ id }) => id);
+  }
 }

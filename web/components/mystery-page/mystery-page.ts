@@ -1,6 +1,7 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import { repeat } from 'lit/directives/repeat.js';
 import type { MysteryPage as Mystery } from '../../../labs/api';
 import type { Attempt } from '../../../labs/lesson/work';
 import { describeGpus } from '../../../labs/machine/describe';
@@ -39,42 +40,54 @@ function replyView({ verdict, reply }: Attempt) {
   </div>`;
 }
 
-/** Only the newest result is open. */
-function probeView(result: Result, index: number) {
+function probeView(result: Result, isNewest: boolean) {
   const { title, controls } = lab.experiment(result.experiment);
-  return html`<details class="card" .open=${index === 0}>
+  return html`<details class="card" .open=${isNewest}>
     <summary><b>${title}</b> <span class="small">${describeParams(controls, result.params)}</span></summary>
-    <result-view .result=${result} explained withoutFindings></result-view>
+    <result-view .result=${result} explained></result-view>
   </details>`;
+}
+
+function probeCountView({ probes, probeCount }: Mystery) {
+  const cut = probeCount > probes.length ? ` The latest ${probes.length} are below.` : '';
+  return html`<p class="small">${count(probeCount, 'probe')} so far.${cut}</p>`;
 }
 
 /** A machine with one hidden fault. The page knows only how it was meant to be built. */
 @customElement('mystery-page')
 export class MysteryPage extends LabElement {
   @property() seed = '';
-  /** The mystery as the server last gave it, after an answer. */
-  @state() private answered?: Mystery;
+  /** The mystery as the server last gave it, after a probe or an answer. */
+  @state() private latest?: Mystery;
   @state() private live?: ServerRun;
-  @state() private results: Result[] = [];
   @state() private cause = '';
   @state() private suspect = '';
 
   private readonly opened = new Task(this, {
     args: () => [this.seed] as const,
     task: ([seed], { signal }) => api<Mystery>('GET', `/mysteries/${seed}`, undefined, signal),
+    onComplete: (mystery) => this.resume(mystery),
   });
+
+  /** Goes on from where the learner was: their last verdict, and any probe that is still under way. */
+  private resume({ attempts, activeProbe }: Mystery): void {
+    const response = attempts.at(-1)?.response;
+    const [cause = '', suspect = ''] = typeof response === 'string' ? response.split(' ') : [];
+    this.cause = cause;
+    this.suspect = suspect;
+    if (activeProbe) void this.act(() => this.follow(new ServerRun(activeProbe)));
+  }
 
   private probeOrCancel(request: RunRequest): void {
     if (this.live) this.live.cancel().catch(this.showProblem);
-    else void this.act(() => this.probe(request));
+    else void this.act(async () => this.follow(await ServerRun.start(request)));
   }
 
-  private async probe(request: RunRequest): Promise<void> {
-    const live = await ServerRun.start(request);
+  private async follow(live: ServerRun): Promise<void> {
     this.live = live;
     try {
-      const result = await live.result;
-      this.results = [result, ...this.results];
+      await live.result;
+      this.latest = await api<Mystery>('GET', `/mysteries/${this.seed}`);
     } finally {
       this.live = undefined;
     }
@@ -83,11 +96,11 @@ export class MysteryPage extends LabElement {
   private async sendVerdict(): Promise<void> {
     const { cause, suspect: part } = this;
     if (!cause || !part) throw new Error('Pick a part on the map and a cause first.');
-    this.answered = await api<Mystery>('POST', `/mysteries/${this.seed}/verdict`, { cause, part });
+    this.latest = await api<Mystery>('POST', `/mysteries/${this.seed}/verdict`, { cause, part });
   }
 
   private async reveal(): Promise<void> {
-    this.answered = await api<Mystery>('POST', `/mysteries/${this.seed}/reveal`);
+    this.latest = await api<Mystery>('POST', `/mysteries/${this.seed}/reveal`);
   }
 
   /** The solution once it is known, and until then what the learner has picked. */
@@ -138,7 +151,7 @@ export class MysteryPage extends LabElement {
   }
 
   private mysteryView(mystery: Mystery) {
-    const { id, machine, complaint } = mystery;
+    const { id, machine, complaint, probes } = mystery;
     return html`<header>
         <p class="eyebrow">Simulated · ${describeGpus(machine)}</p>
         <h1>${machine.name}</h1>
@@ -153,16 +166,20 @@ export class MysteryPage extends LabElement {
             .live=${this.live}
             @press=${({ detail }: CustomEvent<RunRequest>) => this.probeOrCancel(detail)}
           ></run-setup>
-          ${this.live ? liveView(this.live) : html`<p class="small">${count(this.results.length, 'probe')} so far.</p>`}
+          ${this.live ? liveView(this.live) : probeCountView(mystery)}
         </section>
-        ${this.results.map(probeView)}
+        ${repeat(
+          probes,
+          (probe) => probe.id,
+          ({ result }, index) => probeView(result, index === 0),
+        )}
       </div>
       <div class="column">${this.verdictForm(mystery)} ${problemNotice(this.problem)}</div>`;
   }
 
   override render() {
     return html`<div class="page two-columns">
-      ${this.opened.render({ complete: (opened) => this.mysteryView(this.answered ?? opened), error: problemNotice })}
+      ${this.opened.render({ complete: (opened) => this.mysteryView(this.latest ?? opened), error: problemNotice })}
     </div>`;
   }
 }
