@@ -4,6 +4,17 @@ import type { Measurement, Result } from '../../labs/result/result';
 
 type Cell = string | number | null | undefined;
 
+/** A scaling run's speed-up stands in the row of the time that it comes from. */
+function speedupOf({ curve }: Result, { name, labels }: Partial<Measurement>): Cell {
+  if (name !== 'time') return undefined;
+  return curve?.points.find(({ devices }) => devices === labels?.devices)?.speedup;
+}
+
+function factsOf({ facts }: Result): Cell {
+  const entries = Object.entries(facts).map(([name, { value, unit }]) => [name, { value, unit }]);
+  return JSON.stringify(Object.fromEntries(entries));
+}
+
 const COLUMNS: Record<string, (result: Result, row: Partial<Measurement>) => Cell> = {
   experiment: ({ experiment }) => experiment,
   machine: ({ machineName }) => machineName,
@@ -21,6 +32,9 @@ const COLUMNS: Record<string, (result: Result, row: Partial<Measurement>) => Cel
   ceiling: (_, { ceiling }) => ceiling,
   simulated_low: (_, { expected }) => expected?.[0],
   simulated_high: (_, { expected }) => expected?.[1],
+  changes: ({ changes }) => changes?.join(' '),
+  speedup: speedupOf,
+  facts: factsOf,
 };
 
 /** The mark tells spreadsheets that it is UTF-8, and no cell can be taken for a formula. */
