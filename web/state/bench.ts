@@ -1,12 +1,17 @@
 import type { RunStatus, RunSummary } from '../../labs/api';
 import type { Result } from '../../labs/result/result';
+import { mysterySeed } from '../../labs/run/mystery-id';
 import type { RunRequest } from '../../labs/run/request';
 import { api } from './api';
+import { lab } from './lab';
 import type { LiveRun } from './live-run';
 import { startRun } from './start-run';
 import { tracked } from './tracked';
 
 export const MAX_COMPARED = 6;
+
+/** Whether a run was made on a mystery machine. */
+export const isProbe = ({ machine }: Result) => mysterySeed(machine) !== undefined && !lab.machine(machine);
 
 /** Free runs: the one under way, the history, and the runs that are ticked for a closer look. */
 class Bench {
@@ -18,6 +23,12 @@ class Bench {
   async refresh(): Promise<void> {
     const { runs } = await api<{ runs: RunSummary[] }>('GET', '/runs');
     this.history = runs;
+    // A mystery may have been solved since, which releases its probes' findings.
+    for (const [id, earlier] of this.ticked) {
+      if (!isProbe(earlier)) continue;
+      const { result } = await api<RunStatus>('GET', `/runs/${id}`);
+      if (result && this.ticked.has(id)) this.ticked = new Map(this.ticked).set(id, result);
+    }
   }
 
   async run(request: RunRequest): Promise<void> {

@@ -4,26 +4,35 @@ import { live } from 'lit/directives/live.js';
 import type { RunSummary } from '../../../labs/api';
 import { describeSource } from '../../../labs/result/describe';
 import type { Result } from '../../../labs/result/result';
+import { mysterySeed } from '../../../labs/run/mystery-id';
 import type { RunRequest } from '../../../labs/run/request';
-import { bench, MAX_COMPARED } from '../../state/bench';
+import { bench, isProbe, MAX_COMPARED } from '../../state/bench';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
-import '../machine-map/run-map';
 import { describeParams } from '../../../labs/definition/describe-params';
 import '../result-view/result-view';
 import { liveView } from '../run-form/run-form';
 import '../run-setup/run-setup';
+import './bench-map';
 import { comparison, letterOf } from './comparison';
 import './bench-page.css';
 
 const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
+function mysteryNote(result: Result) {
+  if (!isProbe(result)) return nothing;
+  return html`<p class="small">
+    This is a probe of <a href="/mystery/${mysterySeed(result.machine)}">a mystery</a>. The lab shows its own
+    findings only once that is solved.
+  </p>`;
+}
+
 function singleResult(result: Result) {
   const { title, controls } = lab.experiment(result.experiment);
   return html`<h2>${title}</h2>
     <p class="small">${describeParams(controls, result.params)}</p>
-    ${result.summary ? html`<p>${result.summary}</p>` : nothing}
+    ${result.summary ? html`<p>${result.summary}</p>` : nothing} ${mysteryNote(result)}
     <result-view .result=${result}></result-view>`;
 }
 
@@ -47,17 +56,6 @@ function output() {
     return html`<p class="small">Run something, or tick an earlier run. Tick several to compare them.</p>`;
   return html`${results.length > 1 ? comparedResults(results) : singleResult(first)}
     <p class="row">${exportLink('csv')}${exportLink('json')}</p>`;
-}
-
-/** The one ticked run on the machine that it ran on, or else the chosen machine. */
-function mapCard() {
-  const [result] = bench.ticked.size === 1 ? bench.ticked.values() : [];
-  const ranOn = result && lab.machineOf(result);
-  const machine = ranOn ?? lab.selected.machine;
-  return html`<section class="card" aria-label="Map">
-    <p class="eyebrow">${machine.name}</p>
-    <run-map .machine=${machine} .result=${ranOn ? result : undefined}></run-map>
-  </section>`;
 }
 
 /** Any experiment with any parameters, outside any lesson. */
@@ -117,7 +115,9 @@ export class BenchPage extends LabElement {
         <section class="card" aria-label="Result">${output()}</section>
       </div>
       <div class="column">
-        ${mapCard()}
+        <section class="card" aria-label="Map">
+          <bench-map .results=${[...bench.ticked.values()]}></bench-map>
+        </section>
         <section class="card" aria-labelledby="history">
           <h2 id="history">Your runs</h2>
           ${this.history()}

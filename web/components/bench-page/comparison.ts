@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit';
+import { unique } from '../../../labs/basics/lists';
 import { formatQuantity } from '../../../labs/basics/units';
 import { compareRuns, type ComparedRow } from '../../../labs/result/compare';
 import { valueText } from '../../../labs/result/describe';
-import type { Result } from '../../../labs/result/result';
+import type { Measurement, Result } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
 import { sourceBadge } from '../../ui/source-badge';
 import { describeParams } from '../../../labs/definition/describe-params';
@@ -14,19 +15,32 @@ function ratioToFirst(value: number | null, first?: number | null) {
   return html`<span class="small">(${formatQuantity({ value: value / first, unit: 'x' })} A)</span>`;
 }
 
-function rowView({ title, cells }: ComparedRow) {
-  const most = Math.max(...cells.map((cell) => cell?.value ?? 0));
-  const base = cells[0]?.value;
-  const cellView = (cell: ComparedRow['cells'][number], index: number) => {
-    if (!cell) return html`<td class="small">not measured</td>`;
+/** Where the runs call a row by different titles, each title is given with its runs' letters. */
+function rowHeading(cells: ComparedRow) {
+  const titles = unique(cells.flatMap((cell) => cell?.title ?? []));
+  if (titles.length === 1) return titles;
+  return titles.map((title) => {
+    const letters = cells.flatMap((cell, index) => (cell?.title === title ? letterOf(index) : []));
+    return html`<div><span class="small">${letters.join(', ')}:</span> ${title}</div>`;
+  });
+}
+
+function rowView(cells: ComparedRow) {
+  const measurements = cells.map((cell) => cell?.measurement);
+  const most = Math.max(...measurements.map((measurement) => measurement?.value ?? 0));
+  const base = measurements[0]?.value;
+  const cellView = (measurement: Measurement | undefined, index: number) => {
+    if (!measurement) return html`<td class="small">not measured</td>`;
+    const { value, unit } = measurement;
+    // A figure with no unit is a yes, a no or a GPU's number, of which a ratio means nothing.
     return html`<td>
-      <b>${valueText(cell)}</b> ${index > 0 ? ratioToFirst(cell.value, base) : nothing}
-      <i class="bar" style="--share: ${(cell.value ?? 0) / (most || 1)}"></i>
+      <b>${valueText(measurement)}</b> ${index > 0 && unit ? ratioToFirst(value, base) : nothing}
+      <i class="bar" style="--share: ${(value ?? 0) / (most || 1)}"></i>
     </td>`;
   };
   return html`<tr>
-    <th scope="row">${title}</th>
-    ${cells.map(cellView)}
+    <th scope="row">${rowHeading(cells)}</th>
+    ${measurements.map(cellView)}
   </tr>`;
 }
 

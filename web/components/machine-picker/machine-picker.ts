@@ -2,6 +2,8 @@ import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { Source } from '../../../labs/result/result';
+import { machineLabel } from '../../../labs/run/machine-label';
+import type { MachineInfo } from '../../../labs/run/target';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
@@ -15,6 +17,11 @@ const GROUPS: [Source, string][] = [
   ['imported', 'Simulated, from pasted output'],
 ];
 
+function option(info: MachineInfo) {
+  const label = machineLabel(info, lab.list.machines);
+  return html`<option value=${info.id} .selected=${live(info.id === lab.selected.id)}>${label}</option>`;
+}
+
 @customElement('machine-picker')
 export class MachinePicker extends LabElement {
   private choose(event: Event): void {
@@ -24,16 +31,18 @@ export class MachinePicker extends LabElement {
   private group(source: Source, label: string) {
     const machines = lab.list.machines.filter((machine) => machine.source === source);
     if (machines.length === 0) return nothing;
-    return html`<optgroup label=${label}>
-      ${machines.map(({ id, machine }) => html`<option value=${id} .selected=${live(id === lab.selected.id)}>${machine.name}</option>`)}
-    </optgroup>`;
+    return html`<optgroup label=${label}>${machines.map(option)}</optgroup>`;
   }
 
   override render() {
     const { source } = lab.selected;
     return html`
       <label class="small" for="machine-choice">Run on</label>
-      <select id="machine-choice" @change=${(event: Event) => this.choose(event)}>
+      <select
+        id="machine-choice"
+        title=${machineLabel(lab.selected, lab.list.machines)}
+        @change=${(event: Event) => this.choose(event)}
+      >
         ${GROUPS.map(([source, label]) => this.group(source, label))}
       </select>
       <span class="badge ${source}">${source === 'measured' ? 'live' : source}</span>
