@@ -1,5 +1,6 @@
 // Makes a whole machine of what a text shows, and lists all that had to be assumed.
 import { at, range, unique } from '../basics/lists';
+import { cardLabel, LINK_ASSUMPTIONS } from '../machine/assumed-links';
 import { lookUpCard } from '../machine/catalogue';
 import { describeGpus } from '../machine/describe';
 import { pairsOf } from '../machine/path-classes';
@@ -28,7 +29,7 @@ export function buildMachine(pasted: PastedMachine): Machine {
     );
   if (nvlinks.length > 0)
     assumed.push(
-      'Each NVLink carries 25 GB/s. A matrix does not show the PCIe route between GPUs that NVLink joins.',
+      `${LINK_ASSUMPTIONS.nvlinkRate} A matrix does not show the PCIe route between GPUs that NVLink joins.`,
     );
   if (switches.some(({ link }) => !link))
     assumed.push("The switches' uplinks are not shown, and are simulated as PCIe 4.0 ×8.");
@@ -71,18 +72,18 @@ function completeGpu(gpu: ParsedGpu, parent: string) {
 
 function assumptionsAbout(gpu: ParsedGpu): string[] {
   const name = gpu.name ?? gpu.pciName;
-  const label = name?.slice(0, 80) ?? 'An unnamed GPU';
+  const label = name === undefined ? 'An unnamed GPU' : cardLabel(name);
   const usualLink = lookUpCard(name).link;
 
   const figures = usualLink ? 'the usual ones for its family' : 'those of a middling card';
   const assumed = [`${label}: its memory, multiprocessors and clock are ${figures}.`];
   if (!gpu.link)
     assumed.push(
-      `${label}: its link is not shown, and is simulated as PCIe ${pcieName(usualLink ?? DEFAULT_LINK)}.`,
+      `${label}: ${LINK_ASSUMPTIONS.notShown}, and is simulated as PCIe ${pcieName(usualLink ?? DEFAULT_LINK)}.`,
     );
   if (gpu.link?.idleGeneration)
     assumed.push(
-      `${label}: its link was read at rest, and is taken to reach generation ${gpu.link.generation} under load.`,
+      `${label}: ${LINK_ASSUMPTIONS.readAtRest}, and is taken to reach generation ${gpu.link.generation} under load.`,
     );
   return assumed;
 }

@@ -10,7 +10,7 @@ export interface Flow {
   bytes: number;
 }
 
-const crossesALink = (route?: RouteEnds): route is RouteEnds =>
+export const crossesALink = (route?: RouteEnds): route is RouteEnds =>
   Boolean(route && (route.from !== route.to || route.via));
 const MAX_IN_TURN = 12;
 
@@ -26,12 +26,13 @@ export const legsOf = ({ from, to, via }: RouteEnds) =>
 export const rateOf = ({ bytes, start, end }: Flow) => gigabytesPerSecond(bytes, end - start);
 
 /** The last timeline's copies, or failing that one copy for each verified rate. */
-export function flowsOf({ timelines, measurements }: Result): Flow[] {
-  const timed = flowsInTimeline(timelines?.at(-1)?.spans ?? []);
+export function flowsOf({ timelines, measurements, status }: Result): Flow[] {
+  // A timeline does not say which copies arrived wrong, and wrong data gets no speed.
+  const timed = status === 'ok' ? flowsInTimeline(timelines?.at(-1)?.spans ?? []) : [];
   return timed.length > 0 ? timed : flowsFromRates(measurements);
 }
 
-function flowsInTimeline(spans: Span[]): Flow[] {
+export function flowsInTimeline(spans: Span[]): Flow[] {
   return spans.flatMap(({ route, bytes, start, end }) =>
     crossesALink(route) && bytes && end > start ? { route, bytes, start, end } : [],
   );

@@ -8,25 +8,8 @@ import {
   usePage,
 } from '../support/browser';
 import { builtInText, serverText } from '../support/machines';
+import { collisions } from '../support/maps';
 import { suiteNeeding } from '../support/tools';
-
-/** Pairs of labels that overlap, and labels of links that run into a box. */
-function collisions() {
-  const boxes = (selector) =>
-    [...document.querySelectorAll(`machine-map ${selector}`)]
-      .map((element) => ({ text: element.textContent.trim(), box: element.getBoundingClientRect() }))
-      .filter(({ box }) => box.width > 0);
-  const overlap = (a, b) =>
-    Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&
-    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
-  const clashes = (these, those) =>
-    these.flatMap((a) =>
-      those.filter((b) => a !== b && overlap(a.box, b.box)).map((b) => `${a.text} and ${b.text}`),
-    );
-  const texts = boxes('text');
-  const rects = boxes('rect');
-  return [...clashes(texts, texts), ...clashes(rects, rects), ...clashes(boxes('.link text'), rects)];
-}
 
 suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
   const current = usePage();
@@ -42,7 +25,7 @@ suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
     await page.getByRole('button', { name: 'GPU 0', exact: true }).press('Enter');
     await see(selection).toContainText('NVIDIA RTX A6000');
     await page.getByRole('button', { name: 'GPU 3', exact: true }).press('Space');
-    await see(selection).toContainText(/NODE\..*Ceiling: 7.88.GB\/s/s);
+    await see(selection).toContainText(/wired as NODE.*Ceiling: 7.88.GB\/s/s);
     await see(page.locator('.link.narrowest')).toHaveAttribute('data-id', 'gpu3');
     await see(page.locator('gpu-matrix [aria-pressed=true]')).toHaveText('NODE');
 

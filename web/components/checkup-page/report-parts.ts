@@ -6,9 +6,16 @@ import { reportSections } from '../../../labs/diagnosis/report';
 import type { Machine } from '../../../labs/machine/schema';
 import type { Source } from '../../../labs/result/result';
 import { download } from '../../ui/files';
-import { standaloneSvg } from '../machine-map/export';
 import { assumptions } from '../machine-map/assumptions';
 import '../machine-map/machine-map';
+import type { MachineMap } from '../machine-map/machine-map';
+
+const ORIGINS: Record<Source, string> = {
+  measured: 'Read from the machine itself',
+  recorded: 'From a recording',
+  simulated: 'A description, for the simulator',
+  imported: 'Pieced together from other tools’ output',
+};
 
 /** The map, with the parts that a warning or a fault names picked out. */
 export function findingsMap(machine: Machine, findings: Checkup['findings']) {
@@ -19,8 +26,7 @@ export function findingsMap(machine: Machine, findings: Checkup['findings']) {
 /** A saved report includes the map as it is drawn in `page`. */
 export function saveButtons(page: Element, machine: Machine, source: Source, checkup: Checkup) {
   const sections = () => {
-    const drawing = page.querySelector<SVGSVGElement>('machine-map svg');
-    const map = drawing ? standaloneSvg(drawing, 'Map of the machine') : undefined;
+    const map = page.querySelector<MachineMap>('machine-map')?.asSvgFile(ORIGINS[source]);
     return reportSections(machine, source, checkup, map);
   };
   const saveMarkdown = () => download('checkup.md', 'text/markdown', asMarkdown(sections()));

@@ -19,7 +19,7 @@ type TrackOf = (link: Link) => SVGPathElement | null;
 
 interface Outline {
   points: Point[];
-  /** The index of the point at the entrance of the narrowest link, if that link is drawn. */
+  /** The index of the point at the entrance of the fullest link, if that link is drawn. */
   entrance?: number;
 }
 
@@ -44,7 +44,7 @@ function pointsInBox(last: Point | undefined, [nextX, nextY]: Point, forward: bo
   ];
 }
 
-function outlineOf(hops: Hop[], trackOf: TrackOf, narrowest?: Link): Outline {
+function outlineOf(hops: Hop[], trackOf: TrackOf, fullest?: Link): Outline {
   const points: Point[] = [];
   let entrance: number | undefined;
   for (const { link, from } of hops) {
@@ -53,7 +53,7 @@ function outlineOf(hops: Hop[], trackOf: TrackOf, narrowest?: Link): Outline {
     const forward = from === link.ends[0];
     const along = pointsAlong(track, forward);
     points.push(...pointsInBox(points.at(-1), at(along, 0), forward));
-    if (link === narrowest) entrance ??= points.length;
+    if (link === fullest) entrance ??= points.length;
     points.push(...along);
   }
   return { points, entrance };
@@ -77,15 +77,15 @@ function arrivalTimes({ points, entrance }: Outline, fullness: number): number[]
 
 /**
  * Gives four numbers for each point: x, y, how much of a queue stands there, and padding.
- * `fullness`, from 0 to 1, is that of the narrowest link.
+ * `fullness`, from 0 to 1, is that of the fullest link.
  */
 export function routePoints(
   hops: Hop[],
   trackOf: TrackOf,
-  narrowest: Link | undefined,
+  fullest: Link | undefined,
   fullness: number,
 ): number[] {
-  const outline = outlineOf(hops, trackOf, narrowest);
+  const outline = outlineOf(hops, trackOf, fullest);
   const { points, entrance } = outline;
   if (points.length < 2) return range(4 * POINTS).map(() => OUT_OF_SIGHT);
   const times = arrivalTimes(outline, fullness);

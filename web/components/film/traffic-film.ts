@@ -4,11 +4,15 @@ import { clamp, range } from '../../../labs/basics/lists';
 import { sum } from '../../../labs/basics/statistics';
 import { formatBytes, formatNumber, formatQuantity, formatRate } from '../../../labs/basics/units';
 import type { Machine } from '../../../labs/machine/schema';
-import { Topology, type Hop, type Link } from '../../../labs/machine/topology';
+import { Topology, type Link } from '../../../labs/machine/topology';
 import { flowsOf, legsOf, rateOf, type Flow } from '../../../labs/result/flows';
+import { fullestOn, hopsOf, linkLoads, type LinkLoad } from '../../../labs/result/link-loads';
 import type { Result } from '../../../labs/result/result';
+import { isOnMap } from '../../../labs/result/traffic';
 import shader from '../../webgpu/shaders/traffic.wgsl?raw';
 import type { SquareRenderer } from '../../webgpu/device/square-renderer';
+import type { Outline } from '../machine-map/lighting';
+import { describeLoad } from '../machine-map/load-words';
 import '../machine-map/machine-map';
 import { WidthController } from '../../ui/width-controller';
 import { Film, FILM_SECONDS } from './film';
@@ -19,14 +23,6 @@ const DOTS = 1500;
 const JOURNEY = 0.06;
 /** Shares of its ceiling between which a link goes from having room to being full. */
 const LOAD = { easy: 0.6, full: 0.8 };
-
-interface LinkLoad {
-  link: Link;
-  /** In GB/s. */
-  load: number;
-  /** Of the link's ceiling. */
-  share: number;
-}
 
 /** The shader's buffers, for a map of one size. */
 interface Scene {
@@ -44,19 +40,14 @@ export class TrafficFilm extends Film {
   protected readonly shader = shader;
   private readonly width = new WidthController(this);
   private topology!: Topology;
-  private flows: (Flow & { hops: Hop[] })[] = [];
+  private flows: Flow[] = [];
   private scene?: Scene;
 
   protected override willUpdate(changes: PropertyValues<this>): void {
-    if (!changes.has('result')) return;
+    if (!changes.has('result') && !changes.has('machine')) return;
     const topology = new Topology(this.machine);
     this.topology = topology;
-    this.flows = flowsOf(this.result)
-      .filter(({ route }) => Object.values(route).every((id) => topology.has(id)))
-      .map((flow) => ({
-        ...flow,
-        hops: legsOf(flow.route).flatMap(({ from, to }) => topology.route(from, to).hops),
-      }));
+    this.flows = flowsOf(this.result).filter(({ route }) => isOnMap(route, topology));
     this.scene = undefined;
   }
 
@@ -72,26 +63,23 @@ export class TrafficFilm extends Film {
     return this.flows.filter(({ start, end }) => start <= time && time < end);
   }
 
-  /** Of these hops, the one that carries most for its size at that moment. On a tie, the first. */
-  private fullest(hops: Hop[], time: number): LinkLoad | undefined {
-    const active = this.activeAt(time);
-    const loads = hops.flatMap(({ link, to }) => {
-      const crossing = active.filter((flow) => flow.hops.some((hop) => hop.link === link && hop.to === to));
-      const load = sum(crossing.map(rateOf));
-      return link.ceiling ? { link, load, share: load / link.ceiling } : [];
-    });
-    return loads.sort((a, b) => b.share - a.share)[0];
+  private loadsAt(time: number): LinkLoad[] {
+    const copies = this.activeAt(time).map((flow) => ({ route: flow.route, rate: rateOf(flow) }));
+    return linkLoads(this.topology, copies);
   }
 
   private sceneOn(map: SVGSVGElement): Scene {
     const { width, height } = map.viewBox.baseVal;
     if (this.scene?.width === width && this.scene.height === height) return this.scene;
 
-    const trackOf = ({ id }: Link) => map.querySelector<SVGPathElement>(`.link[data-id="${id}"] .track`);
-    const routes = this.flows.flatMap(({ hops, start, end }) => {
-      const fullest = this.fullest(hops, (start + end) / 2);
-      const fullness = clamp(((fullest?.share ?? 0) - LOAD.easy) / (LOAD.full - LOAD.easy), 0, 1);
-      return routePoints(hops, trackOf, fullest?.link, fullness);
+    // A link in a lane has a lead, which is its whole path and comes before its track.
+    const trackOf = ({ id }: Link) =>
+      map.querySelector<SVGPathElement>(`.link[data-id="${id}"] :is(.lead, .track)`);
+    const routes = this.flows.flatMap(({ route, start, end }) => {
+      const fullest = fullestOn(this.topology, route, this.loadsAt((start + end) / 2));
+      const share = fullest ? fullest.load / fullest.ceiling : 0;
+      const fullness = clamp((share - LOAD.easy) / (LOAD.full - LOAD.easy), 0, 1);
+      return routePoints(hopsOf(this.topology, route), trackOf, fullest?.link, fullness);
     });
     const { duration, dotBytes } = this;
     const dots = this.flows.flatMap(({ start, end, bytes }, routeIndex) => {
@@ -130,7 +118,7 @@ export class TrafficFilm extends Film {
     if (active.length === 0) return 'Nothing is being sent.';
     if (!fullest) return 'No link on these routes has a known ceiling.';
     return html`The fullest link is <b>${this.topology.linkName(fullest.link)}</b>. It carries
-      ${formatRate(fullest.load)}, which is ${Math.round(100 * fullest.share)}% of its ceiling.`;
+      ${describeLoad(this.topology, fullest)}.`;
   }
 
   override render() {
@@ -138,20 +126,15 @@ export class TrafficFilm extends Film {
     if (this.width.value === 0 || this.flows.length === 0) return nothing;
     const time = Math.min(duration, (this.progress / (1 - JOURNEY)) * duration);
     const active = this.activeAt(time);
-    const activeHops = active.flatMap(({ hops }) => hops);
-    const fullest = this.fullest(activeHops, time);
+    const [fullest] = this.loadsAt(time);
+    const outline: Outline = { links: fullest ? [fullest.link.id] : [], as: 'fullest' };
     const slowdown = Number(((1e6 * FILM_SECONDS * (1 - JOURNEY)) / duration).toPrecision(2));
     const routes = active.flatMap((flow) =>
       legsOf(flow.route).map((leg) => ({ ...leg, note: formatRate(rateOf(flow)), load: rateOf(flow) })),
     );
     return html`
       <div class="screen">
-        <machine-map
-          .machine=${this.machine}
-          .routes=${routes}
-          .narrowest=${fullest?.link.id ?? ''}
-          zoom="1.25"
-        ></machine-map>
+        <machine-map .machine=${this.machine} .routes=${routes} .outline=${outline} zoom="1.25"></machine-map>
         ${this.missing ? nothing : html`<canvas aria-hidden="true"></canvas>`}
       </div>
       ${this.controls(formatQuantity({ value: time, unit: 'us' }))}

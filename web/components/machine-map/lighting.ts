@@ -2,6 +2,7 @@
 import { sum } from '../../../labs/basics/statistics';
 import { formatRate } from '../../../labs/basics/units';
 import { Topology, type Hop, type Link } from '../../../labs/machine/topology';
+import { isAbove } from '../../../labs/result/link-loads';
 
 export interface LitRoute {
   from: string;
@@ -12,6 +13,12 @@ export interface LitRoute {
   load?: number;
 }
 
+/** Links to outline, by id, and the word that says why. */
+export interface Outline {
+  links: string[];
+  as: 'narrowest' | 'fullest' | 'limit';
+}
+
 export type Direction = 'forward' | 'backward';
 
 export interface LinkLighting {
@@ -19,7 +26,7 @@ export interface LinkLighting {
   forward?: boolean;
   /** Whether bytes flow towards its first. */
   backward?: boolean;
-  narrowest?: boolean;
+  outlinedAs?: Outline['as'];
   note?: string;
 }
 
@@ -39,27 +46,28 @@ function directionAlong(topology: Topology, link: Link, { from, to }: Hop): Dire
   return end <= upper && upper < start ? 'backward' : undefined;
 }
 
-/** `narrowestId` names the link to outline, where that is not each route's narrowest. */
 export function lightingOf(
   topology: Topology,
   link: Link,
   routes: LitRoute[],
-  narrowestId?: string,
+  outline?: Outline,
 ): LinkLighting {
-  const lighting: LinkLighting = {};
+  const lighting: LinkLighting = outline?.links.includes(link.id) ? { outlinedAs: outline.as } : {};
   const loads: Record<Direction, number[]> = { forward: [], backward: [] };
   for (const { from, to, note, load } of routes) {
-    const { hops, narrowest } = topology.route(from, to);
+    const { hops } = topology.route(from, to);
     for (const direction of hops.flatMap((hop) => directionAlong(topology, link, hop) ?? [])) {
       lighting[direction] = true;
       if (load) loads[direction].push(load);
     }
-    if ((narrowestId ?? narrowest?.id) === link.id) lighting.narrowest = true;
     const gpuEnd = topology.part(to).kind === 'gpu' ? hops.at(-1) : hops[0];
     if (gpuEnd?.link === link) lighting.note ??= note;
   }
   const busier = sum(loads.backward) > sum(loads.forward) ? loads.backward : loads.forward;
-  if (busier.length > 1) lighting.note = `Σ ${formatRate(sum(busier))}`;
+  if (busier.length > 1) {
+    // Only the rates of copies that take turns can add up to more than the ceiling.
+    lighting.note = isAbove(sum(busier), link.ceiling) ? 'in turns' : `Σ ${formatRate(sum(busier))}`;
+  }
   return lighting;
 }
 

@@ -1,12 +1,12 @@
 // The SVG for one box and for one link of the map.
 import { nothing, svg } from 'lit';
 import { at, clamp } from '../../../labs/basics/lists';
+import { formatRate } from '../../../labs/basics/units';
 import { shortCardName } from '../../../labs/machine/describe';
 import type { Machine } from '../../../labs/machine/schema';
 import type { Part } from '../../../labs/machine/topology';
 import type { Box, LinkPath } from './layout';
 import type { Direction, LinkLighting } from './lighting';
-import { linkLabel } from './words';
 
 const CHARACTER_WIDTH = 5.7;
 
@@ -41,29 +41,45 @@ export function boxShape({ part, x, y, width, height }: Box, machine: Machine) {
 }
 
 /** Thickness follows the square root of the rate, so that a slow link is thin but never vanishes. */
-const thickness = (ceiling = 8) => clamp(Math.sqrt(ceiling) * 0.95, 1.5, 9);
+export const thickness = (ceiling = 8) => clamp(Math.sqrt(ceiling) * 0.95, 1.5, 9);
 
-function linkLabels({ link, shape, label }: LinkPath, { narrowest, note }: LinkLighting, width: number) {
-  if (!label || link.kind === 'on-chip') return nothing;
-  const { x, y } = label;
-  const text = linkLabel(link);
-  if (shape === 'vertical')
-    return svg`<text class="beside" x=${x + 10} y=${y + 3.5}>${text}${narrowest ? ' ◂ narrowest' : ''}</text>`;
-  if (shape === 'arc') return svg`<text transform="translate(${x + 14} ${y}) rotate(-90)">${text}</text>`;
-  return svg`<text x=${x} y=${y - width / 2 - 4}>${text}</text>
-    ${note || narrowest ? svg`<text class="note" x=${x} y=${y + width / 2 + 12}>${note ?? 'narrowest'}</text>` : nothing}`;
+/** What is written under a link, or after its name. */
+function noteOf({ link }: LinkPath, { outlinedAs, note }: LinkLighting, withRate: boolean): string {
+  if (!withRate) return note ?? outlinedAs ?? '';
+  return [link.ceiling && formatRate(link.ceiling), outlinedAs].filter(Boolean).join(', ');
 }
 
-export function linkShape(linkPath: LinkPath, lighting: LinkLighting) {
-  const { link, path } = linkPath;
+function linkLabels({ link, shape, label }: LinkPath, text: string, note: string, width: number) {
+  if (link.kind === 'on-chip') return nothing;
+  const { x, y } = label;
+  switch (shape) {
+    case 'vertical':
+      return svg`<text class="beside" x=${x + 10} y=${y + 3.5}>${text}${note ? ` · ${note}` : ''}</text>`;
+    case 'arc':
+    case 'lane':
+      return svg`<text transform="translate(${x + 14} ${y}) rotate(-90)">${text}</text>`;
+    case 'horizontal':
+      return svg`<text x=${x} y=${y - width / 2 - 4}>${text}</text>
+        ${note ? svg`<text class="note" x=${x} y=${y + width / 2 + 12}>${note}</text>` : nothing}`;
+  }
+}
+
+export function linkShape(linkPath: LinkPath, lighting: LinkLighting, text: string, withRate = false) {
+  const { link, path, lane } = linkPath;
   const width = link.kind === 'on-chip' ? 5 : thickness(link.ceiling);
+  const track = lane ? `M${lane.x} ${lane.from}V${lane.to}` : path;
   const flow = (direction: Direction) =>
     lighting[direction]
-      ? svg`<path class="flow ${direction}" d=${path} stroke-width=${Math.max(1.5, width / 2.4)} />`
+      ? svg`<path class="flow ${direction}" d=${track} stroke-width=${Math.max(1.5, width / 2.4)} />`
       : nothing;
+  // Lanes cross the leads of other GPUs, so a dot marks where a link really ends.
+  const dots =
+    lane && [lane.from, lane.to].map((y) => svg`<circle cx=${lane.x} cy=${y} r=${width / 2 + 2} />`);
   return svg`
-    <path class="target" d=${path} />
-    <path class="halo" d=${path} stroke-width=${width + 3.5} />
-    <path class="track" d=${path} stroke-width=${width} />
-    ${flow('forward')} ${flow('backward')} ${linkLabels(linkPath, lighting, width)}`;
+    <path class="target" d=${track} stroke-width=${lane ? 18 : 26} />
+    ${lane ? svg`<path class="lead" d=${path} />` : nothing}
+    <path class="halo" d=${track} stroke-width=${width + 3.5} />
+    <path class="track" d=${track} stroke-width=${width} />
+    ${flow('forward')} ${flow('backward')} ${dots}
+    ${linkLabels(linkPath, text, noteOf(linkPath, lighting, withRate), width)}`;
 }

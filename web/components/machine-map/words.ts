@@ -1,12 +1,19 @@
 import { formatRate } from '../../../labs/basics/units';
+import { isAssumed } from '../../../labs/machine/assumed-links';
 import { pcieName } from '../../../labs/machine/pcie';
 import type { Link, Topology } from '../../../labs/machine/topology';
 
-/** What is written beside a link on the map. */
-export function linkLabel({ kind, pcie, nvlinks }: Link): string {
+export const ASSUMED_MARK = '*';
+
+function shortName({ kind, pcie, nvlinks }: Link): string {
   if (kind === 'pcie') return pcie ? pcieName(pcie) : 'unknown';
   if (kind === 'nvlink') return `NV${nvlinks}`;
   return kind === 'socket' ? 'socket link' : '';
+}
+
+/** What is written beside a link on the map. */
+export function linkLabel(topology: Topology, link: Link): string {
+  return shortName(link) + (isAssumed(topology, link) ? ASSUMED_MARK : '');
 }
 
 export function linkKind({ kind, pcie, nvlinks }: Link): string {
@@ -15,8 +22,14 @@ export function linkKind({ kind, pcie, nvlinks }: Link): string {
   return kind === 'socket' ? 'the link between sockets' : 'inside the CPU';
 }
 
+/** "PCIe 4.0 ×16, 31.5 GB/s". */
+export function linkKindAndRate(topology: Topology, link: Link): string {
+  const rate = link.ceiling ? `, ${formatRate(link.ceiling)}` : '';
+  return `${linkKind(link)}${rate}${isAssumed(topology, link) ? ', assumed' : ''}`;
+}
+
 export function describeLink(topology: Topology, link: Link): string {
-  return `${topology.linkName(link)} (${linkKind(link)}${link.ceiling ? `, ${formatRate(link.ceiling)}` : ''})`;
+  return `${topology.linkName(link)} (${linkKindAndRate(topology, link)})`;
 }
 
 export function describeMap(topology: Topology): string {

@@ -4,23 +4,31 @@ import { range, unique } from '../../../labs/basics/lists';
 import { describeGpus } from '../../../labs/machine/describe';
 import { familyOf, pairsOf, PATH_CLASSES } from '../../../labs/machine/path-classes';
 import { gpuId, NVSWITCH, Topology } from '../../../labs/machine/topology';
+import { legsOf } from '../../../labs/result/flows';
+import { machineLabel } from '../../../labs/run/machine-label';
 import { LOCAL, type MachineInfo } from '../../../labs/run/target';
 import { lab } from '../../state/lab';
 import { download, fileButton, textOf } from '../../ui/files';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import '../gpu-matrix/gpu-matrix';
-import { standaloneSvg } from '../machine-map/export';
+import type { Outline } from '../machine-map/lighting';
 import '../machine-map/machine-map';
+import type { MachineMap } from '../machine-map/machine-map';
 import { assumptions } from '../machine-map/assumptions';
 import { detailList, partRows, systemRows } from './details';
-import { routeView } from './route-view';
+import { copyRoute, routeView, type CopyRoute } from './route-view';
 import './machine-page.css';
 
 function origin({ source, recordedOn }: MachineInfo): string {
   if (source === 'measured') return `Read from ${lab.here}`;
   if (source === 'imported') return 'Pieced together from other tools’ output';
   return source === 'recorded' ? `Recorded on ${recordedOn}` : 'A description, for the simulator';
+}
+
+/** No copy starts or ends at an NVSwitch. */
+function routeBetween(topology: Topology, [from, to]: string[]): CopyRoute | undefined {
+  return from && to && from !== NVSWITCH && to !== NVSWITCH ? copyRoute(topology, from, to) : undefined;
 }
 
 function selectionView(topology: Topology, [from, to]: string[]) {
@@ -31,7 +39,6 @@ function selectionView(topology: Topology, [from, to]: string[]) {
         Choose a part of the map for its details, and a second for the route between them.
       </p>`;
   }
-  if (to && from !== NVSWITCH && to !== NVSWITCH) return routeView(topology, from, to);
   const part = topology.part(to ?? from);
   return html`<h2>${part.name}</h2>
     ${detailList(partRows(topology, part))}
@@ -60,15 +67,16 @@ export class MachinePage extends LabElement {
   }
 
   private exportMap(): void {
-    const drawing = this.querySelector<SVGSVGElement>('machine-map svg');
-    const { id, machine } = lab.selected;
-    if (drawing) download(`${id}.svg`, 'image/svg+xml', standaloneSvg(drawing, `Map of ${machine.name}`));
+    const map = this.querySelector<MachineMap>('machine-map');
+    if (map) download(`${lab.selected.id}.svg`, 'image/svg+xml', map.asSvgFile(origin(lab.selected)));
   }
 
-  private buttons({ id, own, machine }: MachineInfo) {
+  private buttons(info: MachineInfo) {
+    const { id, own } = info;
     const open = (file: File) => this.act(async () => lab.add(await textOf(file), file.name));
     const remove = () => {
-      if (confirm(`Remove ${machine.name} from the lab?`)) void this.act(() => lab.remove(id));
+      const label = machineLabel(info, lab.list.machines);
+      if (confirm(`Remove ${label} from the lab?`)) void this.act(() => lab.remove(id));
     };
     const lookAgain = () => this.act(() => lab.lookAgain());
     return html`<p class="row">
@@ -104,12 +112,13 @@ export class MachinePage extends LabElement {
     const { machine } = selected;
     const topology = new Topology(machine);
     const ends = this.choice.machine === selected.id ? this.choice.ends.filter((id) => topology.has(id)) : [];
-    const [from, to] = ends;
+    const route = routeBetween(topology, ends);
+    const outline: Outline = { links: route?.narrowest ? [route.narrowest.id] : [], as: 'narrowest' };
     const lede = machine.summary ?? describeGpus(machine);
     return html`<div class="page">
       <header>
         <p class="eyebrow">${origin(selected)}</p>
-        <h1>${machine.name}</h1>
+        <h1>${machineLabel(selected, lab.list.machines)}</h1>
         ${lede === machine.name ? nothing : html`<p class="lede">${lede}</p>`} ${this.buttons(selected)}
         ${problemNotice(this.problem)}
       </header>
@@ -119,13 +128,14 @@ export class MachinePage extends LabElement {
           zoom="1.35"
           .machine=${machine}
           .picked=${ends}
-          .routes=${from && to ? [{ from, to }] : []}
+          .routes=${route ? legsOf(route.ends) : []}
+          .outline=${outline}
           @pick=${({ detail }: CustomEvent<string>) => this.pick(ends, detail)}
         ></machine-map>
         ${machine.notes.map((note) => html`<p class="small">${note}</p>`)} ${assumptions(machine)}
       </section>
       <section class="card selection" aria-label="Selection" aria-live="polite">
-        ${selectionView(topology, ends)}
+        ${route ? routeView(topology, route) : selectionView(topology, ends)}
       </section>
       ${this.matrix(topology, ends)}
     </div>`;

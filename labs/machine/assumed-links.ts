@@ -1,0 +1,27 @@
+// Which links of an imported machine have a rate that the pasted text did not give. The machine keeps only sentences
+// about that, so the importer writes them from the phrases here.
+import { at } from '../basics/lists';
+import type { Machine } from './schema';
+import type { Link, Topology } from './topology';
+
+export const LINK_ASSUMPTIONS = {
+  notShown: 'its link is not shown',
+  readAtRest: 'its link was read at rest',
+  nvlinkRate: 'Each NVLink carries 25 GB/s.',
+};
+
+/** What the sentences call a card. */
+export const cardLabel = (name: string) => name.slice(0, 80);
+
+const assumes = ({ assumed = [] }: Machine, phrase: string) => assumed.some((text) => text.includes(phrase));
+
+export function isAssumed(topology: Topology, { id, kind, pcie }: Link): boolean {
+  const { machine } = topology;
+  if (kind === 'nvlink') return assumes(machine, LINK_ASSUMPTIONS.nvlinkRate);
+  if (!pcie || topology.part(id).kind !== 'gpu') return false;
+  if (pcie.idleGeneration) return assumes(machine, LINK_ASSUMPTIONS.readAtRest);
+  // A link that was taken from the catalogue has no maximum.
+  if (pcie.maxGeneration) return false;
+  const { card } = at(machine.gpus, topology.part(id).index);
+  return assumes(machine, `${cardLabel(card.name)}: ${LINK_ASSUMPTIONS.notShown}`);
+}
