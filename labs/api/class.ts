@@ -1,6 +1,7 @@
 // The shapes of a class, as the server sends them to the page. docs/http.md describes the routes.
 import type { Quantity } from '../basics/units';
 import type { Html } from '../lesson/lesson';
+import type { Response } from '../lesson/work';
 
 export type Role = 'solo' | 'student' | 'instructor';
 
@@ -73,7 +74,15 @@ export interface WrongAnswer {
 }
 
 export type StepTally = { id: string; prompt: Html; done: number } & (
-  | { kind: 'predict'; unit: string; guesses: number[]; actual?: Quantity; source?: string }
+  | {
+      kind: 'predict';
+      unit: string;
+      guesses: number[];
+      actual?: Quantity;
+      source?: string;
+      /** How many of the guesses were about another machine than that of `actual`. */
+      aboutOtherMachines: number;
+    }
   | { kind: 'run'; shareable: boolean }
   | { kind: 'question'; tried: number; rightFirstTime: number; wrong: WrongAnswer[] }
 );
@@ -95,16 +104,40 @@ export interface Dashboard extends Projection {
   rehearsed?: string;
 }
 
+/** One run of a step, or several that came out the same. */
+export interface ReportedRun {
+  numbers: number[];
+  /** The settings that were not the lesson's, or nothing. */
+  changed: string;
+  /** Its summary and its main figures. */
+  text: string;
+  source: string;
+}
+
 export interface ReportEntry {
   step: string;
   kind: 'guess' | 'run' | 'question';
   prompt: Html;
-  /** Plain text, as is `detail`. */
+  /** Plain text, as is all that follows but `explanation`. */
   answer: string;
   detail: string;
   verdict?: 'right' | 'wrong' | 'shown';
   tries?: number;
   hints?: number;
+  /** The last answer as the API has it: an index, a link's id, a matrix's cells. */
+  response?: Response;
+  /** The wrong answers before the last. */
+  earlierAnswers?: string[];
+  /** The code that the last answer was. */
+  code?: string;
+  /** The right answer, once the question is over. */
+  solution?: string;
+  /** What was shown to a learner who gave up, where the question has no one solution. */
+  explanation?: Html;
+  /** The question's target, and the runs that its figures came from. */
+  notes?: string[];
+  /** Every run of a run step. */
+  runs?: ReportedRun[];
 }
 
 export interface LabReport {

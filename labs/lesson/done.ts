@@ -1,7 +1,7 @@
 // What it takes for a step to be done. The page, the course's progress and the dashboard all ask here.
 import type { Status } from '../result/result';
 import { blocksOf, isStep, type Lesson, type RunBlock, type Step } from './lesson';
-import { lastGoodResult, type Attempt, type Verdict, type Work } from './work';
+import type { Attempt, Verdict, Work } from './work';
 
 /** A question is over once it is answered rightly, or its answer is shown. */
 export const closesQuestion = ({ verdict }: { verdict: Verdict }) => verdict !== 'wrong';
@@ -18,7 +18,7 @@ export function isDone(step: Step, work: Work): boolean {
     case 'predict':
       return Object.hasOwn(work.guesses, step.id);
     case 'run':
-      return lastGoodResult(work, step.id) !== undefined;
+      return work.runs[step.id]?.current !== undefined;
     case 'question':
       return closingAttempt(work.attempts[step.id]) !== undefined;
   }
@@ -46,6 +46,6 @@ export function doneSteps({ blocks }: Lesson, { guesses, runs, attempts }: WorkO
 }
 
 /** Whether some guess about a run is still to be locked. */
-export function awaitsGuess({ blocks }: Lesson, run: string, work: Work): boolean {
-  return blocksOf(blocks, 'predict').some((guess) => guess.fact.of === run && !isDone(guess, work));
+export function awaitsGuess({ blocks }: Lesson, run: string, { guesses }: Pick<Work, 'guesses'>): boolean {
+  return blocksOf(blocks, 'predict').some(({ id, fact }) => fact.of === run && !Object.hasOwn(guesses, id));
 }

@@ -15,11 +15,11 @@ export interface Challenge {
  * and the page shows it with web/components/question-forms/TYPE-form.ts.
  */
 export type Form =
-  | { type: 'choice'; choices: Html[] }
+  | { type: 'choice'; choices: Html[]; ids: string[] }
   | { type: 'number'; unit: string }
   | { type: 'matrix'; machine: string; gpus: number[]; options: string[] }
   | { type: 'link'; machine: string }
-  | { type: 'target'; fact: FactRef; goal: Quantity; atMost: boolean }
+  | { type: 'target'; fact: FactRef; goal: Quantity; atMost: boolean; about: string }
   | { type: 'shader'; task: ShaderTask; starter: string }
   | ({ type: 'build'; machine: string } & Challenge);
 

@@ -1,11 +1,11 @@
 // A lesson as the page receives it. It holds no answer: keys, replies and hints stay on the server.
 
 import type { Form } from './forms';
-import type { FactRef, Html } from './prose';
+import type { Citing, FactRef, Html } from './prose';
 
 export type { FactRef, Html };
 
-export interface ProseBlock {
+export interface ProseBlock extends Citing {
   kind: 'prose';
   html: Html;
 }
@@ -16,7 +16,7 @@ export interface HeadingBlock {
   text: string;
 }
 
-export interface PredictBlock {
+export interface PredictBlock extends Citing {
   kind: 'predict';
   id: string;
   html: Html;
@@ -53,15 +53,15 @@ export interface RunBlock {
   expects: string[];
 }
 
-/** Text that is shown only when its test holds. */
-export interface WhenBlock {
+/** Text that is shown only when its test, and all that it assumes, hold. */
+export interface WhenBlock extends Citing {
   kind: 'when';
   html: Html;
-  test:
+  test?:
     { run: string; outcomes: string[] } | { run: string; change: string } | { fact: FactRef; known: boolean };
 }
 
-export interface QuestionBlock {
+export interface QuestionBlock extends Citing {
   kind: 'question';
   id: string;
   html: Html;
@@ -84,6 +84,8 @@ export interface Lesson {
   hideFindings?: boolean;
   blocks: Block[];
   keyPoints: Html;
+  /** What the key points and the instructor's notes rest on. */
+  closing?: Citing;
 }
 
 export const isStep = (block: Block): block is Step =>
@@ -96,8 +98,17 @@ export const isRequiredStep = (block: Block): block is Step =>
 /** The outcomes of a run that the lesson has text for. */
 export const outcomesWithText = (blocks: Block[], run: string) =>
   blocksOf(blocks, 'when').flatMap(({ test }) =>
-    'outcomes' in test && test.run === run ? test.outcomes : [],
+    test && 'outcomes' in test && test.run === run ? test.outcomes : [],
   );
+
+/** The facts of a run that the lesson's guesses and targets are about. */
+export function factsAskedAbout({ blocks }: Lesson, run: string): string[] {
+  return blocks.flatMap((block) => {
+    if (block.kind === 'predict') return block.fact.of === run && !block.counts ? block.fact.name : [];
+    const form = block.kind === 'question' ? block.form : undefined;
+    return form?.type === 'target' && form.fact.of === run ? form.fact.name : [];
+  });
+}
 
 /** A section of a lesson in which the learner does something. */
 export interface Exercise {

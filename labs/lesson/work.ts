@@ -1,11 +1,11 @@
 // What one learner has done in one lesson.
 import type { Quantity } from '../basics/units';
-import { machineFact } from '../machine/facts';
-import type { Machine } from '../machine/schema';
 import type { Result } from '../result/result';
-import type { FactRef, Html } from './prose';
+import type { PredictBlock, QuestionBlock } from './lesson';
+import type { Html } from './prose';
+import type { CitedMachine, StepRun } from './step-run';
 
-/** What a learner answers, such as a choice's index or what they typed. The kind of question gives it its meaning. */
+/** What a learner answers, such as a choice or what they typed. The kind of question gives it its meaning. */
 export type Response = number | string;
 
 /** `shown` means that the learner asked for the answer. */
@@ -20,13 +20,38 @@ export interface Attempt {
   solution?: Response | Quantity;
   /** For an answer of several cells, the indexes of those that are wrong. */
   wrongCells?: number[];
+  /** The response and the solution in words, as they read when the attempt was marked. */
+  responseText?: string;
+  solutionText?: string;
+  /** For a choice, the ids of the response and the solution. Their places in the list may since have changed. */
+  choiceIds?: { response?: string; solution?: string };
+  /** The code that was marked. */
+  code?: string;
+}
+
+/** The run that a guess is about, which has yet to be made. */
+export type GuessedRun = Pick<Result, 'machine' | 'machineName' | 'changes' | 'params'>;
+
+/** A guess or a question as the learner saw it. It is stored with the guess or the attempt, and never changes. */
+export interface Asked<Block = PredictBlock | QuestionBlock> {
+  block: Block;
+  /** The id of the run that it cited, for each run step. */
+  runs: Record<string, string>;
+  machine?: CitedMachine;
+  about?: GuessedRun;
+  /** It was stored before the lab kept all this, and holds only what could be told afterwards. */
+  recovered?: boolean;
 }
 
 export interface RunWork {
   /** The latest finished run. */
   latest?: Result;
-  /** A released name in the JSON. Code reads it through `lastGoodResult`. */
+  /** The result of `current`. It is a released name in the JSON. */
   sound?: Result;
+  /** The id of the run that the lesson's text keeps to, so that a later mishap takes nothing away. */
+  current?: string;
+  /** Every finished run, oldest first. */
+  history: StepRun[];
   /** The id of a run that is under way. */
   active?: string;
 }
@@ -35,17 +60,25 @@ export interface Work {
   guesses: Record<string, number>;
   runs: Record<string, RunWork>;
   attempts: Record<string, Attempt[]>;
+  /** For each guess, and for the latest attempt at each question. */
+  asked: Record<string, Asked>;
+  /** For each guess, the id of the run that it is set beside, once there is one. */
+  comparedWith: Record<string, string>;
   hints: Record<string, Html[]>;
   /** What the learner is making in answer to a question, such as a shader or a machine. */
   drafts: Record<string, string>;
 }
 
-/** A run's latest result that the lesson has text for. The prose keeps to it, so that a later mishap takes nothing away. */
-export function lastGoodResult(work: Work, run: string): Result | undefined {
-  return work.runs[run]?.sound;
+export function findRun(work: Work, step: string, id?: string): StepRun | undefined {
+  return work.runs[step]?.history.find((run) => run.id === id);
 }
 
-/** The value of a cited fact, if the learner's machine or runs have given it. */
-export function lookUp({ of, name }: FactRef, work: Work, machine: Machine): Quantity | string | undefined {
-  return of === 'machine' ? machineFact(machine, name) : lastGoodResult(work, of)?.facts[name];
+/** A step as the learner last saw it, if they have guessed or answered. An edit may have given its id to another kind. */
+export function askedOf<Block extends PredictBlock | QuestionBlock>(block: Block, work: Work) {
+  const asked = work.asked[block.id];
+  return asked?.block.kind === block.kind ? (asked as Asked<Block>) : undefined;
 }
+
+/** Whether the lesson's author has changed a step since the learner saw it. */
+export const isEditedSince = (asked: Asked, block: PredictBlock | QuestionBlock) =>
+  JSON.stringify(asked.block) !== JSON.stringify(block);

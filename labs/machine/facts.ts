@@ -28,8 +28,14 @@ export const MACHINE_FACTS: Record<string, MachineFact> = {
   },
 };
 
-export function machineFact(machine: Machine, name: string): Quantity | string | undefined {
-  const fact = MACHINE_FACTS[name];
-  const value = fact?.read(at(machine.gpus, 0), new Topology(machine));
-  return typeof value === 'number' ? { value, unit: fact?.unit ?? '' } : value;
+/** Those that the machine's description gives. */
+export function machineFacts(machine: Machine): Record<string, Quantity | string> {
+  const topology = new Topology(machine);
+  const facts: Record<string, Quantity | string> = {};
+  for (const [name, fact] of Object.entries(MACHINE_FACTS)) {
+    const value = fact.read(at(machine.gpus, 0), topology);
+    if (value === undefined) continue;
+    facts[name] = typeof value === 'number' ? { value, unit: fact.unit ?? '' } : value;
+  }
+  return facts;
 }

@@ -5,6 +5,8 @@ import type { Recording } from './recording';
 
 /** The id of the real GPUs: this computer's, or a cluster's. */
 export const LOCAL = 'local';
+/** The `machine` of a run by WebGPU. */
+export const BROWSER = 'browser';
 export const DEFAULT_MACHINE = 'teaching-rig';
 
 export interface MachineInfo {

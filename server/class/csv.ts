@@ -1,18 +1,37 @@
 import { setImmediate } from 'node:timers/promises';
-import type { LessonReport, Reports } from '../learning/report';
+import type { ReportEntry, ReportedRun } from '../../labs/api/class';
+import type { LessonReport, Reports } from '../learning/report/reports';
 import { asCsv } from '../runs/csv';
 import type { Student } from '../store/class-store';
 
-const ENTRY_COLUMNS = ['step', 'kind', 'answer', 'verdict', 'tries', 'hints', 'detail'] as const;
-const HEADER = ['student', 'lesson', ...ENTRY_COLUMNS];
+function runLine({ numbers, changed, text, source }: ReportedRun): string {
+  return `Run ${numbers.join(', ')}${changed && ` (${changed})`}, ${source}. ${text}`;
+}
+
+const ENTRY_COLUMNS: Record<string, (entry: ReportEntry) => unknown> = {
+  step: ({ step }) => step,
+  kind: ({ kind }) => kind,
+  answer: ({ answer }) => answer,
+  verdict: ({ verdict }) => verdict,
+  tries: ({ tries }) => tries,
+  hints: ({ hints }) => hints,
+  detail: ({ detail }) => detail,
+  response: ({ response }) => response,
+  solution: ({ solution }) => solution,
+  notes: ({ notes }) => notes?.join('\n'),
+  runs: ({ runs }) => runs?.map(runLine).join('\n'),
+  code: ({ code }) => code,
+};
+const HEADER = ['student', 'lesson', ...Object.keys(ENTRY_COLUMNS)];
 
 /** A row for each step that a student has taken, or one empty row if they have taken none. */
 function rowsOf(nickname: string, lessons: LessonReport[]): unknown[][] {
+  const cells = Object.values(ENTRY_COLUMNS);
   const rows = lessons.flatMap(({ id, entries }) =>
-    entries.map((entry) => [nickname, id, ...ENTRY_COLUMNS.map((column) => entry[column])]),
+    entries.map((entry) => [nickname, id, ...cells.map((cell) => cell(entry))]),
   );
   if (rows.length > 0) return rows;
-  return [[nickname, '', ...ENTRY_COLUMNS.map(() => '')]];
+  return [[nickname, '', ...cells.map(() => '')]];
 }
 
 export async function classAsCsv(reports: Reports, students: Student[]): Promise<string> {

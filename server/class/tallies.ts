@@ -2,6 +2,7 @@
 import type { StepTally, WrongAnswer } from '../../labs/api/class';
 import { escapeHtml } from '../../labs/basics/html';
 import { unique } from '../../labs/basics/lists';
+import { basisOfStep } from '../../labs/lesson/basis';
 import { closesQuestion, isGoodStatus } from '../../labs/lesson/done';
 import {
   isStep,
@@ -10,12 +11,15 @@ import {
   type QuestionBlock,
   type RunBlock,
 } from '../../labs/lesson/lesson';
-import { lastGoodResult, type Attempt, type Work } from '../../labs/lesson/work';
+import { hasOwnSettings, type StepRun } from '../../labs/lesson/step-run';
+import type { LessonView } from '../../labs/lesson/view';
+import type { Attempt } from '../../labs/lesson/work';
 import { describeSource, HERE } from '../../labs/result/describe';
 import type { Status } from '../../labs/result/result';
 import type { Library } from '../content/library';
 import { findQuestion } from '../learning/find-step';
 import type { Machines } from '../learning/machines';
+import { viewOf } from '../learning/views';
 import { withValues } from '../learning/with-values';
 import type { WorkReader } from '../learning/work-reader';
 import type { Question } from '../questions/question';
@@ -46,10 +50,7 @@ export async function tallies(
   students: Student[],
   lesson: string,
 ): Promise<StepTally[]> {
-  const [compiled, { machine }] = await Promise.all([
-    library.rendered(lesson),
-    machines.selected(INSTRUCTOR),
-  ]);
+  const [compiled, machineList] = await Promise.all([library.rendered(lesson), machines.list(INSTRUCTOR)]);
   const guesses = stores.work.everyonesGuesses(lesson);
   const attempts = stores.work.everyonesAttempts(lesson);
   const runs = stores.runs.everyonesStatuses(lesson);
@@ -60,39 +61,48 @@ export async function tallies(
   }
 
   // The figures on the dashboard are those of the instructor's own machine and runs.
-  const instructorsWork = workReader.workWithAllRuns(INSTRUCTOR, compiled);
-  const fillIn: FillIn = (html) => withValues(html, instructorsWork, machine);
+  const view = viewOf(compiled.lesson, workReader.workWithAllRuns(INSTRUCTOR, compiled), machineList);
 
   return compiled.lesson.blocks.filter(isStep).map((step) => {
     switch (step.kind) {
       case 'predict':
-        return guessTally(step, ofStudents(guesses, step.id), instructorsWork, fillIn);
+        return guessTally(step, ofStudents(guesses, step.id), view);
       case 'run':
         return runTally(step, ofStudents(runs, step.id));
       case 'question':
-        return questionTally(step, findQuestion(compiled, step.id), ofStudents(attempts, step.id), fillIn);
+        return questionTally(step, findQuestion(compiled, step.id), ofStudents(attempts, step.id), view);
     }
   });
 }
 
 const countLearners = (rows: { learner: string }[]) => unique(rows.map(({ learner }) => learner)).length;
 
+function fillerFor(block: PredictBlock | QuestionBlock, view: LessonView): FillIn {
+  const basis = basisOfStep(view, block) ?? { runs: {} };
+  return (html) => withValues(html, basis);
+}
+
+/** The guesses were about the lesson's own settings, so the instructor's runs with others are not their result. */
 function guessTally(
   block: PredictBlock,
-  guesses: { value: number }[],
-  instructorsWork: Work,
-  fillIn: FillIn,
+  guesses: { value: number; machine: string | null }[],
+  view: LessonView,
 ): StepTally {
-  const result = lastGoodResult(instructorsWork, block.fact.of);
+  const givesResult = (run: StepRun) => hasOwnSettings(run) && Object.hasOwn(run.facts, block.fact.name);
+  const run = view.work.runs[block.fact.of]?.history.findLast(givesResult);
+  // The prompt's figures must be of the machine that gave the result.
+  const selected = (run && view.catalogue.machine(run.machine)) ?? view.selected;
+  const unguessed = { ...view, selected, work: { ...view.work, asked: {} } };
   return {
     id: block.id,
     kind: 'predict',
-    prompt: fillIn(block.html),
+    prompt: fillerFor(block, unguessed)(block.html),
     done: guesses.length,
     unit: block.unit,
     guesses: guesses.map(({ value }) => value).sort((a, b) => a - b),
-    actual: result?.facts[block.fact.name],
-    source: result && describeSource(result, HERE.inClass),
+    actual: run?.facts[block.fact.name],
+    source: run && describeSource(run, HERE.inClass),
+    aboutOtherMachines: guesses.filter(({ machine }) => run && machine && machine !== run.machine).length,
   };
 }
 
@@ -110,8 +120,9 @@ function questionTally(
   block: QuestionBlock,
   question: Question,
   attempts: StudentAttempt[],
-  fillIn: FillIn,
+  view: LessonView,
 ): StepTally {
+  const fillIn = fillerFor(block, view);
   const firsts = firstAttempts(attempts);
   return {
     id: block.id,
@@ -141,7 +152,7 @@ function commonestWrongAnswers(
   const wrong = attempts.filter(({ attempt }) => !closesQuestion(attempt) && attempt.reply);
   const misconceptions = unique(wrong.map(({ attempt }) => attempt.reply)).map((reply) => {
     const alike = wrong.filter(({ attempt }) => attempt.reply === reply);
-    const examples = unique(alike.map(({ attempt }) => question.responseText(attempt.response ?? '')));
+    const examples = unique(alike.map(({ attempt }) => attempt.responseText ?? ''));
     return {
       answer: escapeHtml(examples.slice(0, MAX_EXAMPLES).join('; ')),
       students: countLearners(alike),

@@ -59,7 +59,9 @@ class BlockCompiler implements CompiledBlocks {
     }
     this.endProse();
     const block = this.source.catchProblem(node, compile);
+    const cites = this.source.takeCitedRuns();
     if (!block) return;
+    if (block.kind !== 'run' && block.kind !== 'heading') block.cites = cites;
     this.blocks.push(block);
     this.nodes.set(block, node);
   }
@@ -75,7 +77,8 @@ class BlockCompiler implements CompiledBlocks {
         'this is not a well-formed directive; one that holds others needs more colons than they have',
       );
     }
-    this.blocks.push({ kind: 'prose', html: prose(this.proseNodes, this.source) });
+    const html = prose(this.proseNodes, this.source);
+    this.blocks.push({ kind: 'prose', html, cites: this.source.takeCitedRuns() });
     this.proseNodes = [];
   }
 

@@ -73,6 +73,7 @@ export function compileLesson(
     hideFindings: front.hideFindings,
     blocks: compiled.blocks,
     keyPoints,
+    closing: { cites: source.takeCitedRuns() },
   };
   return { lesson, order: front.order, questions: compiled.questions, notes, citations: source.citations };
 }

@@ -2,6 +2,7 @@ import type { ContainerDirective } from 'mdast-util-directive';
 import { z } from 'zod';
 import type { QuestionBlock } from '../../labs/lesson/lesson';
 import { attributes, stepId } from '../markdown/attributes';
+import { compileConditions } from '../markdown/conditions';
 import type { LessonSource } from '../markdown/source';
 import { QuestionDirective } from '../questions/directive';
 import type { QuestionKind } from '../questions/kind';
@@ -19,7 +20,7 @@ export const QUESTION_KINDS: ReadonlyMap<string, QuestionKind> = new Map(
 
 /** Splits a question into the block that the page is sent, and what the server keeps to itself. */
 export function compileQuestion(kind: QuestionKind, node: ContainerDirective, source: LessonSource) {
-  const { id } = attributes(z.looseObject({ id: stepId }), node);
+  const { id, assumes } = attributes(z.looseObject({ id: stepId, assumes: z.string().optional() }), node);
   const directive = new QuestionDirective(node, source);
   const hints = directive.takeDirectives('hint').map((hint) => directive.html(hint.children));
   const { form, key } = kind.compile(directive);
@@ -29,6 +30,7 @@ export function compileQuestion(kind: QuestionKind, node: ContainerDirective, so
     form,
     hintCount: hints.length,
     html: directive.prompt(),
+    assumes: compileConditions(assumes, node, source),
     ...(kind.optional && { optional: true }),
   };
   return { block, question: new Question(kind, key, hints) };

@@ -9,7 +9,7 @@ import { EXPERIMENTS } from '../../labs/experiments';
 import { courseModules } from '../learning/course';
 import type { StepKey } from '../store/work-store';
 import { notForStudents } from './access';
-import { bodyOf, jsonBody, type State } from './request';
+import { bodyOf, jsonBody, optionalJsonBody, type State } from './request';
 import type { Services } from './services';
 
 const guessedValue = z.custom<number>(
@@ -18,8 +18,11 @@ const guessedValue = z.custom<number>(
 );
 /** One number, or a list of them for a curve. */
 const guessedValues = z.preprocess((value) => [value].flat(), z.array(guessedValue).max(16));
-const guess = z.strictObject({ value: guessedValues });
-const answer = z.strictObject({ response: z.union([z.number(), z.string().max(400)]) });
+const name = z.string().max(200);
+const seen = z.strictObject({ machine: name.optional(), runs: z.record(name, name).optional() }).optional();
+const guess = z.strictObject({ value: guessedValues, seen });
+const answer = z.strictObject({ response: z.union([z.number(), z.string().max(400)]), seen });
+const reveal = z.object({ seen }).optional();
 
 const draft = z.strictObject({ text: z.string() });
 const MAX_DRAFT_BYTES = 64 * KiB;
@@ -58,15 +61,18 @@ export function lessonRoutes(router: Router<State>, services: Services): void {
   });
 
   router.post('/lessons/:lesson/:step/guess', jsonBody(), async (context) => {
-    context.body = await tutor.guess(stepKey(context), bodyOf(context, guess).value);
+    const { value, seen } = bodyOf(context, guess);
+    context.body = await tutor.guess(stepKey(context), value, seen);
   });
 
   router.post('/lessons/:lesson/:step/answer', jsonBody(), async (context) => {
-    context.body = await marker.answer(stepKey(context), bodyOf(context, answer).response);
+    const { response, seen } = bodyOf(context, answer);
+    context.body = await marker.answer(stepKey(context), response, seen);
   });
 
-  router.post('/lessons/:lesson/:step/reveal', async (context) => {
-    context.body = await marker.reveal(stepKey(context), { mustTryFirst: context.state.role === 'student' });
+  router.post('/lessons/:lesson/:step/reveal', optionalJsonBody(), async (context) => {
+    const mustTryFirst = context.state.role === 'student';
+    context.body = await marker.reveal(stepKey(context), { mustTryFirst }, bodyOf(context, reveal)?.seen);
   });
 
   router.post('/lessons/:lesson/:step/hint', async (context) => {

@@ -32,6 +32,12 @@ export function jsonBody(limit = 16 * KiB): Middleware {
   };
 }
 
+/** For a route that also takes a request with no body. */
+export function optionalJsonBody(): Middleware {
+  const parse = jsonBody();
+  return (context, next) => (context.request.length && context.is('json') ? parse(context, next) : next());
+}
+
 export function bodyOf<Schema extends z.ZodType>(context: Pick<Context, 'request'>, schema: Schema) {
   return parseInput(schema, context.request.body, 'bad-request');
 }

@@ -12,7 +12,8 @@ import { Runner } from '../executors/runner';
 import { Machines } from '../learning/machines';
 import { Marker } from '../learning/marker';
 import { OpenPages } from '../learning/open-pages';
-import { Reports } from '../learning/report';
+import { recoverOldWork } from '../learning/recover-work';
+import { Reports } from '../learning/report/reports';
 import { Tutor } from '../learning/tutor';
 import { WorkReader } from '../learning/work-reader';
 import { Runs } from '../runs/runs';
@@ -49,10 +50,12 @@ export async function createServices(options: ServiceOptions) {
   const runs = new Runs(runner, stores.runs, options.class);
   const machines = new Machines(library, hardware, new MachineStore(database));
 
-  const workReader = new WorkReader(stores.work, stores.runs, runs);
-  const tutor = new Tutor(library, workReader, stores.work);
+  const workReader = new WorkReader(library, stores.work, stores.runs, runs);
+  const tutor = new Tutor(library, machines, workReader, stores.work);
   const marker = new Marker(library, machines, workReader, stores.work, runner, runs);
-  const reports = new Reports(library, machines, workReader, options.class ? HERE.inClass : HERE.alone);
+  const reports = new Reports(library, workReader, stores.runs, options.class ? HERE.inClass : HERE.alone);
+  const recover = () => recoverOldWork({ library, workReader, stores });
+  await recover();
 
   const classroom = options.class
     ? new Classroom(new ClassStore(database), {
@@ -66,7 +69,7 @@ export async function createServices(options: ServiceOptions) {
       })
     : undefined;
   const stopWatching = options.content
-    ? watchContent(options.content, () => reloadContent(library, openPages))
+    ? watchContent(options.content, () => void reloadContent(library, openPages, recover))
     : undefined;
 
   async function close(): Promise<void> {
@@ -94,9 +97,10 @@ export async function createServices(options: ServiceOptions) {
   };
 }
 
-function reloadContent(library: Library, openPages: OpenPages): void {
+async function reloadContent(library: Library, openPages: OpenPages, recover: () => Promise<void>) {
   try {
     library.reload();
+    await recover();
     console.error('The content was reloaded.');
     openPages.tell({ type: 'course' });
   } catch (error) {

@@ -1,6 +1,7 @@
 import { InputError } from '../../labs/basics/errors';
+import { basisOfStep } from '../../labs/lesson/basis';
 import { closingAttempt } from '../../labs/lesson/done';
-import { lookUp, type Attempt, type Response, type Work } from '../../labs/lesson/work';
+import type { Attempt, Response, Work } from '../../labs/lesson/work';
 import type { Machine } from '../../labs/machine/schema';
 import type { Result } from '../../labs/result/result';
 import type { ExperimentRequest } from '../../labs/run/request';
@@ -10,10 +11,11 @@ import type { MarkingContext } from '../questions/kind';
 import type { Question } from '../questions/question';
 import type { Runs } from '../runs/runs';
 import type { LessonKey, StepKey, WorkStore } from '../store/work-store';
-import { findQuestion } from './find-step';
+import { findQuestion, findStep } from './find-step';
 import { MAX_ATTEMPTS } from './limits';
 import type { Machines } from './machines';
 import { serverIsStopping, Turns } from './turns';
+import { askedAgainst, viewOf, type Seen } from './views';
 import type { WorkReader } from './work-reader';
 
 /** A question that one learner has yet to close. */
@@ -40,8 +42,8 @@ export class Marker {
     private readonly runs: Pick<Runs, 'runUnlisted'>,
   ) {}
 
-  answer(key: StepKey, response: Response): Promise<Work> {
-    return this.addAttempt(key, ({ question, tries, context }) => {
+  answer(key: StepKey, response: Response, seen?: Seen): Promise<Work> {
+    return this.addAttempt(key, seen, ({ question, tries, context }) => {
       if (tries >= MAX_ATTEMPTS)
         throw new InputError(
           'locked',
@@ -52,8 +54,8 @@ export class Marker {
   }
 
   /** With `mustTryFirst`, the answer is shown only to a learner who has tried, or who has no way to. */
-  reveal(key: StepKey, { mustTryFirst }: { mustTryFirst: boolean }): Promise<Work> {
-    return this.addAttempt(key, ({ question, tries, context }) => {
+  reveal(key: StepKey, { mustTryFirst }: { mustTryFirst: boolean }, seen?: Seen): Promise<Work> {
+    return this.addAttempt(key, seen, ({ question, tries, context }) => {
       if (mustTryFirst && tries === 0 && question.canBeTried(context))
         throw new InputError('locked', 'Try an answer of your own first.');
       return question.reveal(context);
@@ -80,27 +82,31 @@ export class Marker {
 
   private addAttempt(
     key: StepKey,
+    seen: Seen | undefined,
     attemptAt: (open: OpenQuestion) => Attempt | Promise<Attempt>,
   ): Promise<Work> {
     const [learner, lesson, id] = key;
     // Read now, since the learner may edit the draft while the answer waits.
     const draft = this.store.drafts([learner, lesson]).find(({ step }) => step === id)?.text;
     return this.inTurn([learner, lesson], async () => {
-      const [compiled, { machine }] = await Promise.all([
+      const [compiled, machines] = await Promise.all([
         this.library.rendered(lesson),
-        this.machines.selected(learner),
+        this.machines.list(learner),
       ]);
       const question = findQuestion(compiled, id);
       const work = this.workReader.work(learner, compiled);
       const earlier = work.attempts[id] ?? [];
       if (closingAttempt(earlier)) throw new InputError('locked', 'That question is already answered.');
 
+      const block = findStep(compiled.lesson, 'question', id);
+      const basis = basisOfStep(viewOf(compiled.lesson, work, machines, seen), block) ?? { runs: {} };
       const context: MarkingContext = {
-        fact: (fact) => lookUp(fact, work, machine),
+        basis,
         draft,
         simulate: (request, simulated) => this.simulate(request, simulated),
       };
-      this.store.addAttempt(key, await attemptAt({ question, tries: earlier.length, context }));
+      const attempt = await attemptAt({ question, tries: earlier.length, context });
+      this.store.addAttempt(key, attempt, askedAgainst(block, basis));
       return this.workReader.work(learner, compiled);
     });
   }

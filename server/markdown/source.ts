@@ -19,6 +19,7 @@ export class LessonSource {
   readonly runs = new Map<string, RunBlock>();
   /** Every fact that the lesson cites and cannot do without. */
   readonly citations: { fact: FactRef; where: string }[] = [];
+  private citedRuns = new Set<string>();
 
   constructor(
     readonly file: string,
@@ -57,6 +58,18 @@ export class LessonSource {
     return block;
   }
 
+  /** Notes that the block which is being compiled needs this run. */
+  restOn(run: string): void {
+    this.citedRuns.add(run);
+  }
+
+  /** The runs that have been cited since this was last called, or undefined if none has. */
+  takeCitedRuns(): string[] | undefined {
+    const runs = [...this.citedRuns];
+    this.citedRuns = new Set();
+    return runs.length > 0 ? runs : undefined;
+  }
+
   /** Resolves "run.fact". The unit is absent for a fact that is a name. */
   cite(text: string, node: Nodes): { fact: FactRef; unit?: string } {
     const [, of = '', name = ''] = /^([\w-]+)\.(\w+)$/.exec(text) ?? [];
@@ -69,6 +82,7 @@ export class LessonSource {
         `unknown fact "${text}". ${run?.experiment ?? 'A machine'} gives: ${Object.keys(facts).join(', ')}`,
       );
     }
+    if (run) this.restOn(of);
     this.citations.push({ fact: { of, name }, where: this.where(node) });
     return { fact: { of, name }, unit: facts[name]?.unit };
   }

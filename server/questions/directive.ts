@@ -18,9 +18,12 @@ export class QuestionDirective {
     this.untaken = node.children;
   }
 
-  /** Reads these attributes, and refuses any other but "id". */
+  /** Reads these attributes, and refuses any other but "id" and "assumes", which every kind has. */
   attributes<Shape extends z.ZodRawShape>(shape: Shape) {
-    return attributes(z.strictObject({ id: stepId }).extend(shape), this.node);
+    return attributes(
+      z.strictObject({ id: stepId, assumes: z.string().optional() }).extend(shape),
+      this.node,
+    );
   }
 
   take<Child extends RootContent>(isWanted: (child: RootContent) => child is Child): Child[] {

@@ -1,7 +1,7 @@
 // What a kind of question must provide. Each file in kinds/ has one as its default export, and needs no other mention.
-import type { Quantity } from '../../labs/basics/units';
+import type { Basis } from '../../labs/lesson/conditions';
 import type { Form, FormOf } from '../../labs/lesson/forms';
-import type { FactRef, Html } from '../../labs/lesson/lesson';
+import type { Html } from '../../labs/lesson/lesson';
 import type { Attempt, Response } from '../../labs/lesson/work';
 import type { Machine } from '../../labs/machine/schema';
 import type { Result } from '../../labs/result/result';
@@ -10,8 +10,8 @@ import type { QuestionDirective } from './directive';
 
 /** What marking may use, beside the key and the response. */
 export interface MarkingContext {
-  /** A fact of this learner's machine or runs, if they have given it. */
-  fact: (fact: FactRef) => Quantity | string | undefined;
+  /** The runs and the machine whose figures the learner saw in the question. */
+  basis: Basis;
   /** The learner's draft for this question, as it was when they answered. */
   draft?: string;
   /** Waits its turn among the simulated runs. It throws if the run is cancelled, so that no attempt is recorded. */
@@ -36,8 +36,12 @@ export interface QuestionKind<Type extends Form['type'] = Form['type'], Key = un
 
   /** A student is shown the answer only after a try, unless this gives false. */
   canBeTried?(key: Key, context: MarkingContext): boolean;
-  /** How an attempt's response reads in a report, the dashboard and the CSV. Without this, as it is. */
+  /** How a response, or a solution, reads in a report, the dashboard and the CSV. Without this, as it is. */
   responseText?(key: Key, response: Response): string;
+  /** A stored attempt as the page and the API are given it, where that is not as it was stored. */
+  publish?(key: Key, stored: Attempt): Attempt;
+  /** An attempt from database version 2 as `mark` would now store it, as far as that can be told. */
+  recover?(key: Key, old: Attempt): Attempt;
   /** Whether the author wrote this reply for a particular wrong answer. The dashboard adds a hint to any other. */
   isWrittenReply?(key: Key, reply: Html): boolean;
 }

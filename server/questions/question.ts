@@ -1,3 +1,4 @@
+import { formatQuantity } from '../../labs/basics/units';
 import type { Html } from '../../labs/lesson/lesson';
 import type { Attempt, Response } from '../../labs/lesson/work';
 import type { MarkingContext, QuestionKind } from './kind';
@@ -15,22 +16,38 @@ export class Question {
   }
 
   async mark(response: Response, context: MarkingContext): Promise<Attempt> {
-    return this.kind.mark(this.key, response, context);
+    return this.withTexts(await this.kind.mark(this.key, response, context));
   }
 
   reveal(context: MarkingContext): Attempt {
-    return { verdict: 'shown', ...this.kind.reveal(this.key, context) };
+    return this.withTexts({ verdict: 'shown', ...this.kind.reveal(this.key, context) });
   }
 
   canBeTried(context: MarkingContext): boolean {
     return this.kind.canBeTried?.(this.key, context) ?? true;
   }
 
-  responseText(response: Response): string {
-    return this.kind.responseText?.(this.key, response) ?? String(response);
+  publish(stored: Attempt): Attempt {
+    return this.kind.publish?.(this.key, stored) ?? stored;
+  }
+
+  recover(old: Attempt): Attempt {
+    return this.withTexts(this.kind.recover?.(this.key, old) ?? old);
   }
 
   isWrittenReply(reply: Html): boolean {
     return this.kind.isWrittenReply?.(this.key, reply) ?? false;
+  }
+
+  /** The words are stored with the attempt, so that no later edit of the lesson can change them. */
+  private withTexts(attempt: Attempt): Attempt {
+    const { response, solution } = attempt;
+    return { responseText: this.textOf(response), solutionText: this.textOf(solution), ...attempt };
+  }
+
+  private textOf(answer: Attempt['solution']): string | undefined {
+    if (answer === undefined) return undefined;
+    if (typeof answer === 'object') return formatQuantity(answer);
+    return this.kind.responseText?.(this.key, answer) ?? String(answer);
   }
 }

@@ -6,11 +6,10 @@ import { assemble } from '../../labs/run/assemble';
 import { CANCELLED } from '../../labs/run/executor';
 import type { PlannedRun } from '../../labs/run/plan';
 import { paramsKey } from '../../labs/run/recording';
-import type { RunRequest } from '../../labs/run/request';
 import { Recent } from '../basics/recent';
 import type { Runner } from '../executors/runner';
 import { SIMULATORS } from '../executors/simulator-pool';
-import type { RunStore } from '../store/run-store';
+import type { LessonStep, RunStore } from '../store/run-store';
 import { Queue, tellHolders, type QueuedRun, type Ticket } from './queue';
 
 export const MAX_UNFINISHED_RUNS = 64;
@@ -19,9 +18,6 @@ const REMEMBERED = 200;
 const INTERRUPTED = { status: 'failed', reason: 'The server stopped before this run had finished.' } as const;
 /** A simulation that ended in one of these would end in it again. */
 const REPEATABLE: Status[] = ['ok', 'corrupt', 'hung'];
-
-/** The step that a run counts as. Requests call it `exercise`. */
-type LessonStep = RunRequest['exercise'];
 
 const shareKeyOf = ({ experiment, params, machine, machineId, changes, source, risk }: PlannedRun) =>
   createHash('sha256')
@@ -71,7 +67,7 @@ export class Runs {
   /** One run, ahead of the queue, that counts as each learner's own. */
   startForAll(learners: string[], run: PlannedRun, step: LessonStep): void {
     const reserved = this.store.transaction(() =>
-      learners.map((learner) => ({ learner, id: this.reserve(learner, run, step) })),
+      learners.map((learner) => ({ learner, id: this.reserve(learner, run, { ...step, forClass: true }) })),
     );
     const queued = this.enqueue(run, 'first');
     for (const { id, learner } of reserved) this.issueTicket(id, learner, queued);
@@ -181,7 +177,7 @@ export class Runs {
   }
 
   /** Stores a failure first, so that it stands as the result if the server dies before there is a real one. */
-  private reserve(learner: string, run: PlannedRun, step: LessonStep): string {
+  private reserve(learner: string, run: PlannedRun, step?: LessonStep): string {
     return this.keep(learner, described(assemble(run, INTERRUPTED), run), step);
   }
 

@@ -29,6 +29,15 @@ const MIGRATIONS = [
      id TEXT PRIMARY KEY, nickname TEXT NOT NULL, code TEXT NOT NULL UNIQUE, lesson TEXT, removed INTEGER NOT NULL DEFAULT 0) STRICT;
    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
    CREATE INDEX attempts_of_class ON attempts (lesson);`,
+  // `asked` is left null here, since filling it in takes the lessons: see learning/recover-work.ts.
+  `ALTER TABLE guesses ADD COLUMN asked TEXT;
+   ALTER TABLE attempts ADD COLUMN asked TEXT;
+   ALTER TABLE runs ADD COLUMN for_class INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE runs ADD COLUMN digest TEXT;
+   UPDATE runs SET digest = json_remove(
+     result, '$.measurements', '$.findings', '$.steps', '$.skipped', '$.timelines', '$.pages', '$.sensors', '$.tables',
+     '$.curve', '$.routes', '$.charted', '$.featured', '$.ranOn.machine')
+   WHERE lesson IS NOT NULL;`,
 ];
 
 /** No booleans: binding one aborts the process. */

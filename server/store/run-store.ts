@@ -1,29 +1,59 @@
 import type { RunSummary } from '../../labs/api';
+import { digestOf, type Digest } from '../../labs/lesson/step-run';
 import type { Result, Status } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import type { Database } from './database';
 
 const SUMMARY_FIELDS = ['experiment', 'machineName', 'adapter', 'changes', 'source', 'status', 'params'];
 
+/** The step that a run counts as. Requests call it `exercise`. */
+export type LessonStep = NonNullable<RunRequest['exercise']> & { forClass?: boolean };
+
+export interface StoredRun {
+  id: string;
+  step: string;
+  at: string;
+  forClass: boolean;
+  digest: Digest;
+}
+
 /** Every run's result, with its learner, and with its lesson and step if it was made for one. */
 export class RunStore {
   constructor(private readonly database: Database) {}
 
-  add(id: string, learner: string, result: Result, exercise?: RunRequest['exercise']): void {
+  add(id: string, learner: string, result: Result, step?: LessonStep): void {
     this.database.run(
-      'INSERT INTO runs (id, learner, lesson, action, status, result) VALUES (?, ?, ?, ?, ?, ?)',
+      `INSERT INTO runs (id, learner, lesson, action, for_class, status, result, digest)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
       id,
       learner,
-      exercise?.lesson ?? null,
-      exercise?.id ?? null,
+      step?.lesson ?? null,
+      step?.id ?? null,
+      Number(step?.forClass ?? false),
       result.status,
       JSON.stringify(result),
+      JSON.stringify(digestOf(result)),
     );
   }
 
   finish(ids: string[], result: Result): void {
-    const sql = 'UPDATE runs SET status = ?, result = ? WHERE id IN (SELECT value FROM json_each(?))';
-    this.database.run(sql, result.status, JSON.stringify(result), JSON.stringify(ids));
+    this.database.run(
+      'UPDATE runs SET status = ?, result = ?, digest = ? WHERE id IN (SELECT value FROM json_each(?))',
+      result.status,
+      JSON.stringify(result),
+      JSON.stringify(digestOf(result)),
+      JSON.stringify(ids),
+    );
+  }
+
+  /** A learner's runs in a lesson, oldest first. `at` is when each was asked for. */
+  digests(learner: string, lesson: string): StoredRun[] {
+    const sql = `SELECT id, action AS step, at, for_class AS forClass, digest FROM runs
+      WHERE learner = ? AND lesson = ? ORDER BY rowid`;
+    type Row = Omit<StoredRun, 'forClass' | 'digest'> & { forClass: number; digest: string };
+    return this.database
+      .all<Row>(sql, learner, lesson)
+      .map((row) => ({ ...row, forClass: row.forClass === 1, digest: JSON.parse(row.digest) as Digest }));
   }
 
   /** Keeps all the rows that `write` adds, or none. */
@@ -55,7 +85,7 @@ export class RunStore {
     return this.database.all<{ learner: string; step: string; status: Status }>(sql, lesson);
   }
 
-  /** Newest first, without their results. */
+  /** Newest first. It reads only an index, and no result. */
   inLesson(learner: string, lesson: string) {
     return this.database.all<{ id: string; step: string; status: Status }>(
       'SELECT id, action AS step, status FROM runs WHERE learner = ? AND lesson = ? ORDER BY rowid DESC',

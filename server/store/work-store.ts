@@ -1,5 +1,5 @@
 import { at } from '../../labs/basics/lists';
-import type { Attempt, Verdict } from '../../labs/lesson/work';
+import type { Asked, Attempt, Verdict } from '../../labs/lesson/work';
 import type { Database } from './database';
 
 export type LessonKey = [learner: string, lesson: string];
@@ -9,24 +9,48 @@ const TABLES = ['guesses', 'attempts', 'hints', 'drafts'] as const;
 type Table = (typeof TABLES)[number];
 
 const parseAttempt = (json: string) => JSON.parse(json) as Attempt;
+const parseAsked = (json: string | null) => (json === null ? undefined : (JSON.parse(json) as Asked));
+
+/** A guess or an attempt from before the lab kept what it was made against. */
+export interface OldRow {
+  table: 'guesses' | 'attempts';
+  row: number;
+  learner: string;
+  step: string;
+  at: string;
+  attempt?: Attempt;
+}
 
 /** Each learner's guesses, answers, hints and drafts. Rows are given in the order that they were made. */
 export class WorkStore {
   constructor(private readonly database: Database) {}
 
-  /** Locks all the points of a guess at once. Gives false if it is already locked. */
-  addGuess(key: LessonKey, points: { step: string; value: number }[]): boolean {
-    const rows = points.map(() => '(?, ?, ?, ?)').join();
-    const values = points.flatMap(({ step, value }) => [...key, step, value]);
-    const sql = `INSERT OR IGNORE INTO guesses (learner, lesson, action, value) VALUES ${rows}`;
-    return this.database.run(sql, ...values) > 0;
+  /** Locks all the points of a guess at once. The last holds `asked`. Gives false if it is already locked. */
+  addGuess(key: LessonKey, points: { step: string; value: number }[], asked: Asked): boolean {
+    const sql =
+      'INSERT OR REPLACE INTO guesses (learner, lesson, action, value, asked) VALUES (?, ?, ?, ?, ?)';
+    const last = at(points, -1);
+    return this.database.transaction(() => {
+      if (this.guesses(key).some(({ step }) => step === last.step)) return false;
+      for (const point of points)
+        this.database.run(
+          sql,
+          ...key,
+          point.step,
+          point.value,
+          point === last ? JSON.stringify(asked) : null,
+        );
+      return true;
+    });
   }
 
-  addAttempt(key: StepKey, attempt: Attempt): void {
+  /** A mystery's attempts have no `asked`, since its seed fixes all that they are made against. */
+  addAttempt(key: StepKey, attempt: Attempt, asked?: Asked): void {
     this.database.run(
-      'INSERT INTO attempts (learner, lesson, action, attempt) VALUES (?, ?, ?, ?)',
+      'INSERT INTO attempts (learner, lesson, action, attempt, asked) VALUES (?, ?, ?, ?, ?)',
       ...key,
       JSON.stringify(attempt),
+      asked ? JSON.stringify(asked) : null,
     );
   }
 
@@ -54,6 +78,45 @@ export class WorkStore {
     return rows.map((row) => ({ ...row, attempt: parseAttempt(row.attempt) }));
   }
 
+  /** What each guess was made against, and then each attempt. */
+  asked(key: LessonKey): { step: string; asked: Asked }[] {
+    return (['guesses', 'attempts'] as const)
+      .flatMap((table) => this.ofLearner<{ asked: string | null }>(table, 'asked', key))
+      .flatMap((row) => {
+        const asked = parseAsked(row.asked);
+        return asked ? { step: row.step, asked } : [];
+      });
+  }
+
+  /** The lessons that have old rows. The earlier points of a curve, whose ids hold a dot, never have `asked`. */
+  lessonsWithOldRows(): string[] {
+    const sql = `SELECT lesson FROM guesses WHERE asked IS NULL AND action NOT LIKE '%.%'
+      UNION SELECT lesson FROM attempts WHERE asked IS NULL`;
+    return this.database.all<{ lesson: string }>(sql).map(({ lesson }) => lesson);
+  }
+
+  oldRows(lesson: string): OldRow[] {
+    const sql = `
+      SELECT 'guesses' AS "table", rowid AS row, learner, action AS step, at, NULL AS attempt
+        FROM guesses WHERE lesson = ?1 AND asked IS NULL
+      UNION ALL SELECT 'attempts', rowid, learner, action, at, attempt
+        FROM attempts WHERE lesson = ?1 AND asked IS NULL`;
+    return this.database
+      .all<Omit<OldRow, 'attempt'> & { attempt: string | null }>(sql, lesson)
+      .map((row) => ({ ...row, attempt: row.attempt === null ? undefined : parseAttempt(row.attempt) }));
+  }
+
+  /** Fills in all these rows, or none. */
+  completeOldRows(rows: (OldRow & { asked: Asked })[]): void {
+    this.database.transaction(() => {
+      for (const { table, row, asked, attempt } of rows) {
+        this.database.run(`UPDATE ${table} SET asked = ? WHERE rowid = ?`, JSON.stringify(asked), row);
+        if (attempt)
+          this.database.run('UPDATE attempts SET attempt = ? WHERE rowid = ?', JSON.stringify(attempt), row);
+      }
+    });
+  }
+
   /** The attempts without their replies, which are long. */
   verdicts(key: LessonKey) {
     return this.ofLearner<{ verdict: Verdict }>('attempts', "attempt ->> 'verdict' AS verdict", key);
@@ -64,7 +127,8 @@ export class WorkStore {
   }
 
   everyonesGuesses(lesson: string) {
-    return this.ofEveryone<{ value: number }>('guesses', 'value', lesson);
+    const columns = "value, asked ->> '$.about.machine' AS machine";
+    return this.ofEveryone<{ value: number; machine: string | null }>('guesses', columns, lesson);
   }
 
   everyonesAttempts(lesson: string) {

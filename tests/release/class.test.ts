@@ -4,6 +4,7 @@ import { suiteNeeding } from '../support/tools';
 import { openAlone, openClass, readClass, readMember } from './read-class';
 import { OWN_LESSON, readJson, RELEASES } from './releases';
 import { ask, get, whileServing } from './requests';
+import { reworded } from './reworded';
 import { standInComputer } from './stand-in-computer';
 
 for (const release of RELEASES) {
@@ -21,15 +22,16 @@ for (const release of RELEASES) {
     });
 
     it('shows the dashboard as it was', () => {
-      expect(present.dashboard).toMatchObject(answers.dashboard);
+      expect(present.dashboard).toMatchObject(reworded(answers.dashboard, present.dashboard));
     });
 
     it.each(Object.keys(codes))('gives back all the work of %s', (member) => {
-      expect(present[member]).toMatchObject(answers[member]);
+      expect(present[member]).toMatchObject(reworded(answers[member], present[member]));
     });
 
     it('gives back the work that was done without --class', async () => {
-      expect(await whileServing(openAlone(release), readMember)).toMatchObject(answers.alone);
+      const alone = await whileServing(openAlone(release), readMember);
+      expect(alone).toMatchObject(reworded(answers.alone, alone));
     });
 
     it('carries on where it stopped', async () => {

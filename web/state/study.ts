@@ -1,16 +1,13 @@
-import { signal } from '@lit-labs/signals';
-import type { LessonPage } from '../../labs/api';
+import { computed, signal } from '@lit-labs/signals';
+import type { LessonPage, RunStatus } from '../../labs/api';
+import { basisOfStep, basisOfText } from '../../labs/lesson/basis';
+import type { Basis } from '../../labs/lesson/conditions';
 import { isDone } from '../../labs/lesson/done';
-import {
-  blocksOf,
-  isRequiredStep,
-  type Block,
-  type Lesson,
-  type RunBlock,
-  type WhenBlock,
-} from '../../labs/lesson/lesson';
-import { lastGoodResult, lookUp, type Response, type Work } from '../../labs/lesson/work';
-import { outcomeOf, type Result } from '../../labs/result/result';
+import { isRequiredStep, isStep, type Block, type Lesson, type RunBlock } from '../../labs/lesson/lesson';
+import type { StepRun } from '../../labs/lesson/step-run';
+import type { LessonView } from '../../labs/lesson/view';
+import { findRun, type Response, type Work } from '../../labs/lesson/work';
+import type { Result } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import { api } from './api';
 import { draftOf } from './drafts';
@@ -28,8 +25,22 @@ export class Study {
   @tracked work: Work;
   /** The runs under way, by the id of their step. */
   @tracked live: ReadonlyMap<string, LiveRun> = new Map();
-  /** The id of the step whose run ended last. */
-  @tracked private lastRunId?: string;
+  /** The id of the step whose run ended, or was turned back to, last. */
+  @tracked lastUsedStep?: string;
+  /** The earlier runs that the learner has turned back to, by step. */
+  @tracked private picked: Record<string, string> = {};
+  /** The work holds only each step's latest and current result. Others are fetched when they are wanted. */
+  @tracked private fetched: ReadonlyMap<string, Result> = new Map();
+  private readonly requested = new Set<string>();
+
+  /** For each block, in order. */
+  private readonly bases = computed(() => {
+    const { view } = this;
+    return this.lesson.blocks.map((block) => {
+      if (block.kind === 'predict' || block.kind === 'question') return basisOfStep(view, block);
+      return block.kind === 'prose' || block.kind === 'when' ? basisOfText(view, block) : undefined;
+    });
+  });
 
   private constructor({ lesson, work }: LessonPage) {
     this.lesson = lesson;
@@ -59,49 +70,71 @@ export class Study {
     return next < 0 ? blocks : blocks.slice(0, next + 1);
   }
 
-  /** The run that the map shows. */
-  get latestResult(): Result | undefined {
-    const ids = this.lastRunId ? [this.lastRunId] : blocksOf(this.lesson.blocks, 'run').map(({ id }) => id);
-    return ids.map((id) => this.work.runs[id]?.latest).findLast((result) => result && !result.adapter);
+  get view(): LessonView {
+    const { lesson, work, picked } = this;
+    return { lesson, work, picked, catalogue: lab, selected: lab.selected };
   }
 
-  applies({ test }: WhenBlock): boolean {
-    if ('run' in test) {
-      const result = lastGoodResult(this.work, test.run);
-      if (!result) return false;
-      return 'change' in test
-        ? Boolean(result.changes?.includes(test.change))
-        : test.outcomes.includes(outcomeOf(result));
-    }
-    const known = lookUp(test.fact, this.work, lab.selected.machine) !== undefined;
-    return known === test.known;
+  /** What the figures in the block at this index come from. */
+  basisAt(index: number): Basis | undefined {
+    return this.bases.get()[index];
+  }
+
+  basisOf(step: string): Basis | undefined {
+    return this.basisAt(this.lesson.blocks.findIndex((block) => isStep(block) && block.id === step));
+  }
+
+  /** The run in a step's card. Unlike the one that the text keeps to, it may have gone wrong. */
+  displayedRun(step: string): StepRun | undefined {
+    const { history = [], current } = this.work.runs[step] ?? {};
+    const latest = history.at(-1);
+    return findRun(this.work, step, this.picked[step] ?? (latest?.good ? current : latest?.id));
+  }
+
+  /** Undefined until it has been fetched. */
+  resultOf(step: string, { id }: StepRun): Result | undefined {
+    const { history = [], latest, sound, current } = this.work.runs[step] ?? {};
+    if (id === current) return sound;
+    if (id === history.at(-1)?.id) return latest;
+    // A failure leaves the figures that are at hand, and the next look tries again.
+    if (!this.requested.has(id)) this.fetchResult(id).catch(() => this.requested.delete(id));
+    return this.fetched.get(id);
+  }
+
+  pick(step: string, run: string): void {
+    this.picked = { ...this.picked, [step]: run };
+    this.lastUsedStep = step;
   }
 
   guess(id: string, value: number | number[]): Promise<void> {
-    return this.send('POST', `${id}/guess`, { value });
+    return this.send('POST', `${id}/guess`, { value, seen: this.seenIn(id) });
   }
 
   async answer(id: string, response: Response): Promise<void> {
+    const seen = this.seenIn(id);
     // A draft is marked as the server has it.
     await draftOf(this.lesson.id, id).save();
-    return this.send('POST', `${id}/answer`, { response });
+    return this.send('POST', `${id}/answer`, { response, seen });
   }
 
   ask(id: string, what: 'hint' | 'reveal'): Promise<void> {
-    return this.send('POST', `${id}/${what}`);
+    return this.send('POST', `${id}/${what}`, what === 'reveal' ? { seen: this.seenIn(id) } : undefined);
   }
 
-  restart(): Promise<void> {
-    return this.send('DELETE', 'work');
+  async restart(): Promise<void> {
+    await this.send('DELETE', 'work');
+    this.picked = {};
   }
 
   async run(
     { id, experiment }: RunBlock,
     { machine, changes, params }: Pick<RunRequest, 'machine' | 'changes' | 'params'>,
-  ): Promise<void> {
+  ): Promise<Result> {
     const exercise = { lesson: this.lesson.id, id };
     const run = await startRun({ experiment, machine, changes, params, exercise });
-    await this.follow(id, run);
+    const result = await this.follow(id, run);
+    this.picked = Object.fromEntries(Object.entries(this.picked).filter(([step]) => step !== id));
+    return result;
   }
 
   async refresh(): Promise<void> {
@@ -111,17 +144,30 @@ export class Study {
     this.followActiveRuns();
   }
 
+  /** The server is told which figures were on show, since another tab or a run for the class may be ahead of this page. */
+  private seenIn(step: string) {
+    const runs = Object.entries(this.basisOf(step)?.runs ?? {}).map(([name, { id }]) => [name, id] as const);
+    return { machine: lab.selected.id, runs: Object.fromEntries(runs) };
+  }
+
+  private async fetchResult(id: string): Promise<void> {
+    this.requested.add(id);
+    const { result } = await api<RunStatus>('GET', `/runs/${id}`);
+    if (result) this.fetched = new Map(this.fetched).set(id, result);
+  }
+
   private async send(method: string, path: string, body?: unknown): Promise<void> {
     this.work = await api<Work>(method, `/lessons/${this.lesson.id}/${path}`, body);
     this.followActiveRuns();
   }
 
-  private async follow(id: string, run: LiveRun): Promise<void> {
+  private async follow(id: string, run: LiveRun): Promise<Result> {
     this.live = new Map(this.live).set(id, run);
     try {
-      await run.result;
+      const result = await run.result;
       await this.refresh();
-      this.lastRunId = id;
+      this.lastUsedStep = id;
+      return result;
     } finally {
       this.live = new Map([...this.live].filter(([, other]) => other !== run));
     }

@@ -10,6 +10,7 @@ import { parseParams } from '../../../labs/definition/params';
 import { findExperiment } from '../../../labs/experiments';
 import type { Challenge } from '../../../labs/lesson/forms';
 import type { Html } from '../../../labs/lesson/lesson';
+import { describeGpus } from '../../../labs/machine/describe';
 import { parseMachineFile } from '../../files/machine-file';
 import { problem } from '../../markdown/source';
 import type { QuestionKind } from '../kind';
@@ -72,9 +73,10 @@ export default {
     const { throughput } = (await simulate(request, machine)).facts;
 
     const response = `${throughput ? formatQuantity(throughput) : 'no result'} for ${formatPrice(price)}`;
+    const responseText = `${describeGpus(machine)}: ${response}`;
     const sentences = shortcomings(key, throughput, price);
-    if (sentences.length === 0) return { response, verdict: 'right', reply: key.explanation };
-    return { response, verdict: 'wrong', reply: `<p>${sentences.join(' ')}</p>` };
+    if (sentences.length === 0) return { response, responseText, verdict: 'right', reply: key.explanation };
+    return { response, responseText, verdict: 'wrong', reply: `<p>${sentences.join(' ')}</p>` };
   },
 
   reveal: ({ explanation }) => ({ reply: explanation }),

@@ -1,17 +1,25 @@
-// :::choice: pick one of several answers, each of which has its own reply. The response is the choice's index.
+// :::choice: pick one of several answers, each of which has its own reply. The response is a choice's id, or its
+// index in the list as it now stands. It is stored by its id, which comes of its words and not of its place.
+import { createHash } from 'node:crypto';
 import type { List, ListItem, RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import { InputError } from '../../../labs/basics/errors';
 import { at } from '../../../labs/basics/lists';
 import type { Html } from '../../../labs/lesson/lesson';
+import type { Attempt } from '../../../labs/lesson/work';
 import { problem } from '../../markdown/source';
 import type { QuestionKind } from '../kind';
 
+interface Choice {
+  id: string;
+  /** As plain text. */
+  label: string;
+  reply: Html;
+}
+
 interface Key {
-  right: number;
-  /** The choices as plain text. */
-  labels: string[];
-  replies: Html[];
+  choices: Choice[];
+  right: Choice;
 }
 
 const isChecklist = (node: RootContent): node is List =>
@@ -20,6 +28,17 @@ const isChecklist = (node: RootContent): node is List =>
 /** An item's first paragraph is the choice, and the rest is its reply. */
 const choiceOf = ({ children: [first] }: ListItem) => (first?.type === 'paragraph' ? first.children : []);
 const replyOf = ({ children }: ListItem) => children.slice(1);
+
+const idOf = (label: string) => createHash('sha256').update(label).digest('hex').slice(0, 12);
+
+/** An old attempt has an index into a list that may have changed, but its reply or its verdict can tell the choice. */
+function choiceOfOld({ choices, right }: Key, { response, verdict, reply }: Attempt): Choice | undefined {
+  const withReply = choices.filter((choice) => choice.reply === reply);
+  const atIndex = choices[Number(response)];
+  if (atIndex && withReply.includes(atIndex)) return atIndex;
+  if (withReply.length === 1) return withReply[0];
+  return verdict !== 'wrong' && withReply.length === 0 ? right : undefined;
+}
 
 export default {
   type: 'choice',
@@ -36,29 +55,72 @@ export default {
 
     // The labels are read first, since making HTML rewrites the nodes.
     const labels = items.map(({ children }) => toString(children[0]).replace(/\s+/g, ' '));
+    const choices = labels.map((label, index) => {
+      const earlierTwins = labels.slice(0, index).filter((other) => other === label).length;
+      return {
+        id: idOf(`${earlierTwins} ${label}`),
+        label,
+        reply: directive.html(replyOf(at(items, index))),
+      };
+    });
+    const rightIndex = items.findIndex(({ checked }) => checked);
     return {
-      form: { type: 'choice', choices: items.map((item) => directive.html(choiceOf(item))) },
-      key: {
-        labels,
-        right: items.findIndex(({ checked }) => checked),
-        replies: items.map((item) => directive.html(replyOf(item))),
+      form: {
+        type: 'choice',
+        choices: items.map((item) => directive.html(choiceOf(item))),
+        ids: choices.map(({ id }) => id),
       },
+      key: { choices, right: at(choices, rightIndex) },
     };
   },
 
-  mark({ right, replies }, response) {
-    const reply = typeof response === 'number' ? replies[response] : undefined;
-    if (reply === undefined)
+  mark({ choices, right }, response) {
+    const chosen =
+      typeof response === 'number' ? choices[response] : choices.find(({ id }) => id === response);
+    if (!chosen) {
       throw new InputError(
         'bad-answer',
-        `Choose one of the ${replies.length} answers, by its number from 0.`,
+        `Choose one of the ${choices.length} answers that the question now has, by its id or by its number from 0.`,
       );
-    if (response === right) return { response, verdict: 'right', reply, solution: right };
-    return { response, verdict: 'wrong', reply };
+    }
+    const { id, reply } = chosen;
+    if (chosen === right) return { response: id, verdict: 'right', reply, solution: id };
+    return { response: id, verdict: 'wrong', reply };
   },
 
-  reveal: ({ right, replies }) => ({ reply: at(replies, right), solution: right }),
-  responseText: ({ labels }, response) => labels[Number(response)] ?? '',
+  reveal: ({ right }) => ({ reply: right.reply, solution: right.id }),
+
+  responseText({ choices }, response) {
+    if (typeof response === 'number') return `Choice ${response + 1}, of a list that has since been edited`;
+    return choices.find(({ id }) => id === response)?.label ?? response;
+  },
+
+  /** Programs read indexes, so each id becomes its index in today's list, or its words if it is no longer there. */
+  publish({ choices }, stored) {
+    const idIn = (value: unknown) => (typeof value === 'string' ? value : undefined);
+    const choiceIds = { response: idIn(stored.response), solution: idIn(stored.solution) };
+    function indexOr(words?: string, id?: string) {
+      const index = choices.findIndex((choice) => choice.id === id);
+      return index < 0 ? words : index;
+    }
+    return {
+      ...stored,
+      choiceIds,
+      response: choiceIds.response ? indexOr(stored.responseText, choiceIds.response) : stored.response,
+      solution: choiceIds.solution ? indexOr(stored.solutionText, choiceIds.solution) : stored.solution,
+    };
+  },
+
+  recover(key, old) {
+    const id = choiceOfOld(key, old)?.id;
+    if (!id) return old;
+    return {
+      ...old,
+      response: old.response === undefined ? undefined : id,
+      solution: old.solution === undefined ? undefined : id,
+    };
+  },
+
   // A choice has no stock reply, so this holds even of one that has been reworded since.
   isWrittenReply: () => true,
 } satisfies QuestionKind<'choice', Key>;

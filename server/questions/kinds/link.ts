@@ -9,8 +9,8 @@ import type { QuestionKind } from '../kind';
 import { checkParts, severalGpus } from '../map-attributes';
 
 interface Key {
-  /** Every link of the machine. */
-  links: string[];
+  /** The name of every link of the machine, by its id. */
+  names: Map<string, string>;
   /** Several links are right when they tie. */
   right: string[];
   mistakes: { links: string[]; reply: Html }[];
@@ -50,28 +50,31 @@ export default {
       shared: severalGpus.optional(),
     });
     const topology = new Topology(directive.source.machine(machine));
-    const links = topology.links.map(({ id }) => id);
+    const names = new Map(
+      topology.links.map((link) => [link.id, `The link from ${topology.linkName(link)}`]),
+    );
     const mistakes = directive.takeDirectives('mistake').map((mistake) => {
       const wrongLinks = attributes(z.strictObject({ links: list }), mistake).links;
-      const unknown = wrongLinks.find((id) => !links.includes(id));
-      if (unknown) throw unknownName('link', unknown, links);
+      const unknown = wrongLinks.find((id) => !names.has(id));
+      if (unknown) throw unknownName('link', unknown, names.keys());
       return { links: wrongLinks, reply: directive.html(mistake.children) };
     });
     const right = narrowestOf(candidates(topology, narrowest, shared));
     return {
       form: { type: 'link', machine },
-      key: { links, right, mistakes, explanation: directive.takeExplanation() },
+      key: { names, right, mistakes, explanation: directive.takeExplanation() },
     };
   },
 
-  mark({ links, right, mistakes, explanation }, response) {
+  mark({ names, right, mistakes, explanation }, response) {
     const picked = String(response);
-    if (!links.includes(picked)) throw unknownName('link', picked, links);
+    if (!names.has(picked)) throw unknownName('link', picked, names.keys());
     if (right.includes(picked)) return { response, verdict: 'right', reply: explanation, solution: picked };
     const foreseen = mistakes.find((mistake) => mistake.links.includes(picked));
     return { response, verdict: 'wrong', reply: foreseen?.reply ?? STOCK_REPLY };
   },
 
   reveal: ({ right, explanation }) => ({ reply: explanation, solution: right[0] }),
+  responseText: ({ names }, link) => names.get(String(link)) ?? String(link),
   isWrittenReply: ({ mistakes }, reply) => mistakes.some((mistake) => mistake.reply === reply),
 } satisfies QuestionKind<'link', Key>;

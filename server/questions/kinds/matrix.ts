@@ -11,7 +11,7 @@ import { checkParts, severalGpus } from '../map-attributes';
 
 interface Key {
   /** In the order of `pairsOf`. */
-  cells: { answer: string; clue: string }[];
+  cells: { pair: string; answer: string; clue: string }[];
   explanation: Html;
 }
 
@@ -33,7 +33,11 @@ export default {
     const cells = pairsOf(gpus).map(([from, to]) => {
       const pathClass = topology.pathClass(from, to);
       if (!pathClass) throw problem(`${machine} hides the route between GPUs ${from} and ${to}`);
-      return { answer: familyOf(pathClass), clue: clueFor(topology, from, to) };
+      return {
+        pair: `GPUs ${from} and ${to}`,
+        answer: familyOf(pathClass),
+        clue: clueFor(topology, from, to),
+      };
     });
     return {
       form: { type: 'matrix', machine, gpus, options: Object.keys(PATH_CLASSES) },
@@ -57,4 +61,11 @@ export default {
   },
 
   reveal: (key) => ({ reply: key.explanation, solution: solutionOf(key) }),
+
+  responseText({ cells }, response) {
+    const given = String(response).split(',');
+    // An old answer may be to another table.
+    if (given.length !== cells.length) return given.join(', ');
+    return cells.map(({ pair }, index) => `${pair}: ${given[index]}`).join(', ');
+  },
 } satisfies QuestionKind<'matrix', Key>;

@@ -5,6 +5,7 @@ import { InputError } from '../../../labs/basics/errors';
 import { numberIn } from '../../../labs/basics/schemas';
 import { sum } from '../../../labs/basics/statistics';
 import { convert, parseQuantity, unitLabel, unitOf, type Quantity } from '../../../labs/basics/units';
+import { lookUp } from '../../../labs/lesson/conditions';
 import type { FactRef, Html } from '../../../labs/lesson/lesson';
 import { attributes } from '../../markdown/attributes';
 import { problem, type LessonSource } from '../../markdown/source';
@@ -69,10 +70,10 @@ function readFormula(
 }
 
 /** Undefined if the formula rests on a fact that this learner's machine and runs have not given. */
-function evaluate(formula: Formula, unit: string, { fact }: MarkingContext): number | undefined {
+function evaluate(formula: Formula, unit: string, { basis }: MarkingContext): number | undefined {
   let product = 1 / unitOf(unit).scale;
   for (const { term, power } of formula) {
-    const quantity = 'of' in term ? fact(term) : term;
+    const quantity = 'of' in term ? lookUp(term, basis) : term;
     if (typeof quantity !== 'object') return undefined;
     product *= (quantity.value * unitOf(quantity.unit).scale) ** power;
   }
@@ -125,7 +126,7 @@ export default {
     if (wanted === undefined) {
       throw new InputError(
         'no-key',
-        'This question rests on a figure that your runs have not given, so it cannot be marked.',
+        'This question rests on figures that your runs have not given, on one machine, so it cannot be marked.',
       );
     }
     const given = convert(parseQuantity(String(response), unit), unit);
@@ -149,7 +150,8 @@ export default {
   responseText({ unit }, response) {
     const typed = String(response);
     const lacksUnit = /[\d.]$/.test(typed);
-    return lacksUnit ? `${typed} ${unitLabel(unit)}`.trim() : typed;
+    if (!lacksUnit) return typed;
+    return ['x', '%'].includes(unit) ? typed + unitLabel(unit) : `${typed} ${unitLabel(unit)}`.trim();
   },
 
   isWrittenReply: ({ mistakes }, reply) => mistakes.some((mistake) => mistake.reply === reply),

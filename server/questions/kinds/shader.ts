@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { InputError } from '../../../labs/basics/errors';
 import { SHADER_TASKS } from '../../../labs/browser/shader-tasks';
 import type { Html } from '../../../labs/lesson/lesson';
+import type { Response } from '../../../labs/lesson/work';
 import { problem } from '../../markdown/source';
 import type { QuestionKind } from '../kind';
 
@@ -12,6 +13,11 @@ interface Key {
 }
 
 const isWgsl = (node: RootContent): node is Code => node.type === 'code' && node.lang === 'wgsl';
+
+function describe(response: Response, code?: string): string {
+  const verdict = `The browser reported that the shader ${response} its checks`;
+  return code?.trim() ? verdict : `${verdict}, but its code was not kept`;
+}
 
 export default {
   type: 'shader',
@@ -30,13 +36,16 @@ export default {
   },
 
   // The server runs no shader, so it takes the page's word.
-  mark({ explanation }, response) {
-    if (response === 'passed') return { response, verdict: 'right', reply: explanation };
-    if (response === 'failed') return { response, verdict: 'wrong', reply: '' };
+  mark({ explanation }, response, { draft: code }) {
+    const responseText = describe(response, code);
+    if (response === 'passed') return { response, responseText, code, verdict: 'right', reply: explanation };
+    if (response === 'failed') return { response, responseText, code, verdict: 'wrong', reply: '' };
     throw new InputError('bad-answer', 'A shader has either "passed" or "failed".');
   },
 
   reveal: ({ explanation }) => ({ reply: explanation }),
+  // The draft may have been edited since an old attempt, so it is not put forward as the code that was marked.
+  responseText: (_key, response) => describe(response),
   // The server cannot tell whether a student's browser could run it.
   canBeTried: () => false,
 } satisfies QuestionKind<'shader', Key>;

@@ -1,18 +1,49 @@
-// :::target: adjust a run until one of its facts reaches a goal. The latest run is marked, and the response is ignored.
+// :::target: adjust a run until one of its facts reaches a goal, within the rules. The run on show is marked, and the
+// response is ignored.
+import type { ContainerDirective } from 'mdast-util-directive';
 import { z } from 'zod';
 import { InputError } from '../../../labs/basics/errors';
 import { numberIn } from '../../../labs/basics/schemas';
 import { formatQuantity, type Quantity } from '../../../labs/basics/units';
-import type { FactRef, Html } from '../../../labs/lesson/lesson';
-import { factAttribute } from '../../markdown/attributes';
+import { anyExperiment } from '../../../labs/browser/experiments';
+import { allHold, lookUp, type Basis } from '../../../labs/lesson/conditions';
+import type { FormOf } from '../../../labs/lesson/forms';
+import type { Condition, Html } from '../../../labs/lesson/prose';
+import { attributes, factAttribute } from '../../markdown/attributes';
+import { compileConditions } from '../../markdown/conditions';
 import { problem } from '../../markdown/source';
+import type { QuestionDirective } from '../directive';
 import type { QuestionKind } from '../kind';
 
-interface Key {
-  fact: FactRef;
-  goal: Quantity;
-  atMost: boolean;
+interface Rule {
+  requires?: Condition[];
+  /** For a run that breaks it. */
+  reply: Html;
+}
+
+interface Key extends Omit<FormOf<'target'>, 'type'> {
+  /** The settings that the lesson lets the learner change. */
+  adjustable: string[];
+  rules: Rule[];
   explanation: Html;
+}
+
+function compileRule(node: ContainerDirective, directive: QuestionDirective): Rule {
+  const { requires } = attributes(z.strictObject({ requires: z.string().min(1) }), node);
+  return {
+    requires: compileConditions(requires, node, directive.source),
+    reply: directive.html(node.children),
+  };
+}
+
+/** A bare number says nothing, so a count goes with what it counts. */
+const describe = ({ goal, about }: Key, figure: string) => (goal.unit ? figure : `${about}: ${figure}`);
+
+/** Undefined unless the run gave the figure, and changed nothing that the lesson does not offer. */
+function figureReached({ fact, adjustable }: Key, basis: Basis): Quantity | undefined {
+  const reached = lookUp(fact, basis);
+  const isAsOffered = basis.runs[fact.of]?.changed.every((name) => adjustable.includes(name));
+  return typeof reached === 'object' && isAsOffered ? reached : undefined;
 }
 
 export default {
@@ -29,25 +60,42 @@ export default {
     if (value === undefined || (least !== undefined && most !== undefined))
       throw problem('give either "least" or "most"');
 
-    const target = { fact, goal: { value, unit }, atMost: most !== undefined };
+    const { experiment, adjust, picksChanges } = source.run(fact.of);
+    const about = anyExperiment(experiment).facts[fact.name]?.about ?? fact.name;
+    const target = { fact, goal: { value, unit }, atMost: most !== undefined, about };
     return {
       form: { type: 'target', ...target },
-      key: { ...target, explanation: directive.takeExplanation() },
+      key: {
+        ...target,
+        adjustable: picksChanges ? [...adjust, 'changes'] : adjust,
+        rules: directive.takeDirectives('rule').map((rule) => compileRule(rule, directive)),
+        explanation: directive.takeExplanation(),
+      },
     };
   },
 
-  mark({ fact, goal, atMost, explanation }, _response, context) {
-    const reached = context.fact(fact);
-    if (typeof reached !== 'object')
-      throw new InputError('no-key', 'Your latest run did not give this figure. Run it again first.');
+  mark(key, _response, { basis }) {
+    const { goal, atMost, rules, explanation } = key;
+    const reached = figureReached(key, basis);
+    if (!reached) {
+      throw new InputError(
+        'no-key',
+        'Your run did not give this figure with the settings on offer. Run it again first.',
+      );
+    }
 
     const response = formatQuantity(reached);
+    const broken = rules.find(({ requires }) => !allHold(requires, basis));
+    if (broken) return { response, verdict: 'wrong', reply: broken.reply };
     const isMet = atMost ? reached.value <= goal.value : reached.value >= goal.value;
     if (isMet) return { response, verdict: 'right', reply: explanation };
-    const reply = `<p>Your latest run gave ${response}. Change its settings, run it again, and check once more.</p>`;
+    const gave = goal.unit ? `That run gave ${response}` : describe(key, response);
+    const reply = `<p>${gave}. Change its settings, run it again, and check once more.</p>`;
     return { response, verdict: 'wrong', reply };
   },
 
   reveal: ({ explanation }) => ({ reply: explanation }),
-  canBeTried: ({ fact }, context) => typeof context.fact(fact) === 'object',
+  canBeTried: (key, { basis }) => figureReached(key, basis) !== undefined,
+  responseText: (key, response) => describe(key, String(response)),
+  isWrittenReply: ({ rules }, reply) => rules.some((rule) => rule.reply === reply),
 } satisfies QuestionKind<'target', Key>;

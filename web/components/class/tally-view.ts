@@ -17,7 +17,8 @@ const AXIS_MARGIN = 1.3;
 type Tally<Kind> = Extract<StepTally, { kind: Kind }>;
 
 /** Guesses on a logarithmic axis, with the result among them once it may be shown. */
-function guessHistogram({ guesses, unit, actual, source }: Tally<'predict'>, revealed: boolean) {
+function guessHistogram(tally: Tally<'predict'>, revealed: boolean) {
+  const { guesses, unit, actual, source, aboutOtherMachines } = tally;
   if (guesses.length === 0) return html`<p class="small">No guesses yet.</p>`;
   const result = revealed && actual && actual.value > 0 ? actual.value : undefined;
   const lowest = at(guesses, 0);
@@ -44,6 +45,7 @@ function guessHistogram({ guesses, unit, actual, source }: Tally<'predict'>, rev
     <figcaption>
       ${lead} <b>${text(median(guesses))}</b>.
       ${result ? html`The line is the result: <b>${text(result)}</b>, ${source}.` : nothing}
+      ${result && aboutOtherMachines > 0 ? `${count(aboutOtherMachines, 'student')} guessed about another machine.` : nothing}
     </figcaption>
   </figure>`;
 }

@@ -3,11 +3,23 @@ import 'katex/dist/katex.min.css';
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import type { Block, Lesson } from '../../../labs/lesson/lesson';
+import { applies, type TextBasis } from '../../../labs/lesson/basis';
+import { isDone } from '../../../labs/lesson/done';
+import type {
+  Block,
+  Lesson,
+  PredictBlock,
+  ProseBlock,
+  QuestionBlock,
+  WhenBlock,
+} from '../../../labs/lesson/lesson';
+import { runBlock } from '../../../labs/lesson/view';
+import { askedOf } from '../../../labs/lesson/work';
 import { lab } from '../../state/lab';
 import { Study } from '../../state/study';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
+import { mixedNotice, originsNote } from '../basis-notes/basis-notes';
 import '../lesson-side/lesson-side';
 import { count } from '../../ui/words';
 import { prose } from '../../ui/markup';
@@ -19,22 +31,55 @@ import '../tips/lab-term';
 import '../tips/lab-value';
 import './lesson-page.css';
 
-function blockView(block: Block, study: Study) {
+function textView(block: ProseBlock | WhenBlock, index: number, study: Study) {
+  const basis = study.basisAt(index) as TextBasis;
+  if (block.kind === 'when' && !applies(block, basis)) return nothing;
+  return html`<div class=${block.kind === 'when' ? 'rewritten' : ''} data-block=${index}>
+    ${prose(block.html)} ${basis.mixed ? mixedNotice(study, block, basis) : originsNote(study, basis)}
+  </div>`;
+}
+
+/** A step that is done keeps the words that it was done in, whatever has become of the lesson. */
+function asDone<Step extends PredictBlock | QuestionBlock>(step: Step, { work }: Study): Step {
+  return (isDone(step, work) ? askedOf(step, work)?.block : undefined) ?? step;
+}
+
+/** The map follows a run that has a machine, once it is made or is the next to be. */
+function runForMap(step: string, study: Study) {
+  const block = runBlock(study.view, step);
+  if (!block || lab.experiment(block.experiment).browser) return nothing;
+  return block.optional && !study.displayedRun(step) ? nothing : step;
+}
+
+function guessView(block: PredictBlock, index: number, study: Study) {
+  const run = runForMap(block.fact.of, study);
+  return block.counts
+    ? html`<curve-card data-block=${index} data-run=${run} .block=${block} .study=${study}></curve-card>`
+    : html`<predict-card data-block=${index} data-run=${run} .block=${block} .study=${study}></predict-card>`;
+}
+
+/** A cited value finds its figures by the `data-block` round it. */
+function blockView(block: Block, index: number, study: Study) {
   switch (block.kind) {
     case 'heading':
       return html`<h2 id=${block.id}>${block.text}</h2>`;
     case 'prose':
-      return prose(block.html);
     case 'when':
-      return study.applies(block) ? html`<div class="rewritten">${prose(block.html)}</div>` : nothing;
+      return textView(block, index, study);
     case 'predict':
-      return block.counts
-        ? html`<curve-card .block=${block} .study=${study}></curve-card>`
-        : html`<predict-card .block=${block} .study=${study}></predict-card>`;
+      return guessView(asDone(block, study), index, study);
     case 'run':
-      return html`<run-card .block=${block} .study=${study}></run-card>`;
+      return html`<run-card
+        data-run=${runForMap(block.id, study)}
+        .block=${block}
+        .study=${study}
+      ></run-card>`;
     case 'question':
-      return html`<question-card .block=${block} .study=${study}></question-card>`;
+      return html`<question-card
+        data-block=${index}
+        .block=${asDone(block, study)}
+        .study=${study}
+      ></question-card>`;
   }
 }
 
@@ -109,7 +154,7 @@ export class LessonPage extends LabElement {
   }
 
   private lessonView(study: Study) {
-    const blocks = study.visibleBlocks.map((block) => blockView(block, study));
+    const blocks = study.visibleBlocks.map((block, index) => blockView(block, index, study));
     return html`
       ${lessonHeader(study.lesson)}
       <lesson-side .study=${study}></lesson-side>

@@ -2,7 +2,8 @@ import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { isDone } from '../../../labs/lesson/done';
-import { exercisesOf, isRequiredStep, type Html, type Step } from '../../../labs/lesson/lesson';
+import { blocksOf, exercisesOf, isRequiredStep, type Html, type Step } from '../../../labs/lesson/lesson';
+import { destinationOf } from '../../../labs/lesson/view';
 import type { Work } from '../../../labs/lesson/work';
 import type { Machine } from '../../../labs/machine/schema';
 import type { Result } from '../../../labs/result/result';
@@ -13,11 +14,20 @@ import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import '../machine-map/run-map';
 import { prose } from '../../ui/markup';
+import { ReadingPlace } from './reading-place';
 import './lesson-side.css';
 
-/** Every reply from the server brings new objects, so runs are told apart by what they measured. */
-function isSameRun(a?: Result, b?: Result): boolean {
-  return JSON.stringify(a?.measurements) === JSON.stringify(b?.measurements);
+/** `machine` is absent for an old run whose machine has gone. */
+interface MapSubject {
+  name: string;
+  machine?: Machine;
+  result?: Result;
+}
+
+function mapView({ machine, result }: MapSubject) {
+  if (!machine)
+    return html`<p class="small">The lab no longer has the machine that this run was made on.</p>`;
+  return html`<run-map .machine=${machine} .result=${result}></run-map>`;
 }
 
 function dotClass(step: Step, work: Work): string {
@@ -31,8 +41,7 @@ export class LessonSide extends LabElement {
   @property({ attribute: false }) study!: Study;
   @state() private notesOpened = false;
   private readonly wide = matchMedia('(width >= 62rem)').matches;
-  /** The latest run, and the id of the machine that was chosen when it came. */
-  private lastSeen?: { result?: Result; chosenId: string };
+  private readonly place = new ReadingPlace(this);
 
   private readonly notes = new Task(this, {
     args: () => [this.notesOpened] as const,
@@ -42,17 +51,29 @@ export class LessonSide extends LabElement {
         : undefined,
   });
 
-  /** The map follows whichever changed last: the latest run, or the learner's choice of machine. */
-  private machineAndResult(): { machine: Machine; result?: Result } {
-    const result = this.study.latestResult;
-    const chosen = lab.selected;
-    if (!this.lastSeen || !isSameRun(result, this.lastSeen.result))
-      this.lastSeen = { result, chosenId: chosen.id };
-    if (!result || !lab.machine(result.machine)) return { machine: chosen.machine };
+  /** Beside the text, the map keeps up with the reader. Folded above it, it has the latest run. */
+  private runStep() {
+    const { study } = this;
+    const steps = blocksOf(study.lesson.blocks, 'run').filter(
+      ({ experiment }) => !lab.experiment(experiment).browser,
+    );
+    const lastMade = steps.findLast(({ id }) => study.displayedRun(id))?.id;
+    const wanted = this.wide ? this.place.run(study.lastUsedStep) : (study.lastUsedStep ?? lastMade);
+    return steps.find(({ id }) => id === wanted) ?? steps[0];
+  }
 
-    const choseAnotherSince = chosen.id !== result.machine && chosen.id !== this.lastSeen.chosenId;
-    const ranOn = choseAnotherSince ? undefined : lab.machineOf(result);
-    return ranOn ? { machine: ranOn, result } : { machine: chosen.machine };
+  /** A run on its own machine, or until it is made, the machine that it will go to. */
+  private mapSubject(): MapSubject {
+    const { study } = this;
+    const step = this.runStep();
+    const run = step && study.displayedRun(step.id);
+    if (run) {
+      const result = study.resultOf(step.id, run);
+      return { name: run.machineName, machine: lab.machineOf(result ?? run), result };
+    }
+    const target = step ? destinationOf(study.view, step, lab.selected).target : lab.selected;
+    const machine = lab.machineOf({ machine: target.id, changes: step?.changes }) ?? target.machine;
+    return { name: machine.name, machine };
   }
 
   private outline() {
@@ -71,11 +92,11 @@ export class LessonSide extends LabElement {
   }
 
   override render() {
-    const { machine, result } = this.machineAndResult();
+    const subject = this.mapSubject();
     return html`<aside aria-label="Beside the lesson">
       <details class="map" ?open=${this.wide}>
-        <summary><span class="eyebrow">Map</span> <b>${machine.name}</b></summary>
-        <run-map .machine=${machine} .result=${result}></run-map>
+        <summary><span class="eyebrow">Map</span> <b>${subject.name}</b></summary>
+        ${mapView(subject)}
       </details>
       <nav aria-label="In this lesson">
         <ol>

@@ -1,24 +1,17 @@
 import { html } from 'lit';
-import { customElement, property, state } from 'lit/decorators.js';
+import { customElement, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { guessedCurve } from '../../../labs/lesson/guessed-curve';
-import type { PredictBlock } from '../../../labs/lesson/lesson';
 import type { Curve } from '../../../labs/result/result';
-import type { Study } from '../../state/study';
 import '../curve-chart/curve-chart';
-import { LabElement } from '../../ui/element';
-import { problemNotice } from '../../ui/problem-notice';
 import { onSubmit, valueOf } from '../../ui/events';
-import { prose } from '../../ui/markup';
-import './predict-card.css';
+import { GuessCard } from './guess-card';
 
 type Point = Curve['points'][number];
 
 /** A guess that is a whole scaling curve. It starts flat, so that it suggests nothing. */
 @customElement('curve-card')
-export class CurveCard extends LabElement {
-  @property({ attribute: false }) block!: PredictBlock;
-  @property({ attribute: false }) study!: Study;
+export class CurveCard extends GuessCard {
+  protected readonly heading = 'Draw the curve';
   /** Speed-ups, by the number of devices. */
   @state() private drawn: Record<number, number> = {};
 
@@ -43,7 +36,7 @@ export class CurveCard extends LabElement {
     /></label>`;
   }
 
-  private form() {
+  protected form() {
     const { id, counts = [] } = this.block;
     const points = counts.map((devices) => ({ devices, speedup: this.drawn[devices] ?? 1 }));
     const speedups = points.map(({ speedup }) => speedup);
@@ -60,16 +53,5 @@ export class CurveCard extends LabElement {
         <button class="button primary">Lock my guess</button>
       </p>
     </form>`;
-  }
-
-  override render() {
-    const locked = guessedCurve(this.block, this.study.work);
-    const description = locked?.map(({ devices, speedup }) => `${speedup}× on ${devices}`).join(', ');
-    return html`<div class="card" role="group" aria-label="Predict">
-      <p class="eyebrow">◆ Draw the curve</p>
-      ${prose(this.block.html)}
-      ${locked ? html`<p class="locked" tabindex="-1">Your guess is locked: <b>${description}</b></p>` : this.form()}
-      ${problemNotice(this.problem)}
-    </div>`;
   }
 }

@@ -1,18 +1,12 @@
 import { html } from 'lit';
-import { customElement, property, state } from 'lit/decorators.js';
+import { customElement, state } from 'lit/decorators.js';
 import { convert, formatNumber, formatQuantity, parseQuantity, unitLabel } from '../../../labs/basics/units';
-import type { PredictBlock } from '../../../labs/lesson/lesson';
-import type { Study } from '../../state/study';
-import { LabElement } from '../../ui/element';
-import { problemNotice } from '../../ui/problem-notice';
 import { onSubmit, valueOf } from '../../ui/events';
-import { prose } from '../../ui/markup';
-import './predict-card.css';
+import { GuessCard } from './guess-card';
 
 @customElement('predict-card')
-export class PredictCard extends LabElement {
-  @property({ attribute: false }) block!: PredictBlock;
-  @property({ attribute: false }) study!: Study;
+export class PredictCard extends GuessCard {
+  protected readonly heading = 'Predict';
   @state() private typed = '';
 
   private typedValue(): number {
@@ -29,7 +23,7 @@ export class PredictCard extends LabElement {
     }
   }
 
-  private form() {
+  protected form() {
     const { id, min, max, unit } = this.block;
     const lock = () => this.act(async () => this.study.guess(id, this.typedValue()), '.locked');
     const slide = (event: Event) =>
@@ -64,21 +58,5 @@ export class PredictCard extends LabElement {
         <button class="button primary">Lock my guess</button>
       </p>
     </form>`;
-  }
-
-  private lockedGuess() {
-    const { id, unit } = this.block;
-    const value = this.study.work.guesses[id];
-    if (value === undefined) return undefined;
-    return html`<p class="locked" tabindex="-1">
-      Your guess is locked: <b>${formatQuantity({ value, unit })}</b>
-    </p>`;
-  }
-
-  override render() {
-    return html`<div class="card" role="group" aria-label="Predict">
-      <p class="eyebrow">◆ Predict</p>
-      ${prose(this.block.html)} ${this.lockedGuess() ?? this.form()} ${problemNotice(this.problem)}
-    </div>`;
   }
 }

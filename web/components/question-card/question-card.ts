@@ -2,13 +2,15 @@ import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { closingAttempt } from '../../../labs/lesson/done';
 import type { Html, QuestionBlock } from '../../../labs/lesson/lesson';
-import type { Attempt } from '../../../labs/lesson/work';
+import { missingRuns } from '../../../labs/lesson/missing-runs';
+import { askedOf, isEditedSince, type Attempt } from '../../../labs/lesson/work';
 import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';
 import { LabElement } from '../../ui/element';
 import { onSubmit } from '../../ui/events';
 import { prose } from '../../ui/markup';
 import { problemNotice } from '../../ui/problem-notice';
+import { originsNote, recoveredNote, unfoundedNotice } from '../basis-notes/basis-notes';
 import type { QuestionForm } from '../question-forms/base';
 import { createFormElement, formTagOf } from './forms';
 import { VERDICTS } from './verdicts';
@@ -89,17 +91,27 @@ export class QuestionCard extends LabElement {
     </p>`;
   }
 
-  override render() {
-    const { block, formElement, attempts, hints } = this;
-    const last = attempts.at(-1);
+  private body() {
+    const { block, study, formElement, attempts, hints } = this;
+    const basis = study.basisOf(block.id);
+    const missing = basis ? [] : missingRuns(study.view, block);
+    if (missing.length > 0) return unfoundedNotice(study, missing);
+
+    const asked = askedOf(block, study.work);
     const isOpen = !closingAttempt(attempts);
-    return html`<form class="card" @submit=${onSubmit(() => this.check())}>
-      <p class="eyebrow">${formElement.heading}</p>
-      <div id=${formElement.promptId}>${prose(block.html)}</div>
-      ${formElement}
+    // The reply to a wrong try was to the question as it then stood.
+    const last = isOpen && asked && isEditedSince(asked, block) ? undefined : attempts.at(-1);
+    return html`<div id=${formElement.promptId}>${prose(block.html)}</div>
+      ${basis ? originsNote(study, basis) : unfoundedNotice(study, missing)} ${formElement}
       ${isOpen && hints.length > 0 ? html`<div class="hints">${hints.map(hintView)}</div>` : nothing}
       ${last?.reply ? replyView(last) : nothing} ${problemNotice(this.problem)}
-      ${isOpen ? this.buttons() : nothing}
+      ${isOpen ? this.buttons() : recoveredNote(asked?.recovered)}`;
+  }
+
+  override render() {
+    return html`<form class="card" @submit=${onSubmit(() => this.check())}>
+      <p class="eyebrow">${this.formElement.heading}</p>
+      ${this.body()}
     </form>`;
   }
 }

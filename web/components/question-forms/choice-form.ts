@@ -1,5 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
+import { live } from 'lit/directives/live.js';
+import { at } from '../../../labs/basics/lists';
 import type { Html } from '../../../labs/lesson/lesson';
 import { trustedHtml } from '../../ui/markup';
 import { QuestionForm } from './base';
@@ -11,24 +13,32 @@ const MARKS = { right: '✓', wrong: '✗' };
 export class ChoiceForm extends QuestionForm<'choice'> {
   readonly heading = 'Explain';
 
+  /** A choice goes by its id, since an edit of the lesson may move it. */
+  override get response() {
+    return this.entered ?? this.attempts.at(-1)?.choiceIds?.response;
+  }
+
   /** Undefined while the learner has not been told whether this choice is right. */
-  private verdictOn(index: number): keyof typeof MARKS | undefined {
-    if (this.closing?.solution === index) return 'right';
-    const wasTried = this.attempts.some(({ response }) => response === index);
+  private verdictOn(id: string): keyof typeof MARKS | undefined {
+    if (this.closing?.choiceIds?.solution === id) return 'right';
+    const wasTried = this.attempts.some(
+      ({ choiceIds, verdict }) => choiceIds?.response === id && verdict === 'wrong',
+    );
     return wasTried ? 'wrong' : undefined;
   }
 
   private choice(label: Html, index: number) {
     const { closing } = this;
-    const selected = closing ? closing.solution : this.response;
-    const verdict = this.verdictOn(index);
+    const id = at(this.form.ids, index);
+    const selected = closing ? closing.choiceIds?.solution : this.response;
+    const verdict = this.verdictOn(id);
     return html`<label class=${verdict ?? ''}>
       <input
         type="radio"
         name=${this.block.id}
-        .checked=${selected === index}
+        .checked=${live(selected === id)}
         ?disabled=${Boolean(closing)}
-        @change=${() => (this.entered = index)}
+        @change=${() => (this.entered = id)}
       />
       <span class="prose">${trustedHtml(label)}</span>
       ${verdict ? html`<span class="mark" role="img" aria-label=${verdict}>${MARKS[verdict]}</span>` : nothing}

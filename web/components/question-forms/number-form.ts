@@ -5,9 +5,11 @@ import type { Attempt } from '../../../labs/lesson/work';
 import { valueOf } from '../../ui/events';
 import { QuestionForm } from './base';
 
-/** There is none if it rests on a figure that the learner's runs did not give. */
-function solutionView({ solution }: Attempt) {
-  return typeof solution === 'object' ? html`<p>Answer: <b>${formatQuantity(solution)}</b></p>` : nothing;
+/** There is no solution if it rests on a figure that the learner's runs did not give. */
+function solutionView({ solution, responseText }: Attempt) {
+  if (typeof solution !== 'object') return nothing;
+  return html`<p>Answer: <b>${formatQuantity(solution)}</b></p>
+    ${responseText ? html`<p class="small">You gave ${responseText}.</p>` : nothing}`;
 }
 
 @customElement('number-form')

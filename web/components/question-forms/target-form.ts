@@ -1,14 +1,9 @@
 import { html, nothing } from 'lit';
 import { customElement } from 'lit/decorators.js';
 import { formatQuantity } from '../../../labs/basics/units';
-import type { FormOf } from '../../../labs/lesson/forms';
-import { lastGoodResult } from '../../../labs/lesson/work';
+import { lookUp } from '../../../labs/lesson/conditions';
+import { describeGoal } from '../../../labs/lesson/describe';
 import { LATEST, QuestionForm } from './base';
-
-function directionOf({ goal, atMost }: FormOf<'target'>): string {
-  if (!atMost) return ' or more';
-  return goal.value > 0 ? ' or less' : '';
-}
 
 @customElement('target-form')
 export class TargetForm extends QuestionForm<'target'> {
@@ -19,15 +14,16 @@ export class TargetForm extends QuestionForm<'target'> {
   }
 
   private progress() {
+    const { fact } = this.form;
+    const basis = this.study.basisOf(this.block.id);
     const reached = this.closing?.response;
     if (reached) return html`You reached: <b>${reached}</b>.`;
-    const { fact } = this.form;
-    const latest = lastGoodResult(this.study.work, fact.of)?.facts[fact.name];
-    return latest ? html`Your latest run: <b>${formatQuantity(latest)}</b>.` : nothing;
+    const figure = basis && lookUp(fact, basis);
+    if (this.closing || typeof figure !== 'object') return nothing;
+    return html`Run ${basis?.runs[fact.of]?.number} gave: <b>${formatQuantity(figure)}</b>.`;
   }
 
   override render() {
-    const { form } = this;
-    return html`<p>Target: <b>${formatQuantity(form.goal)}</b>${directionOf(form)}. ${this.progress()}</p>`;
+    return html`<p>${describeGoal(this.form)} ${this.progress()}</p>`;
   }
 }

@@ -1,34 +1,13 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import type { LabReport, ReportEntry } from '../../../labs/api/class';
+import type { LabReport } from '../../../labs/api/class';
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
-import { count } from '../../ui/words';
-import { prose } from '../../ui/markup';
+import { entryView } from './entry-view';
 import './report-page.css';
-
-const KINDS = { guess: 'Guess', run: 'Run', question: 'Question' };
-const VERDICTS = { right: '✓ Right', wrong: '✗ Not yet right', shown: 'The answer was shown' };
-
-function entryView({ kind, prompt, answer, detail, verdict, tries = 0, hints = 0 }: ReportEntry) {
-  const notes = [
-    verdict && VERDICTS[verdict],
-    tries > 1 && `${tries} tries`,
-    hints > 0 && count(hints, 'hint'),
-    detail,
-  ].filter(Boolean);
-  return html`<li>
-    <p class="eyebrow">${KINDS[kind]}</p>
-    <div>
-      ${prose(prompt)}
-      <p class="answer">${answer}</p>
-      <p class="small">${notes.join(' · ')}</p>
-    </div>
-  </li>`;
-}
 
 function lessonView({ title, finished, entries }: LabReport['lessons'][number]) {
   return html`<section>

@@ -1,8 +1,12 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
+import { describeChanged } from '../../../labs/lesson/describe';
 import { guessedCurve } from '../../../labs/lesson/guessed-curve';
 import { blocksOf, type RunBlock } from '../../../labs/lesson/lesson';
-import { lastGoodResult } from '../../../labs/lesson/work';
+import type { StepRun } from '../../../labs/lesson/step-run';
+import { shownRun } from '../../../labs/lesson/view';
+import { askedOf } from '../../../labs/lesson/work';
+import { describeSource } from '../../../labs/result/describe';
 import type { Result } from '../../../labs/result/result';
 import { chooseMachine, type MachineChoice } from '../../../labs/run/choose-machine';
 import type { MachineInfo } from '../../../labs/run/target';
@@ -26,6 +30,7 @@ import {
   substitution,
 } from '../run-form/run-form';
 import type { LiveRun } from '../../state/live-run';
+import { runList } from './run-list';
 import './run-card.css';
 
 const VARIANTS = {
@@ -47,31 +52,30 @@ export class RunCard extends LabElement {
   @state() private adjusted?: Record<string, unknown>;
   @state() private pickedChanges?: string[];
 
+  /** The guess to draw on the chart of the run that this card has started. */
+  private liveGuess?: Guess;
+
   private get live(): LiveRun | undefined {
     return this.study.live.get(this.block.id);
   }
 
-  private get latest(): Result | undefined {
-    return this.study.work.runs[this.block.id]?.latest;
-  }
-
-  private get lastGood(): Result | undefined {
-    return lastGoodResult(this.study.work, this.block.id);
+  private get displayed(): StepRun | undefined {
+    return this.study.displayedRun(this.block.id);
   }
 
   private get changes(): string[] | undefined {
     const { changes, picksChanges } = this.block;
-    return picksChanges ? (this.pickedChanges ?? this.latest?.changes ?? []) : changes;
+    return picksChanges ? (this.pickedChanges ?? this.displayed?.changes ?? []) : changes;
   }
 
   private get experiment() {
     return lab.experiment(this.block.experiment);
   }
 
-  /** The lesson's parameters, with the learner's own: those just set, or else those of the last run. */
+  /** The lesson's parameters, with the learner's own: those just set, or else those of the run on show. */
   private get params(): Record<string, unknown> {
     const { params, adjust } = this.block;
-    const own = { ...this.latest?.params, ...this.adjusted };
+    const own = { ...this.displayed?.params, ...this.adjusted };
     return { ...params, ...Object.fromEntries(adjust.map((name) => [name, own[name] ?? params[name]])) };
   }
 
@@ -96,22 +100,42 @@ export class RunCard extends LabElement {
     return lab.machine(this.block.fallback) ?? lab.selected;
   }
 
-  /** A guess was about the lesson's own parameters, and says nothing of a run with others. */
-  private guessFor(params: Record<string, unknown>, target = this.machineChoice().target): Guess | undefined {
+  /** The first guess about this step as it was locked, with the id of the run that it is set beside, if any. */
+  private lockedGuess() {
     const { lesson, work } = this.study;
-    const predict = blocksOf(lesson.blocks, 'predict').find(({ fact }) => fact.of === this.block.id);
-    const value = predict && work.guesses[predict.id];
-    if (!predict || value === undefined) return undefined;
-    const lessonParams = this.machineChoiceOn(target, this.block.params).params;
-    if (this.block.adjust.some((name) => String(params[name]) !== String(lessonParams[name])))
-      return undefined;
-    return { value, unit: predict.unit, fact: predict.fact.name, curve: guessedCurve(predict, work) };
+    const block = blocksOf(lesson.blocks, 'predict').find(({ fact }) => fact.of === this.block.id);
+    const asked = block && askedOf(block, work);
+    const value = block && work.guesses[block.id];
+    if (!asked || value === undefined) return undefined;
+    const { id, unit, fact } = asked.block;
+    const guess: Guess = { value, unit, fact: fact.name, curve: guessedCurve(asked.block, work) };
+    return { guess, about: asked.about, comparedWith: work.comparedWith[id] };
   }
 
-  private runOrCancel({ target, params }: MachineChoice): void {
-    if (this.live) this.live.cancel().catch(this.showProblem);
-    else
-      void this.act(() => this.study.run(this.block, { machine: target.id, changes: this.changes, params }));
+  /** A guess was about one machine and the lesson's own settings, and says nothing of any other run. */
+  private guessAwaiting({ target, params }: MachineChoice): Guess | undefined {
+    const { guess, about, comparedWith } = this.lockedGuess() ?? {};
+    if (
+      comparedWith ||
+      about?.machine !== target.id ||
+      String(this.changes ?? '') !== String(about.changes ?? '')
+    )
+      return undefined;
+    return this.block.adjust.every((name) => String(params[name]) === String(about.params[name]))
+      ? guess
+      : undefined;
+  }
+
+  private runOrCancel(choice: MachineChoice): void {
+    if (this.live) {
+      this.live.cancel().catch(this.showProblem);
+      return;
+    }
+    void this.act(async () => {
+      this.liveGuess = this.guessAwaiting(choice);
+      const request = { machine: choice.target.id, changes: this.changes, params: choice.params };
+      await this.study.run(this.block, request).finally(() => (this.liveGuess = undefined));
+    });
   }
 
   private get variant() {
@@ -130,19 +154,19 @@ export class RunCard extends LabElement {
 
   /** Says where the run will go, until a result has shown that. */
   private destinationNote(choice: MachineChoice) {
-    const { latest } = this;
+    const { displayed } = this;
     if (this.experiment.browser)
-      return !latest || browserGpu().missing ? html`<p class="small">${adapterNote()}</p>` : nothing;
+      return !displayed || browserGpu().missing ? html`<p class="small">${adapterNote()}</p>` : nothing;
     const why = this.whyNotOnOwnGpus(choice);
-    if (!why || latest?.machine === choice.target.id) return nothing;
+    if (!why || displayed?.machine === choice.target.id) return nothing;
     return html`<p class="small">${substitution(why, choice.target)}</p>`;
   }
 
   private buttonLabel(target: MachineInfo): string {
-    const { latest, block } = this;
+    const { displayed, block } = this;
     if (this.experiment.browser) return BROWSER_LABEL;
-    if (block.optional && block.fixed && !latest) return 'Simulate';
-    return latest?.machine === target.id ? runAgainLabel(latest.source) : runLabel(target);
+    if (block.optional && block.fixed && !displayed) return 'Simulate';
+    return displayed?.machine === target.id ? runAgainLabel(displayed.source) : runLabel(target);
   }
 
   private form(choice: MachineChoice) {
@@ -162,37 +186,61 @@ export class RunCard extends LabElement {
         @adjust=${({ detail }: CustomEvent<object>) => (this.adjusted = { ...this.adjusted, ...detail })}
       ></param-controls>
       ${picksChanges ? changePicker(target.machine, this.changes ?? [], pickChanges) : nothing}
-      ${runButton(this.live, this.buttonLabel(target), !this.lastGood && !optional)}
+      ${runButton(this.live, this.buttonLabel(target), !shownRun(this.study.view, this.block.id) && !optional)}
     </form>`;
   }
 
-  private fallbackButton(latest: Result) {
+  private fallbackButton(result: Result) {
     const fallback = this.fallbackMachine();
-    if (!fellShort(latest) || latest.adapter || latest.machine === fallback.id) return nothing;
+    if (!fellShort(result) || result.adapter || result.machine === fallback.id) return nothing;
     const simulate = () => this.runOrCancel(this.machineChoiceOn(fallback, this.params));
     return html`<p>
       <button class="button" @click=${simulate}>Simulate it on ${fallback.machine.name} instead</button>
     </p>`;
   }
 
-  private output({ target, params }: MachineChoice) {
-    const { live, latest } = this;
-    if (live) return liveView(live, this.guessFor(params));
-    if (!latest) return nothing;
-    const explained = this.block.expects.includes(latest.status);
-    const fromAnotherMachine = !latest.adapter && latest.machine !== target.id;
-    const textIsOlder = latest.status !== 'ok' && !explained && this.lastGood;
-    return html`
-      ${fromAnotherMachine ? html`<p class="small">This result, and the text after it, are from ${latest.machineName}.</p>` : nothing}
-      <result-view
-        .result=${latest}
-        .guess=${this.guessFor(latest.params, lab.machine(latest.machine))}
-        .explained=${explained}
-        .withoutFindings=${Boolean(this.study.lesson.hideFindings)}
-      ></result-view>
-      ${textIsOlder ? html`<p class="small">The text below keeps to your last good run.</p>` : nothing}
-      ${this.fallbackButton(latest)}
-    `;
+  /** Says which run is on show, where the card's title or the chosen machine would suggest another. */
+  private runNote(run: StepRun, target: MachineInfo) {
+    const sentences = [];
+    const changed = describeChanged(run, this.experiment.controls);
+    if (changed) sentences.push(`This run has your own settings. ${changed}.`);
+    if (!run.adapter && run.machine !== target.id) {
+      const subject = run.good ? 'This result, and the text after it, are' : 'This result is';
+      sentences.push(`${subject} from ${run.machineName}.`);
+    }
+    const latest = this.study.work.runs[this.block.id]?.history.at(-1);
+    if (latest?.forClass && latest.id !== run.id)
+      sentences.push(
+        `Run ${latest.number} has since been made for the whole class. Pick it above to see it.`,
+      );
+    return sentences.length > 0 ? html`<p class="small run-note">${sentences.join(' ')}</p>` : nothing;
+  }
+
+  /** After a run that the lesson has no text for. */
+  private olderTextNote(run: StepRun) {
+    const shown = shownRun(this.study.view, this.block.id);
+    if (!shown || shown.id === run.id) return nothing;
+    return html`<p class="small run-note">
+      The text below keeps to your last good run: run ${shown.number}, ${describeSource(shown, lab.here)}.
+    </p>`;
+  }
+
+  private output({ target }: MachineChoice) {
+    const { live, displayed: run, study, block } = this;
+    if (live) return liveView(live, this.liveGuess);
+    if (!run) return nothing;
+    const result = study.resultOf(block.id, run);
+    const { guess, comparedWith } = this.lockedGuess() ?? {};
+    const resultView = result
+      ? html`<result-view
+            .result=${result}
+            .guess=${comparedWith === run.id ? guess : undefined}
+            .explained=${block.expects.includes(run.status)}
+            .withoutFindings=${Boolean(study.lesson.hideFindings)}
+          ></result-view>
+          ${this.olderTextNote(run)} ${this.fallbackButton(result)}`
+      : html`<p class="small" role="status">Fetching run ${run.number}…</p>`;
+    return html`${runList(study, block)} ${this.runNote(run, target)} ${resultView}`;
   }
 
   override render() {

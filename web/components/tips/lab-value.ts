@@ -1,9 +1,12 @@
-import { html, nothing, svg } from 'lit';
+import { html, nothing, svg, type TemplateResult } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
 import { formatQuantity, type Quantity } from '../../../labs/basics/units';
-import { lastGoodResult, lookUp } from '../../../labs/lesson/work';
+import { basisOfText } from '../../../labs/lesson/basis';
+import { lookUp, type Basis } from '../../../labs/lesson/conditions';
+import type { CitedMachine, StepRun } from '../../../labs/lesson/step-run';
+import { runBlock } from '../../../labs/lesson/view';
 import { expectedText, spreadText } from '../../../labs/result/describe';
-import type { Measurement, Result, Source } from '../../../labs/result/result';
+import type { Measurement, Source } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
 import { Study } from '../../state/study';
 import { count } from '../../ui/words';
@@ -33,12 +36,14 @@ function samplesView(measurement: Measurement) {
   `;
 }
 
-function machineTip() {
-  const { source, machine } = lab.selected;
-  const origin =
-    source === 'measured' ? `Read from ${lab.here}.` : `From the description of ${machine.name}.`;
-  return html`<span>${origin}</span>`;
+function machineTip({ source, name }: CitedMachine) {
+  return html`<span
+    >${source === 'measured' ? `Read from ${lab.here}.` : `From the description of ${name}.`}</span
+  >`;
 }
+
+// prettier-ignore
+const sourceMark = (source: Source) => html`<sup aria-hidden="true">${TAGS[source]}</sup><span class="visually-hidden"> (${source})</span>`;
 
 /** A fact, standing in its sentence with its source. */
 @customElement('lab-value')
@@ -46,39 +51,49 @@ export class LabValue extends TipElement {
   @property() of = '';
   @property() fact = '';
 
-  private runTip(result: Result) {
-    const measurement = result.measurements[result.facts[this.fact]?.measurement ?? -1];
-    return html`<b>${lab.experiment(result.experiment).facts[this.fact]?.about}</b>
-      ${measurement ? samplesView(measurement) : nothing} ${sourceBadge(result)}`;
+  /** The key points and the notes are in no block. */
+  private basis(study: Study): Basis | undefined {
+    const index = this.closest<HTMLElement>('[data-block]')?.dataset.block;
+    return index === undefined ? basisOfText(study.view) : study.basisAt(Number(index));
   }
 
-  private unverifiedView(apparent: Quantity) {
-    const label = html`<s>${formatQuantity(apparent)}</s
-      ><span class="visually-hidden"> (not verified)</span>`;
-    const tip = html`<span>The data arrived wrong, so this is only how fast it seemed to move.</span>`;
-    return this.withTip('value', label, () => tip);
+  private runTip(study: Study, run: StepRun) {
+    const experiment = runBlock(study.view, this.of)?.experiment;
+    const measurement = study.resultOf(this.of, run)?.measurements[run.facts[this.fact]?.measurement ?? -1];
+    return html`<b>${experiment && lab.experiment(experiment).facts[this.fact]?.about}</b>
+      ${measurement ? samplesView(measurement) : nothing} ${sourceBadge(run)}`;
   }
 
-  private unknownView() {
-    return this.withTip('value', 'unknown', () => html`<span>This machine did not give this figure.</span>`);
-  }
-
-  /** Without a result, the value is a fact of the chosen machine. */
-  private valueView(value: Quantity, result?: Result) {
-    const source = result?.source ?? lab.selected.source;
+  private unverifiedView(apparent: Quantity, run: StepRun) {
     // prettier-ignore
-    const label = html`${formatQuantity(value)}<sup aria-hidden="true">${TAGS[source]}</sup><span class="visually-hidden"> (${source})</span>`;
-    return this.withTip(`value ${source}`, label, () => (result ? this.runTip(result) : machineTip()));
+    const label = html`<s>${formatQuantity(apparent)}</s>${sourceMark(run.source)}<span class="visually-hidden"> (not verified)</span>`;
+    const tip = html`<span>The data arrived wrong, so this is only how fast it seemed to move.</span>
+      ${sourceBadge(run)}`;
+    return this.withTip(`value ${run.source}`, label, () => tip);
+  }
+
+  private unknownView(why: string) {
+    return this.withTip('value', 'unknown', () => html`<span>${why}</span>`);
+  }
+
+  private valueView(value: Quantity, source: Source, tip: () => TemplateResult) {
+    return this.withTip(`value ${source}`, html`${formatQuantity(value)}${sourceMark(source)}`, tip);
   }
 
   override render() {
-    const work = Study.current?.work;
-    if (!work) return this.unknownView();
-    const value = lookUp({ of: this.of, name: this.fact }, work, lab.selected.machine);
+    const study = Study.current;
+    const basis = study && this.basis(study);
+    const run = basis?.runs[this.of];
+    const machine = this.of === 'machine' ? basis?.machine : undefined;
+    if (!study || !basis || !(run ?? machine))
+      return this.unknownView('No run that this rests on is on record.');
+
+    const apparent = run?.unverified?.[this.fact];
+    if (run && apparent) return this.unverifiedView(apparent, run);
+    const value = lookUp({ of: this.of, name: this.fact }, basis);
     if (typeof value === 'string') return value;
-    const result = lastGoodResult(work, this.of);
-    const apparent = result?.unverified?.[this.fact];
-    if (apparent) return this.unverifiedView(apparent);
-    return value ? this.valueView(value, result) : this.unknownView();
+    if (value && run) return this.valueView(value, run.source, () => this.runTip(study, run));
+    if (value && machine) return this.valueView(value, machine.source, () => machineTip(machine));
+    return this.unknownView('This machine did not give this figure.');
   }
 }
