@@ -4,7 +4,16 @@ import { sum } from '../basics/statistics';
 import { gigabytesPerSecond } from '../basics/units';
 import type { Topology } from '../machine/topology';
 import { flowsInTimeline } from './flows';
-import { FULL_FROM, fullestOn, hopsOf, isAbove, linkLoads, type Copy, type LinkLoad } from './link-loads';
+import {
+  ceilingsAgree,
+  FULL_FROM,
+  fullestOn,
+  hopsOf,
+  isAbove,
+  linkLoads,
+  type Copy,
+  type LinkLoad,
+} from './link-loads';
 import type { Result, Span } from './result';
 import { isOnMap, isRate, mappedRows, ranTogether, type Routed } from './traffic';
 
@@ -93,8 +102,9 @@ function limitOfJob(topology: Topology, { timelines, findings }: Result): Limit 
   };
 }
 
-/** Gives nothing where the run has no verified rate to judge by, or crossed no link of known ceiling. */
+/** Gives nothing where the run has no verified rate to judge by, or no known ceiling to judge it against. */
 export function limitOf(result: Result, topology: Topology): Limit | undefined {
+  if (!ceilingsAgree(result, topology)) return undefined;
   if (!result.routes) return limitOfRates(topology, mappedRows(result, topology));
   return result.status === 'ok' ? limitOfJob(topology, result) : undefined;
 }

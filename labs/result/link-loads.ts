@@ -1,7 +1,8 @@
 // How full each link is while some copies run at once.
 import type { Hop, Link, Topology } from '../machine/topology';
 import { legsOf } from './flows';
-import type { RouteEnds } from './result';
+import type { Result, RouteEnds } from './result';
+import { isOnMap } from './traffic';
 
 /** `rate` is in GB/s. */
 export interface Copy {
@@ -38,6 +39,15 @@ export const isAbove = (rate: number, ceiling = Infinity) => rate > TOLERANCE * 
 
 export const hopsOf = (topology: Topology, route: RouteEnds): Hop[] =>
   legsOf(route).flatMap(({ from, to }) => topology.route(from, to).hops);
+
+/** Whether the run found the ceilings that the machine has. A mystery's map, for one, leaves out its fault. */
+export function ceilingsAgree({ measurements }: Result, topology: Topology): boolean {
+  return measurements.every(({ route, ceiling }) => {
+    if (!route || !ceiling || !isOnMap(route, topology)) return true;
+    const onMap = Math.min(...hopsOf(topology, route).map(({ link }) => link.ceiling ?? Infinity));
+    return !isAbove(onMap, ceiling) && !isAbove(ceiling, onMap);
+  });
+}
 
 function isBetweenPeers(topology: Topology, { from, to, via }: RouteEnds): boolean {
   return !via && [from, to].every((id) => topology.part(id).kind === 'gpu');

@@ -100,7 +100,7 @@ suiteNeeding(['chromium'], 'the Machine and Bench pages', () => {
     expect(await accessibilityProblems(page)).toEqual([]);
     expect(
       (await downloadedText(page.getByRole('link', { name: 'Save as CSV' }))).trim().split('\n'),
-    ).toHaveLength(11);
+    ).toHaveLength(13);
     const { runs } = JSON.parse(await downloadedText(page.getByRole('link', { name: 'Save as JSON' })));
     expect(runs.map(({ result }) => result.outcome)).toEqual(['share-a-link', 'independent']);
     await page.setViewportSize({ width: 375, height: 700 });

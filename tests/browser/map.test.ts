@@ -103,6 +103,12 @@ suiteNeeding(['chromium'], 'the map', () => {
     await expectNoCollisions();
   });
 
+  it('has room for a sum under a short link', async () => {
+    await showOnBench('shared-uplink', { gpus: [4, 5] });
+    await see(current.page.locator('run-map .link[data-id=switch1] .note')).toHaveText(/^Σ 26\.\d.GB\/s$/);
+    await expectNoCollisions();
+  });
+
   it('gives each NVLink of a DGX-1 a label and a line of its own', async () => {
     const { page } = current;
     await openMachine(dgx1Text(), 'GPU 1', 'GPU 5');

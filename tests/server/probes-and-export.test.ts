@@ -27,7 +27,8 @@ describe('a probe of a mystery', () => {
   }
 
   it('has its findings withheld by every route, until that learner has the answer', async () => {
-    const [ada, ben] = [await lab.student('Ada'), await lab.student('Ben')];
+    const ada = await lab.student('Ada');
+    const ben = await lab.student('Ben');
     const adas = await ada.start(request);
     const bens = await ben.start(request);
     await ada.send('POST', `/mysteries/${seed}/verdict`, { cause: name, part: 'node0' });

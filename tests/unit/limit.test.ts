@@ -52,9 +52,15 @@ describe('the links that limited a run', () => {
   });
 
   it('is not a link that the copy outran', async () => {
-    const misread = structuredClone(rig);
-    misread.gpus[0].link = { generation: 4, width: 4 };
-    expect(limitOf(await simulate('host-copy', rig), new Topology(misread)).links).toEqual([]);
+    const result = await simulate('link-state', rig);
+    result.measurements.at(-1).value = 50;
+    expect(limitOf(result, topology).links).toEqual([]);
+  });
+
+  it('is not judged on a map whose ceilings are not the run’s', async () => {
+    const narrowed = structuredClone(rig);
+    narrowed.gpus[0].link = { generation: 4, width: 4 };
+    expect(limitOf(await simulate('link-state', narrowed), topology)).toBeUndefined();
   });
 
   it('rests on no wrong data, and nor does a film', async () => {

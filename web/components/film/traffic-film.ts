@@ -6,7 +6,7 @@ import { formatBytes, formatNumber, formatQuantity, formatRate } from '../../../
 import type { Machine } from '../../../labs/machine/schema';
 import { Topology, type Link } from '../../../labs/machine/topology';
 import { flowsOf, legsOf, rateOf, type Flow } from '../../../labs/result/flows';
-import { fullestOn, hopsOf, linkLoads, type LinkLoad } from '../../../labs/result/link-loads';
+import { ceilingsAgree, fullestOn, hopsOf, linkLoads, type LinkLoad } from '../../../labs/result/link-loads';
 import type { Result } from '../../../labs/result/result';
 import { isOnMap } from '../../../labs/result/traffic';
 import shader from '../../webgpu/shaders/traffic.wgsl?raw';
@@ -41,6 +41,7 @@ export class TrafficFilm extends Film {
   private readonly width = new WidthController(this);
   private topology!: Topology;
   private flows: Flow[] = [];
+  private ceilingsHold = true;
   private scene?: Scene;
 
   protected override willUpdate(changes: PropertyValues<this>): void {
@@ -48,6 +49,7 @@ export class TrafficFilm extends Film {
     const topology = new Topology(this.machine);
     this.topology = topology;
     this.flows = flowsOf(this.result).filter(({ route }) => isOnMap(route, topology));
+    this.ceilingsHold = ceilingsAgree(this.result, topology);
     this.scene = undefined;
   }
 
@@ -64,6 +66,7 @@ export class TrafficFilm extends Film {
   }
 
   private loadsAt(time: number): LinkLoad[] {
+    if (!this.ceilingsHold) return [];
     const copies = this.activeAt(time).map((flow) => ({ route: flow.route, rate: rateOf(flow) }));
     return linkLoads(this.topology, copies);
   }
@@ -116,6 +119,7 @@ export class TrafficFilm extends Film {
 
   private caption(active: Flow[], fullest?: LinkLoad) {
     if (active.length === 0) return 'Nothing is being sent.';
+    if (!this.ceilingsHold) return 'The lit links are carrying data.';
     if (!fullest) return 'No link on these routes has a known ceiling.';
     return html`The fullest link is <b>${this.topology.linkName(fullest.link)}</b>. It carries
       ${describeLoad(this.topology, fullest)}.`;

@@ -29,7 +29,10 @@ export function wrapped(text: string, width: number, style?: KeyLine['style']): 
 /** One line for each kind and rate of link that the machine has. */
 function linkLines(topology: Topology): KeyLine[] {
   const links = topology.links.filter(({ kind }) => kind !== 'on-chip');
-  const textOf = (link: Link) => `${linkLabel(topology, link)}: ${linkKindAndRate(topology, link)}`;
+  const textOf = (link: Link) => {
+    const unknown = link.kind === 'socket' && !link.ceiling ? ', rate unknown' : '';
+    return `${linkLabel(topology, link)}: ${linkKindAndRate(topology, link)}${unknown}`;
+  };
   return unique(links.map(textOf)).map((text) => ({
     text,
     sample: links.find((link) => textOf(link) === text),

@@ -19,6 +19,8 @@ export interface LinkPath {
   path: string;
   /** The point of the path that its labels go beside. */
   label: { x: number; y: number };
+  /** For a horizontal link: the width that its labels may take. */
+  room?: number;
   /** For a link in a lane: the upright part of its path. */
   lane?: { x: number; from: number; to: number };
 }
@@ -110,7 +112,13 @@ function boxesOf(topology: Topology, linkLength: number): Box[] {
 const bow = (a: Box, b: Box) => Math.min(58, 9 + Math.abs(middle(a) - middle(b)) / 7);
 
 function horizontal(link: Link, from: number, to: number, y: number): LinkPath {
-  return { link, shape: 'horizontal', path: `M${from} ${y}H${to}`, label: { x: (from + to) / 2, y } };
+  return {
+    link,
+    shape: 'horizontal',
+    path: `M${from} ${y}H${to}`,
+    label: { x: (from + to) / 2, y },
+    room: Math.abs(to - from),
+  };
 }
 
 function vertical(link: Link, upper: Box, lower: Box): LinkPath {
@@ -170,7 +178,7 @@ function straightPath(link: Link, a: Box, b: Box, linkLength: number): LinkPath 
     ? horizontal(link, right(a), b.x, middle(a))
     : horizontal(link, a.x, right(b), middle(b));
   // The labels stand next to the NVSwitch, clear of any lanes.
-  return { ...path, label: { x: Math.max(a.x, b.x) - linkLength / 2, y: path.label.y } };
+  return { ...path, label: { x: Math.max(a.x, b.x) - linkLength / 2, y: path.label.y }, room: linkLength };
 }
 
 function arrange(topology: Topology, linkLength: number): Layout {

@@ -49,9 +49,15 @@ function noteOf({ link }: LinkPath, { outlinedAs, note }: LinkLighting, withRate
   return [link.ceiling && formatRate(link.ceiling), outlinedAs].filter(Boolean).join(', ');
 }
 
-function linkLabels({ link, shape, label }: LinkPath, text: string, note: string, width: number) {
+function linkLabels(
+  { link, shape, label, room = Infinity }: LinkPath,
+  text: string,
+  note: string,
+  width: number,
+) {
   if (link.kind === 'on-chip') return nothing;
   const { x, y } = label;
+  const squeezedTo = note.length * CHARACTER_WIDTH > room ? room - 4 : nothing;
   switch (shape) {
     case 'vertical':
       return svg`<text class="beside" x=${x + 10} y=${y + 3.5}>${text}${note ? ` · ${note}` : ''}</text>`;
@@ -60,7 +66,7 @@ function linkLabels({ link, shape, label }: LinkPath, text: string, note: string
       return svg`<text transform="translate(${x + 14} ${y}) rotate(-90)">${text}</text>`;
     case 'horizontal':
       return svg`<text x=${x} y=${y - width / 2 - 4}>${text}</text>
-        ${note ? svg`<text class="note" x=${x} y=${y + width / 2 + 12}>${note}</text>` : nothing}`;
+        ${note ? svg`<text class="note" x=${x} y=${y + width / 2 + 12} textLength=${squeezedTo} lengthAdjust="spacingAndGlyphs">${note}</text>` : nothing}`;
   }
 }
 
