@@ -18,19 +18,6 @@ import { citedMachine, type CitedMachine, type StepRun } from './step-run';
 import { destinationOf, followsChoice, runBlock, shownRun, type LessonView } from './view';
 import { askedOf, findRun, isEditedSince, type Asked, type Work } from './work';
 
-/** A run that has been made, or one that a guess is about. */
-interface Placed {
-  block: RunBlock;
-  run: Pick<StepRun, 'machine' | 'params'>;
-}
-
-/** Where the lesson names one GPU for both runs, they must be of one GPU too. */
-function agree(view: LessonView, a: Placed, b: Placed): boolean {
-  if (!followsChoice(view, a.block) || !followsChoice(view, b.block)) return true;
-  if (a.run.machine !== b.run.machine) return false;
-  return a.block.params.gpu !== b.block.params.gpu || a.run.params.gpu === b.run.params.gpu;
-}
-
 /** The run steps that a block cites, the last in the lesson first. One that has no good run yet gives no figures. */
 export function citedRuns(view: LessonView, { cites = [] }: Citing): RunBlock[] {
   return blocksOf(view.lesson.blocks, 'run')
@@ -56,15 +43,15 @@ interface Options {
   runs: StepRun[];
 }
 
-/** Every way to take one run from each step such that all agree, the most wanted first. */
-function* agreeingRuns(view: LessonView, options: Options[], taken: Placed[] = []): Generator<Basis['runs']> {
+/** Every way to take one run from each step, the most wanted first. Those that follow the choice are of one machine. */
+function* agreeingRuns(view: LessonView, options: Options[], machine?: string): Generator<Basis['runs']> {
   const [first, ...rest] = options;
   if (!first) return yield {};
-  const { block } = first;
+  const mustAgree = followsChoice(view, first.block);
   for (const run of first.runs) {
-    const placed = { block, run };
-    if (!taken.every((other) => agree(view, placed, other))) continue;
-    for (const others of agreeingRuns(view, rest, [...taken, placed])) yield { [block.id]: run, ...others };
+    if (mustAgree && machine !== undefined && run.machine !== machine) continue;
+    for (const others of agreeingRuns(view, rest, mustAgree ? run.machine : machine))
+      yield { [first.block.id]: run, ...others };
   }
 }
 
@@ -105,7 +92,7 @@ function machineFor(view: LessonView, runs: Basis['runs'], block?: Block): Cited
 }
 
 export interface TextBasis extends Basis {
-  /** The learner has no runs that agree, so these are of different machines or GPUs. */
+  /** The learner has no runs that agree, so these are of different machines. */
   mixed: boolean;
 }
 
@@ -143,16 +130,21 @@ export function basisAsAsked({ runs, machine }: Asked, work: Work): Basis {
   return { runs: Object.fromEntries(found), machine };
 }
 
-/** The cited runs must be of the machine that the guessed run will go to, unless that machine cannot make them. */
+/**
+ * The cited runs must be of the machine that the guessed run will go to, unless that machine cannot make them. Where
+ * the lesson names one GPU for both, they must be of that GPU too.
+ */
 function basisOfOpenGuess(view: LessonView, guess: PredictBlock): Basis | undefined {
   const block = runBlock(view, guess.fact.of);
   if (!block) return undefined;
   const { target, params } = destinationOf(view, block, view.selected);
-  const guessed = { block, run: { machine: target.id, params } };
   const options = optionsFor(view, guess).map((cited) => {
-    if (destinationOf(view, cited.block, target).obstacle) return cited;
-    const runs = cited.runs.filter((run) => agree(view, guessed, { block: cited.block, run }));
-    return { ...cited, runs };
+    const bothFollowChoice = followsChoice(view, block) && followsChoice(view, cited.block);
+    if (!bothFollowChoice || destinationOf(view, cited.block, target).obstacle) return cited;
+    const needsSameGpu = cited.block.params.gpu === block.params.gpu;
+    const fits = (run: StepRun) =>
+      run.machine === target.id && (!needsSameGpu || run.params.gpu === params.gpu);
+    return { ...cited, runs: cited.runs.filter(fits) };
   });
 
   for (const runs of agreeingRuns(view, options)) {

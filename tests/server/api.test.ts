@@ -209,6 +209,7 @@ describe('a lesson', () => {
     const gap = inside.facts.copyRate.value / narrow.facts.pinnedUpload.value;
     expect(last(await act('gap/answer', { response: '13' }), 'gap')).toEqual({
       response: '13',
+      responseText: '13×',
       verdict: 'wrong',
       reply: '<p>That is too low.</p>',
     });
@@ -234,6 +235,8 @@ describe('a lesson', () => {
   it('replies to each wrong choice, and gives hints one at a time', async () => {
     expect(last(await act('why/answer', { response: 1 }), 'why')).toEqual({
       response: 1,
+      responseText: expect.stringContaining('has to be converted'),
+      choiceIds: { response: expect.any(String) },
       verdict: 'wrong',
       reply: expect.stringContaining('Nothing is converted'),
     });
@@ -250,6 +253,8 @@ describe('a lesson', () => {
       guesses: {},
       runs: {},
       attempts: {},
+      asked: {},
+      comparedWith: {},
       hints: {},
       drafts: {},
     });

@@ -13,9 +13,10 @@ it('brings a database of an earlier schema forward, with its work', async () => 
   await guess(first, 'build-a-machine', 'more-guess');
   await first.stop();
   const database = new Sqlite(join(first.data, 'lanelab.db'));
-  database.exec(
-    'DROP TABLE drafts; DROP TABLE students; DROP TABLE settings; DROP INDEX attempts_of_class; PRAGMA user_version = 1',
-  );
+  database.exec(`
+    ALTER TABLE guesses DROP COLUMN asked; ALTER TABLE attempts DROP COLUMN asked;
+    ALTER TABLE runs DROP COLUMN for_class; ALTER TABLE runs DROP COLUMN digest;
+    DROP TABLE drafts; DROP TABLE students; DROP TABLE settings; DROP INDEX attempts_of_class; PRAGMA user_version = 1`);
   database.close();
 
   const second = await serve({ data: first.data });

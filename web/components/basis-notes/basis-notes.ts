@@ -31,10 +31,10 @@ export function originsNote(study: Study, basis: Basis) {
 export const recoveredNote = (recovered?: boolean) =>
   recovered ? html`<p class="small origins">${RECOVERED}</p>` : nothing;
 
-/** Under text whose figures are of different machines or GPUs. */
+/** Under text whose figures are of different machines. */
 export function mixedNotice(study: Study, block: Block, basis: Basis) {
   return html`<div class="notice">
-    <p><strong>These figures are not all of one machine and GPU, so do not compare them.</strong></p>
+    <p><strong>These figures are not all of one machine, so do not compare them.</strong></p>
     <p>${origins(study, basis)}</p>
     <missing-runs .study=${study} .runs=${missingRuns(study.view, block)}></missing-runs>
   </div>`;
