@@ -124,7 +124,7 @@ export interface ReportEntry {
   verdict?: 'right' | 'wrong' | 'shown';
   tries?: number;
   hints?: number;
-  /** The last answer as the API has it: an index, a link's id, a matrix's cells. */
+  /** The last answer for programs: a choice's or a link's id, a matrix's cells, or what was typed. */
   response?: Response;
   /** The wrong answers before the last. */
   earlierAnswers?: string[];

@@ -47,6 +47,7 @@ export function questionEntry(block: QuestionBlock, context: ReportContext): Rep
   const { fillIn, prompt, notes } = asItWasAsked(asked, context);
   const tries = attempts.filter(({ response }) => response !== undefined);
   const answers = tries.map(({ responseText, response }) => responseText ?? String(response));
+  const lastTry = tries.at(-1);
   const goal = describeGoal(asked.block.form);
   const wasShown = last.verdict === 'shown';
   return {
@@ -58,9 +59,9 @@ export function questionEntry(block: QuestionBlock, context: ReportContext): Rep
     verdict: last.verdict,
     tries: answers.length,
     hints: work.hints[block.id]?.length ?? 0,
-    response: tries.at(-1)?.response,
+    response: lastTry?.choiceIds?.response ?? lastTry?.response,
     earlierAnswers: answers.slice(0, -1),
-    code: tries.at(-1)?.code,
+    code: lastTry?.code,
     solution: last.solutionText,
     explanation: wasShown && last.solutionText === undefined ? fillIn(last.reply) : undefined,
     notes: goal ? [goal, ...notes] : notes,
