@@ -10,6 +10,7 @@ import { MAX_GPUS } from '../../labs/machine/schema';
 import { machineSchema } from '../../labs/machine/validation';
 import { recordingSchema } from '../../labs/run/recording';
 import type { KnownMachine } from '../../labs/run/target';
+import { withoutFences } from './pasted-text';
 import { ContentError } from './read-text';
 import { parseYaml } from './yaml';
 
@@ -50,7 +51,8 @@ function parseRecording(text: string, file: string) {
 }
 
 /** Reads a machine's description or a recording, whichever the text is. */
-export function parseMachineFile(id: string, text: string, file: string): KnownMachine {
+export function parseMachineFile(id: string, given: string, file: string): KnownMachine {
+  const text = withoutFences(given);
   if (/^\s*\{/.test(text) && /"(recordedOn|results)"\s*:/.test(text)) {
     const recording = parseRecording(text.trim(), file);
     return {

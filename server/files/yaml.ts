@@ -2,6 +2,8 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } fr
 import type { z } from 'zod';
 import { messageOf } from '../../labs/basics/errors';
 import { describeIssue } from '../../labs/basics/schemas';
+import { firstTabIndent, withPlainSpacing, withSpacesForTabs } from './pasted-text';
+import { parseAllowingQuotes } from './quoted-values';
 import { ContentError } from './read-text';
 import { savedParse } from './saved-parses';
 
@@ -21,6 +23,20 @@ function offsetOf(document: Document, issue: z.core.$ZodIssue): number {
   return 0;
 }
 
+function documentOf(text: string) {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
+  return { document, lineCounter, tabAt: firstTabIndent(text) };
+}
+
+function readDocument(text: string) {
+  const plain = withPlainSpacing(text);
+  const asWritten = documentOf(plain);
+  if (asWritten.document.errors.length === 0 || asWritten.tabAt < 0) return asWritten;
+  const spaced = documentOf(withSpacesForTabs(plain));
+  return spaced.document.errors.length === 0 ? spaced : asWritten;
+}
+
 /** Reads YAML against a schema. `firstLine` is where the text starts in its file. */
 export function parseYaml<Schema extends z.ZodType>(
   schema: Schema,
@@ -32,17 +48,17 @@ export function parseYaml<Schema extends z.ZodType>(
   const shipped = saved === undefined ? undefined : schema.safeParse(saved);
   if (shipped?.success) return shipped.data;
 
-  const lineCounter = new LineCounter();
-  // Text copied from a web page has no-break spaces for indentation, and the parser takes no bare CR for a line's end.
-  const plain = text.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
-  const document = parseDocument(plain, { lineCounter, merge: true, prettyErrors: false });
+  const { document, lineCounter, tabAt } = readDocument(text);
   const fail = (problems: [offset: number, cause: string][]) =>
     new ContentError(
       problems
         .slice(0, MAX_PROBLEMS)
         .map(([offset, cause]) => `${file}:${lineCounter.linePos(offset).line + firstLine - 1}: ${cause}`),
     );
-  if (document.errors.length > 0) throw fail(document.errors.map(({ pos, message }) => [pos[0], message]));
+  if (document.errors.length > 0) {
+    if (tabAt >= 0) throw fail([[tabAt, 'this line is indented with a tab, and YAML takes only spaces']]);
+    throw fail(document.errors.map(({ pos, message }) => [pos[0], `this is not valid YAML: ${message}`]));
+  }
   if (!isMap(document.contents))
     throw fail([[0, 'expected lines of "key: value", starting with "version: 1"']]);
 
@@ -52,7 +68,7 @@ export function parseYaml<Schema extends z.ZodType>(
   } catch (error) {
     throw fail([[0, messageOf(error)]]);
   }
-  const parsed = schema.safeParse(data);
+  const parsed = parseAllowingQuotes(schema, data);
   if (!parsed.success)
     throw fail(parsed.error.issues.map((issue) => [offsetOf(document, issue), describeIssue(issue)]));
   return parsed.data;
