@@ -7,7 +7,7 @@ import { readFromTab, writeToTab } from './tab-storage';
  * it too, so that neither a reload nor a server that is down loses it.
  */
 export class Draft {
-  /** What the learner last wrote, since the page was loaded. */
+  /** What the editor shows. */
   private latest?: string;
   private unsent?: string;
   /** While this is set, the server is given it in place of anything newer. */
@@ -19,10 +19,15 @@ export class Draft {
     private readonly storageKey: string,
   ) {
     this.unsent = readFromTab(storageKey);
-    this.latest = this.unsent;
     window.addEventListener('pagehide', () => {
       if (this.unsent !== undefined) sendWhileLeaving('PUT', route, { text: this.unsent });
     });
+  }
+
+  /** Gives the text for an editor to start with: the server's, unless there is a newer one here. */
+  open(onServer: string): string {
+    this.latest = this.unsent ?? onServer;
+    return this.latest;
   }
 
   /** Text that is newer than the server's. */

@@ -3,43 +3,19 @@ import { customElement, property, state } from 'lit/decorators.js';
 import { messageOf } from '../../../labs/basics/errors';
 import { closingAttempt } from '../../../labs/lesson/done';
 import type { FormOf } from '../../../labs/lesson/forms';
+import type { Attempt } from '../../../labs/lesson/work';
 import { browserGpu } from '../../state/browser-gpu';
 import { draftOf, type Draft } from '../../state/drafts';
 import type { Study } from '../../state/study';
 import { markShader, type Marking } from '../../webgpu/tasks';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
-import { sourceBadge } from '../../ui/source-badge';
-import '../result-chart/result-chart';
 import { adapterNote } from '../run-form/run-form';
+import { markingView } from './marking-view';
 import { openEditor } from './wgsl-editor';
 import './shader-editor.css';
 
 const SAVE_AFTER_MS = 400;
-
-function titleOfFailure({ errors, report }: Marking): string {
-  if (errors.length > 0) return 'It does not compile';
-  return report.status === 'ok' ? '✗ Not quite' : 'It did not finish';
-}
-
-function markingView(marking: Marking) {
-  const { report, errors, wrong } = marking;
-  const { adapter, measurements, reason } = report;
-  const failures = errors.map(({ line, message }) => `Line ${line}: ${message}`);
-  if (wrong !== undefined) failures.push(wrong);
-  if (reason !== undefined) failures.push(reason);
-  if (failures.length > 0) {
-    return html`<div class="notice verdict" tabindex="-1">
-      <p class="eyebrow">${titleOfFailure(marking)}</p>
-      <p class="lines">${failures.join('\n')}</p>
-    </div>`;
-  }
-  return html`<p class="row verdict" tabindex="-1">
-      ${sourceBadge({ source: 'measured', machineName: adapter.name, adapter })}
-      <span class="small">✓ Right on fresh random input</span>
-    </p>
-    <result-chart .rows=${measurements}></result-chart>`;
-}
 
 /** Edits a shader, marks it on the browser's own GPU, and tells the server how that went. */
 @customElement('shader-editor')
@@ -47,7 +23,10 @@ export class ShaderEditor extends LabElement {
   @property() questionId = '';
   @property({ attribute: false }) form!: FormOf<'shader'>;
   @property({ attribute: false }) study!: Study;
-  @state() private marking?: Marking;
+  /** The last marking, and the text that it is of. */
+  @state() private marked?: { marking: Marking; text: string };
+  @state() private text = '';
+  @state() private saveProblem = '';
   @state() private running = false;
   private editor?: ReturnType<typeof openEditor>;
   private saveTimer?: ReturnType<typeof setTimeout>;
@@ -56,20 +35,30 @@ export class ShaderEditor extends LabElement {
     return draftOf(this.study.lesson.id, this.questionId);
   }
 
+  private get closing(): Attempt | undefined {
+    return closingAttempt(this.study.work.attempts[this.questionId]);
+  }
+
+  protected override willUpdate(): void {
+    if (!this.hasUpdated)
+      this.text = this.draft.open(this.study.work.drafts[this.questionId] ?? this.form.starter);
+  }
+
   protected override firstUpdated(): void {
-    const { unsaved } = this.draft;
-    const text = unsaved ?? this.study.work.drafts[this.questionId] ?? this.form.starter;
-    this.editor = openEditor(this.querySelector('.editor') as Element, text, (now) => this.edited(now));
-    if (unsaved !== undefined) this.save();
+    this.editor = openEditor(this.querySelector('.editor') as Element, this.text, (text) =>
+      this.edited(text),
+    );
+    this.save();
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    if (this.saveTimer) this.save();
+    this.save();
     this.editor?.close();
   }
 
   private edited(text: string): void {
+    this.text = text;
     this.draft.write(text);
     clearTimeout(this.saveTimer);
     this.saveTimer = setTimeout(() => this.save(), SAVE_AFTER_MS);
@@ -77,55 +66,69 @@ export class ShaderEditor extends LabElement {
 
   private save(): void {
     clearTimeout(this.saveTimer);
-    this.saveTimer = undefined;
     this.draft.save().then(
-      () => (this.problem = ''),
-      (error: unknown) => (this.problem = `Your draft is not saved. ${messageOf(error)}`),
+      () => (this.saveProblem = ''),
+      (error: unknown) => (this.saveProblem = `Your draft is not saved. ${messageOf(error)}`),
     );
   }
 
   private async check(): Promise<void> {
-    const { questionId, study, editor } = this;
-    const text = editor?.text() ?? '';
-    this.save();
+    const { questionId, study, text } = this;
     const marking = await this.mark(text);
     // The errors' positions are of no use if the learner has typed since.
-    if (editor?.text() === text) editor.showErrors(marking.errors);
+    if (this.text === text) this.editor?.showErrors(marking.errors);
 
     const ranToItsEnd = marking.errors.length === 0 && marking.report.status === 'ok';
-    const isOpen = !closingAttempt(study.work.attempts[questionId]);
-    if (!ranToItsEnd || !isOpen) return;
+    if (!ranToItsEnd || this.closing) return;
     // The server keeps its draft with the attempt, so that must be the text that was marked.
-    await this.draft.hold(text, () => study.answer(questionId, marking.wrong ? 'failed' : 'passed'));
-    this.save();
+    await this.draft
+      .hold(text, () => study.answer(questionId, marking.wrong ? 'failed' : 'passed'))
+      .finally(() => this.save());
   }
 
   private async mark(text: string): Promise<Marking> {
+    // A shader can take the whole browser down with it.
+    this.save();
     this.running = true;
-    this.marking = undefined;
+    this.marked = undefined;
     try {
-      this.marking = await markShader(navigator.gpu, this.form.task, text, this.form.starter);
-      return this.marking;
+      const marking = await markShader(navigator.gpu, this.form.task, text, this.form.starter);
+      this.marked = { marking, text };
+      return marking;
     } finally {
       this.running = false;
     }
+  }
+
+  private backToStarter(): void {
+    const { starter } = this.form;
+    if (this.text !== starter && confirm('Replace what you have written with the starter?'))
+      this.editor?.replace(starter);
+  }
+
+  private verdict() {
+    if (!this.marked) return nothing;
+    return markingView(this.marked.marking, {
+      editedSince: this.marked.text !== this.text,
+      passedBefore: this.closing?.verdict === 'right',
+    });
   }
 
   override render() {
     const { adapter } = browserGpu();
     return html`
       <div class="editor"></div>
-      ${this.marking ? nothing : html`<p class="small">${adapterNote()}</p>`}
+      ${this.marked ? nothing : html`<p class="small">${adapterNote()}</p>`}
       <p class="row" ?hidden=${!adapter}>
         <button type="button" class="button primary" @click=${() => this.act(() => this.check(), '.verdict')}>
           ▶ Run and check
         </button>
-        <button type="button" class="button quiet" @click=${() => this.editor?.replace(this.form.starter)}>
+        <button type="button" class="button quiet" @click=${() => this.backToStarter()}>
           Back to the starter
         </button>
       </p>
       ${this.running ? html`<p class="activity small">Checking and timing it…</p>` : nothing}
-      ${this.marking ? markingView(this.marking) : nothing} ${problemNotice(this.problem)}
+      ${this.verdict()} ${problemNotice(this.saveProblem || this.problem)}
     `;
   }
 }
