@@ -2,7 +2,7 @@
 import { InputError } from '../basics/errors';
 import { at } from '../basics/lists';
 import { parseInput } from '../basics/schemas';
-import { MAX_GPUS, type Gpu, type Machine, type PcieLink } from '../machine/schema';
+import { MAX_PARTS, MAX_SENTENCES, type Gpu, type Machine, type PcieLink } from '../machine/schema';
 import { gpuId, nodeId, Topology, type Part } from '../machine/topology';
 import { machineSchema } from '../machine/validation';
 import { DEFAULT_LINK, DEFAULT_NODE, DEFAULT_NVLINK } from './shop';
@@ -32,24 +32,52 @@ export const FAULTS: Record<string, { title: string; on: Part['kind'][]; fault: 
 
 export type Edit = (machine: Machine) => void;
 
+const badEdit = (message: string) => new InputError('bad-edit', message);
+
+const PART_NAMES: Record<keyof typeof MAX_PARTS, string> = {
+  nodes: 'CPUs',
+  bridges: 'host bridges',
+  switches: 'switches',
+  gpus: 'GPUs',
+  nvlinks: 'NVLinks',
+  faults: 'faults',
+};
+
+/** The schema would say the same in a file's terms, which the builder does not show. */
+function checkRoom(machine: Machine): void {
+  for (const list of Object.keys(MAX_PARTS) as (keyof typeof MAX_PARTS)[]) {
+    if (machine[list].length > MAX_PARTS[list])
+      throw badEdit(`A machine has ${MAX_PARTS[list]} ${PART_NAMES[list]} at most.`);
+  }
+}
+
 export function applyEdit(machine: Machine, edit: Edit): Machine {
   const copy = JSON.parse(JSON.stringify(machine)) as Machine;
   edit(copy);
+  checkRoom(copy);
   return parseInput(machineSchema, copy, 'bad-edit');
 }
 
-const badEdit = (message: string) => new InputError('bad-edit', message);
+const CAVEAT =
+  'The above is about the machine that this one started from. Any change made in the builder overrides it.';
 
-/** A machine to build on, without what would stop being true once the parts change. */
+function withCaveat(sentences: string[]): string[] {
+  const fits = sentences.length > 0 && sentences.length < MAX_SENTENCES;
+  return fits && !sentences.includes(CAVEAT) ? [...sentences, CAVEAT] : sentences;
+}
+
+/**
+ * A machine to build on, without what would stop being true once the parts change. What was assumed or hidden stays
+ * marked so for good, since a sentence about an assumption does not say which edit would settle it.
+ */
 export function editableCopy(machine: Machine): Machine {
   return applyEdit(machine, (copy) => {
     copy.name = (machine.name.startsWith('My ') ? machine.name : `My ${machine.name}`).slice(0, 400);
     copy.summary = undefined;
     copy.changes = undefined;
     copy.defaults = undefined;
-    copy.assumed = undefined;
-    copy.notes = [];
-    copy.system.topologyHidden = undefined;
+    copy.assumed = machine.assumed && withCaveat(machine.assumed);
+    copy.notes = withCaveat(machine.notes);
     copy.system.managedMemoryOff = undefined;
     for (const part of [...copy.bridges, ...copy.switches, ...copy.gpus]) delete part.address;
   });
@@ -69,7 +97,6 @@ function unusedId({ bridges, switches }: Machine, prefix: string): string {
 /** The new GPU is a copy of the GPU `like`, or else of the last, and has the same peers. */
 export function addGpu(parent: string, like?: number): Edit {
   return ({ gpus, peers }) => {
-    if (gpus.length === MAX_GPUS) throw badEdit(`A machine has ${MAX_GPUS} GPUs at most.`);
     const original = like ?? gpus.length - 1;
     const peerGroup = peers?.groups?.find((group) => group.includes(original));
     peerGroup?.push(gpus.length);

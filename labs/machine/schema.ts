@@ -4,6 +4,10 @@ import { byteSize } from '../basics/schemas';
 import { LINK_WIDTHS } from './pcie';
 
 export const MAX_GPUS = 16;
+/** The longest that each of a machine's lists may be. */
+export const MAX_PARTS = { nodes: 32, bridges: 64, switches: 64, gpus: MAX_GPUS, nvlinks: 120, faults: 32 };
+/** The most notes, and the most assumptions. */
+export const MAX_SENTENCES = 32;
 
 const text = z.string().min(1).max(400);
 const partId = z.string().regex(/^[a-z][a-z0-9-]{0,31}$/, 'an id is lowercase letters, digits and hyphens');
@@ -132,9 +136,11 @@ export const machineFields = z.strictObject({
       topologyHidden: z.boolean().optional(),
     })
     .default({}),
-  nodes: z.array(node).min(1).max(32),
+  nodes: z.array(node).min(1).max(MAX_PARTS.nodes),
   socketBandwidth: rate.optional(),
-  bridges: z.array(z.strictObject({ id: partId, node: z.int().min(0), address: text.optional() })).max(64),
+  bridges: z
+    .array(z.strictObject({ id: partId, node: z.int().min(0), address: text.optional() }))
+    .max(MAX_PARTS.bridges),
   switches: z
     .array(
       z.strictObject({
@@ -144,7 +150,7 @@ export const machineFields = z.strictObject({
         ...plugged,
       }),
     )
-    .max(64)
+    .max(MAX_PARTS.switches)
     .default([]),
   gpus: z
     .array(z.strictObject({ card, ...plugged }))
@@ -158,19 +164,19 @@ export const machineFields = z.strictObject({
         bandwidthEach: rate,
       }),
     )
-    .max(120)
+    .max(MAX_PARTS.nvlinks)
     .default([]),
   peers: peers.optional(),
-  faults: z.array(fault).max(32).default([]),
+  faults: z.array(fault).max(MAX_PARTS.faults).default([]),
   changes: z
     .record(partId, change)
     .refine((all) => Object.keys(all).length <= 16, 'at most 16 changes')
     .optional(),
   /** Parameters by experiment, in place of the usual defaults. */
   defaults: z.record(partId, z.record(z.string(), z.unknown())).optional(),
-  notes: z.array(text).max(32).default([]),
+  notes: z.array(text).max(MAX_SENTENCES).default([]),
   /** For an imported machine: each value that the pasted text did not give, as a sentence. */
-  assumed: z.array(text).max(32).optional(),
+  assumed: z.array(text).max(MAX_SENTENCES).optional(),
 });
 
 export type Machine = z.output<typeof machineFields>;

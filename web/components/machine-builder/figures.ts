@@ -1,6 +1,7 @@
 // The builder's price and predictions, each beside its goal if the machine is built for a challenge.
 import { html, nothing } from 'lit';
 import { formatNumber, formatQuantity, type Quantity } from '../../../labs/basics/units';
+import { assumptionsBehind } from '../../../labs/builder/assumptions';
 import { billOf, formatPrice, priceOf } from '../../../labs/builder/shop';
 import type { Challenge } from '../../../labs/lesson/forms';
 import type { Machine } from '../../../labs/machine/schema';
@@ -59,6 +60,7 @@ function billView(machine: Machine) {
 
 export function figuresView(machine: Machine, { forecasts, predictions }: Forecaster, challenge?: Challenge) {
   const price = priceOf(machine);
+  const isAssumed = assumptionsBehind(machine).length > 0;
   const rows = forecasts.flatMap(({ experiment, facts }) =>
     Object.entries(facts).map(([fact, title]) => {
       const goal = fact === 'throughput' ? challenge?.goal : undefined;
@@ -66,8 +68,26 @@ export function figuresView(machine: Machine, { forecasts, predictions }: Foreca
     }),
   );
   return html`<div class="figures">
-    <p class="row"><span class="badge simulated">simulated</span></p>
+    <p class="row">
+      <span class="badge simulated">${isAssumed ? 'simulated, with assumed values' : 'simulated'}</span>
+    </p>
     <dl>${price ? priceRow(price, challenge) : nothing} ${rows}</dl>
     ${price ? billView(machine) : nothing}
   </div>`;
 }
+
+function sentenceList(title: string, sentences: string[]) {
+  if (sentences.length === 0) return nothing;
+  return html`<div class="notice">
+    <p><strong>${title}</strong></p>
+    <ul class="plain">
+      ${sentences.map((sentence) => html`<li>${sentence}</li>`)}
+    </ul>
+  </div>`;
+}
+
+/** The notes are here too, since those of a reconstructed machine say which of its values were made up. */
+export const assumptionsView = (machine: Machine) => [
+  sentenceList('The figures rest on assumed values', assumptionsBehind(machine)),
+  sentenceList('Notes', machine.notes),
+];

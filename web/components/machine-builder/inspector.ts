@@ -4,7 +4,8 @@ import { live } from 'lit/directives/live.js';
 import { at, unique } from '../../../labs/basics/lists';
 import * as edits from '../../../labs/builder/edits';
 import { CARDS, DEFAULT_LINK, formatPrice, shopEntry } from '../../../labs/builder/shop';
-import { NVSWITCH, type Part, type Topology } from '../../../labs/machine/topology';
+import { pcieName } from '../../../labs/machine/pcie';
+import type { Part, Topology } from '../../../labs/machine/topology';
 import { valueOf } from '../../ui/events';
 import { toolButton } from './tool-button';
 
@@ -39,17 +40,18 @@ function parentMenu(topology: Topology, part: Part, apply: Apply) {
 
 const ascending = (values: number[]) => unique(values).sort((a, b) => a - b);
 
+/** Where the link is unknown, a choice in either menu sets both values, and so names both. */
 function linkMenus({ machine }: Topology, part: Part, apply: Apply) {
   const { link } = edits.pluggedPart(machine, part);
   const { generation, width } = link ?? DEFAULT_LINK;
   const unknown = link ? [] : [asItIs('unknown')];
   const generations = ascending([3, 4, 5, generation]).map((other) => ({
-    label: `${other}.0`,
+    label: link ? `${other}.0` : pcieName({ generation: other, width }),
     chosen: other === link?.generation,
     edit: edits.setLink(part, { generation: other, width }),
   }));
   const widths = ascending([1, 4, 8, 16, width]).map((other) => ({
-    label: `×${other}`,
+    label: link ? `×${other}` : pcieName({ generation, width: other }),
     chosen: other === link?.width,
     edit: edits.setLink(part, { generation, width: other }),
   }));
@@ -67,8 +69,10 @@ function cardMenu({ machine }: Topology, gpu: number, apply: Apply) {
   return menu('Card', fitted ? options : [asItIs(card.name), ...options], apply);
 }
 
+const takesNvlinks = ({ kind }: Part) => kind === 'gpu' || kind === 'nvswitch';
+
 function nvlinkBoxes({ machine, parts }: Topology, { id }: Part, apply: Apply) {
-  const others = parts.filter((other) => other.id !== id && (other.kind === 'gpu' || other.id === NVSWITCH));
+  const others = parts.filter((other) => other.id !== id && takesNvlinks(other));
   if (others.length === 0) return nothing;
   const joined = (other: string) =>
     machine.nvlinks.some(({ ends }) => ends.includes(id) && ends.includes(other));
@@ -128,7 +132,7 @@ export function inspector(topology: Topology, part: Part, apply: Apply) {
     <div class="fields">
       ${isGpu ? cardMenu(topology, part.index, apply) : nothing}
       ${isPlugged ? [parentMenu(topology, part, apply), ...linkMenus(topology, part, apply)] : nothing}
-      ${faultMenu(topology, part, apply)} ${isGpu ? nvlinkBoxes(topology, part, apply) : nothing}
+      ${faultMenu(topology, part, apply)} ${takesNvlinks(part) ? nvlinkBoxes(topology, part, apply) : nothing}
     </div>
     <p class="row">
       ${Object.entries(buttonEdits(part)).map(([label, edit]) => button(label, edit))}

@@ -1,37 +1,31 @@
-import { html, type PropertyValues } from 'lit';
+import { html } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import { messageOf } from '../../../labs/basics/errors';
-import { at } from '../../../labs/basics/lists';
 import { MiB } from '../../../labs/basics/units';
 import { allowPeers, applyEdit, editableCopy, type Edit } from '../../../labs/builder/edits';
 import type { Challenge } from '../../../labs/lesson/forms';
 import type { Machine } from '../../../labs/machine/schema';
-import { gpuId, NVSWITCH, Topology } from '../../../labs/machine/topology';
-import { machineSchema } from '../../../labs/machine/validation';
+import { gpuId, Topology } from '../../../labs/machine/topology';
+import { machineLabel } from '../../../labs/run/machine-label';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import { download } from '../../ui/files';
 import '../machine-map/machine-map';
 import { valueOf } from '../../ui/events';
+import { EditHistory } from './edit-history';
 import { Forecaster } from './forecaster';
 import { inspector } from './inspector';
-import { figuresView } from './figures';
+import { assumptionsView, figuresView } from './figures';
 import { toolButton } from './tool-button';
 import './machine-builder.css';
 
 /** The training run that is predicted where no challenge names one. */
 const USUAL_TRAINING = { model: 64 * MiB, batch: 2 ** 20 };
 
-/** Gives nothing for a draft that is missing or is no valid machine. */
-function parseDraft(draft?: string): Machine | undefined {
-  try {
-    return machineSchema.parse(JSON.parse(draft ?? ''));
-  } catch {
-    return undefined;
-  }
-}
+const sameButForName = (a: Machine, b: Machine) =>
+  JSON.stringify({ ...a, name: '' }) === JSON.stringify({ ...b, name: '' });
 
 /** A machine to edit on its map, with predictions that follow every change. */
 @customElement('machine-builder')
@@ -41,38 +35,42 @@ export class MachineBuilder extends LabElement {
   /** What `save` was last given, on an earlier visit. */
   @property({ attribute: false }) draft?: string;
   @property({ attribute: false }) save!: (draft: string) => Promise<unknown>;
-  /** The machine after each change, for Undo and Redo. */
-  @state() private versions: Machine[] = [];
-  @state() private versionIndex = 0;
+  /** Tells this builder's changes from those of others that the tab has shown. */
+  @property() historyKey = '';
+  @state() private history!: EditHistory;
+  /** While a name is being typed: the text as it stands, and the history from before the first key. */
+  @state() private naming?: { text: string; before: EditHistory };
   @state() private picked = gpuId(0);
   private readonly forecaster = new Forecaster(this);
 
   private get machine(): Machine {
-    return at(this.versions, this.versionIndex);
+    return this.history.machine;
   }
 
-  protected override willUpdate(changes: PropertyValues): void {
-    if (!this.hasUpdated) {
-      const start = editableCopy(this.start);
-      const draft = parseDraft(this.draft);
-      this.versions = draft ? [start, draft] : [start];
-      this.versionIndex = this.versions.length - 1;
-    }
-    if (changes.has('versions') || changes.has('versionIndex'))
-      this.forecaster.predict(this.machine, this.challenge?.params ?? USUAL_TRAINING);
+  protected override willUpdate(): void {
+    if (this.hasUpdated) return;
+    this.history = EditHistory.open(this.historyKey, this.draft, editableCopy(this.start));
+    this.predict();
   }
 
-  private showVersion(versionIndex: number): void {
-    this.versionIndex = versionIndex;
+  private predict(): void {
+    this.forecaster.predict(this.machine, this.challenge?.params ?? USUAL_TRAINING);
+  }
+
+  private show(history: EditHistory): void {
+    const before = this.machine;
+    this.history = history;
     this.problem = '';
+    if (!sameButForName(before, this.machine)) this.predict();
     this.save(JSON.stringify(this.machine)).catch(
       (error: unknown) => (this.problem = `This change is not saved. ${messageOf(error)}`),
     );
+    history.keepInTab(this.historyKey);
   }
 
   private addVersion(machine: Machine): void {
-    this.versions = [...this.versions.slice(0, this.versionIndex + 1), machine];
-    this.showVersion(this.versionIndex + 1);
+    this.naming = undefined;
+    this.show(this.history.add(machine));
   }
 
   private readonly apply = (edit: Edit) => {
@@ -83,6 +81,14 @@ export class MachineBuilder extends LabElement {
     }
   };
 
+  /** Each key is saved, and the whole name is one change. An empty box leaves the name as it was. */
+  private typeName(text: string): void {
+    const before = this.naming?.before ?? this.history;
+    const name = text.trim();
+    this.naming = { text, before };
+    this.show(name ? before.add({ ...before.machine, name }) : before);
+  }
+
   private async yaml(): Promise<string> {
     return (await import('yaml')).stringify(this.machine, { aliasDuplicateObjects: false });
   }
@@ -92,33 +98,33 @@ export class MachineBuilder extends LabElement {
     const { machine } = this;
     const restart = (event: Event) =>
       this.addVersion(editableCopy(lab.machine(valueOf(event))?.machine ?? machine));
-    const rename = (event: Event) => this.apply((copy) => (copy.name = valueOf(event).trim() || copy.name));
     const useForRuns = () => this.act(async () => lab.add(await this.yaml(), 'your machine'));
     const inUse = JSON.stringify(lab.selected.machine) === JSON.stringify(machine);
     return html`
       <select aria-label="Start from" .value=${live('')} @change=${restart}>
         <option value="">Start from…</option>
-        ${lab.list.machines.map(({ id, machine: { name } }) => html`<option value=${id}>${name}</option>`)}
+        ${lab.list.machines.map((info, _, all) => html`<option value=${info.id}>${machineLabel(info, all)}</option>`)}
       </select>
       <input
         type="text"
         aria-label="Its name"
         maxlength="60"
-        .value=${live(machine.name)}
-        @change=${rename}
+        .value=${live(this.naming?.text ?? machine.name)}
+        @input=${(event: Event) => this.typeName(valueOf(event))}
+        @blur=${() => (this.naming = undefined)}
       />
       ${toolButton(inUse ? '✓ Runs use it now' : 'Use it for runs', useForRuns, inUse)}
     `;
   }
 
   private toolbar() {
-    const { versions, versionIndex } = this;
-    const startAgain = () => this.addVersion(at(versions, 0));
+    const { history } = this;
+    const startAgain = () => this.addVersion(editableCopy(this.start));
     const saveYaml = () =>
       this.act(async () => download('machine.yaml', 'application/yaml', await this.yaml()));
     return html`<p class="row tools">
-      ${toolButton('Undo', () => this.showVersion(versionIndex - 1), versionIndex === 0)}
-      ${toolButton('Redo', () => this.showVersion(versionIndex + 1), versionIndex === versions.length - 1)}
+      ${toolButton('Undo', () => this.show(history.undo()), !history.canUndo)}
+      ${toolButton('Redo', () => this.show(history.redo()), !history.canRedo)}
       ${this.challenge ? toolButton('Start again', startAgain) : this.freeTools()}
       ${toolButton('Save as YAML', saveYaml)}
     </p>`;
@@ -151,10 +157,11 @@ export class MachineBuilder extends LabElement {
 
   override render() {
     const topology = new Topology(this.machine);
-    const picked = topology.has(this.picked) && this.picked !== NVSWITCH ? this.picked : gpuId(0);
+    const picked = topology.has(this.picked) ? this.picked : gpuId(0);
     return html`
       ${this.toolbar()} ${figuresView(this.machine, this.forecaster, this.challenge)} ${this.drawing(picked)}
       ${inspector(topology, topology.part(picked), this.apply)} ${problemNotice(this.problem)}
+      ${assumptionsView(this.machine)}
     `;
   }
 }

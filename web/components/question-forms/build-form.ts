@@ -26,6 +26,7 @@ export class BuildForm extends QuestionForm<'build'> {
         .start=${machineNamed(form.machine)}
         .challenge=${form}
         .draft=${draft.unsaved ?? study.work.drafts[block.id]}
+        .historyKey=${`${study.lesson.id}/${block.id}`}
         .save=${save}
       ></machine-builder>`,
     );

@@ -1,0 +1,21 @@
+import type { Machine } from '../machine/schema';
+import { Topology } from '../machine/topology';
+
+const partList = new Intl.ListFormat('en-GB');
+
+/** A sentence for each thing that a prediction for this machine rests on, and that nobody has read or chosen. */
+export function assumptionsBehind(machine: Machine): string[] {
+  const sentences = [...(machine.assumed ?? [])];
+  if (machine.system.topologyHidden)
+    sentences.push(
+      'The machine that this one started from hid what lies above its GPUs, so those parts are placeholders.',
+    );
+
+  const topology = new Topology(machine);
+  const unread = topology.links.filter(({ kind, pcie }) => kind === 'pcie' && !pcie);
+  if (unread.length > 0) {
+    const names = partList.format(unread.map(({ id }) => topology.part(id).name));
+    sentences.push(`The PCIe link is unknown for ${names}, so the simulator assumes one.`);
+  }
+  return sentences;
+}
