@@ -1,4 +1,4 @@
-import { Task } from '@lit/task';
+import { Task, TaskStatus } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
@@ -9,6 +9,7 @@ import { newsConnection } from '../../state/news';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import '../machine-picker/machine-picker';
+import { PlaceKeeper } from './place-keeper';
 import { joinPage, pageFor } from './routes';
 import './app-shell.css';
 
@@ -28,7 +29,7 @@ async function connect(): Promise<boolean> {
   if (location.pathname === '/teach' && location.hash) {
     const code = location.hash.slice(1);
     // Out of the address bar at once, since this screen may be on the projector.
-    history.replaceState(null, '', '/teach');
+    history.replaceState(history.state, '', '/teach');
     await api('POST', '/join', { code });
   }
   try {
@@ -93,10 +94,13 @@ export class AppShell extends LabElement {
     onComplete: ({ title }) => (document.title = `${title} · Lane Lab`),
   });
 
+  private readonly places = new PlaceKeeper(this);
+
   constructor() {
     super();
     window.addEventListener('popstate', () => {
-      if (location.pathname !== this.page.value?.path) this.visit = { path: location.pathname };
+      const isShown = this.page.status === TaskStatus.COMPLETE && location.pathname === this.page.value?.path;
+      if (!isShown) this.visit = { path: location.pathname };
     });
     this.addEventListener('click', (event) => this.followLink(event));
   }
@@ -106,7 +110,7 @@ export class AppShell extends LabElement {
     if (!link || !opensOwnPage(link, event)) return;
     event.preventDefault();
     if (link.pathname !== location.pathname) {
-      history.pushState(null, '', link.href);
+      this.places.push(link.href);
       this.visit = { path: link.pathname };
     }
     window.scrollTo(0, 0);

@@ -65,7 +65,7 @@ const randomSeed = () => `${1 + Math.floor(Math.random() * 9999)}`;
 
 async function mysteryPage(seed: string): Promise<Page> {
   // The seed goes into the address, so that a reload, or a link given to a class, opens the same machine.
-  history.replaceState(null, '', `/mystery/${seed}`);
+  history.replaceState(history.state, '', `/mystery/${seed}`);
   await import('../mystery-page/mystery-page');
   return { title: 'Mystery machine', content: html`<mystery-page .seed=${seed}></mystery-page>` };
 }
