@@ -30,28 +30,39 @@ export abstract class Film extends LabElement {
   private drawing = false;
   /** Whether something has changed since the last drawing began. */
   private stale = false;
-  private frameRequest = 0;
+  private inView = false;
+  private frameRequest?: number;
+  private listening?: AbortController;
+  private readonly viewObserver = new IntersectionObserver((entries) => {
+    this.inView = Boolean(entries.at(-1)?.isIntersecting);
+    this.startOrStop();
+  });
 
   protected abstract draw(renderer: SquareRenderer, canvas: HTMLCanvasElement): Promise<unknown> | undefined;
 
   override connectedCallback(): void {
     super.connectedCallback();
-    let previous = performance.now();
-    const tick = (now: number) => {
-      if (this.playing) this.advance(Math.max(0, now - previous));
-      previous = now;
-      this.frameRequest = requestAnimationFrame(tick);
-    };
-    this.frameRequest = requestAnimationFrame(tick);
+    this.viewObserver.observe(this);
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    document.addEventListener('visibilitychange', () => this.startOrStop(), { signal });
+    // A still picture would keep the colours of the other scheme.
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.requestUpdate(), {
+      signal,
+    });
   }
 
   override disconnectedCallback(): void {
     super.disconnectedCallback();
-    cancelAnimationFrame(this.frameRequest);
+    this.viewObserver.disconnect();
+    this.listening?.abort();
+    this.inView = false;
+    this.startOrStop();
     this.renderer?.device.destroy();
   }
 
   protected override updated(): void {
+    this.startOrStop();
     this.paint().catch((error: unknown) => (this.missing ||= messageOf(error)));
   }
 
@@ -93,6 +104,23 @@ export abstract class Film extends LabElement {
     return html`<p class="notice">
       ${this.missing} The slider and the figures still work without the moving picture.
     </p>`;
+  }
+
+  /** Time passes only while the film plays and can be seen, so it waits where the reader left it. */
+  private startOrStop(): void {
+    if (this.playing && this.inView && !document.hidden) {
+      if (this.frameRequest === undefined) this.requestFrame(performance.now());
+    } else if (this.frameRequest !== undefined) {
+      cancelAnimationFrame(this.frameRequest);
+      this.frameRequest = undefined;
+    }
+  }
+
+  private requestFrame(previous: number): void {
+    this.frameRequest = requestAnimationFrame((now) => {
+      this.requestFrame(now);
+      this.advance(Math.max(0, now - previous));
+    });
   }
 
   private advance(milliseconds: number): void {

@@ -33,7 +33,7 @@ export class ResultChart extends LabElement {
       ${ceilings.length > 0 ? legendKey(svg`<path class="ceiling" d="M0 6H22" />`, `Ceiling, ${ceilings.join(' and ')}`) : nothing}
       ${rows.some(({ expected }) => expected) ? legendKey(svg`<path class="expected" d="M0 6H22" />`, 'Expected (simulated)') : nothing}
       ${guess?.row === undefined ? nothing : legendKey(svg`<path class="guess" d="M11 0l6 6l-6 6l-6-6z" />`, 'Your guess')}
-      ${rows.some(({ provisional }) => provisional) ? html`<span>Pale figures are not verified yet.</span>` : nothing}
+      ${rows.some(({ provisional }) => provisional) ? html`<span>Faint figures are not verified yet.</span>` : nothing}
     </figcaption>`;
   }
 
