@@ -58,7 +58,10 @@ suiteNeeding(['chromium'], 'a shader’s draft', () => {
   it('asks before going back to the starter', async () => {
     await editor().fill('// mine');
     const questions = [];
-    page.once('dialog', (dialog) => questions.push(dialog.message()) && dialog.dismiss());
+    page.once('dialog', (dialog) => {
+      questions.push(dialog.message());
+      return dialog.dismiss();
+    });
     await press('Back to the starter');
     expect(questions).toEqual(['Replace what you have written with the starter?']);
     await see(editor()).toHaveText('// mine');
