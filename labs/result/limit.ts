@@ -35,6 +35,9 @@ const BUSY_FROM = 0.5;
 
 const fullestFirst = (a: LinkLoad, b: LinkLoad) => b.fullness - a.fullness;
 
+const oncePerLink = (loads: LinkLoad[]) =>
+  loads.filter((load, index) => loads.findIndex(({ link }) => link === load.link) === index);
+
 function crossUnknownLink(topology: Topology, copies: Copy[]): boolean {
   const hops = copies.flatMap(({ route }) => hopsOf(topology, route));
   return hops.some(({ link }) => link.kind !== 'on-chip' && link.ceiling === undefined);
@@ -63,9 +66,8 @@ function limitOfRates(topology: Topology, rows: Routed[]): Limit | undefined {
 
   const [fullest] = loads.sort(fullestFirst);
   if (!fullest) return undefined;
-  links.sort(fullestFirst);
   return {
-    links: links.filter((load, index) => links.findIndex(({ link }) => link === load.link) === index),
+    links: oncePerLink(links.sort(fullestFirst)),
     fullest,
     averaged: false,
     someUnknown: crossUnknownLink(topology, copies),
@@ -87,15 +89,20 @@ function limitOfJob(topology: Topology, { timelines, findings }: Result): Limit 
   const copies = flowsInTimeline(spans)
     .filter(({ route }) => isOnMap(route, topology))
     .map(({ route, bytes }) => ({ route, rate: gigabytesPerSecond(bytes, duration) }));
-  const [fullest] = linkLoads(topology, copies);
+  const loads = linkLoads(topology, copies);
+  const [fullest] = loads;
   if (!fullest) return undefined;
 
   // Averaged over the pass, a link's fullness is the share of the time that it needs for its bytes.
   const busyForLong = fullest.fullness >= BUSY_FROM || findings.some(({ code }) => code === 'bus-bound');
   const outlastsKernels = fullest.fullness > longestComputing(spans) / duration;
   const limited = busyForLong && outlastsKernels && !isAbove(fullest.load, fullest.ceiling);
+  // Round a ring of equal links, no one of them is more to blame than the rest.
+  const asFull = copies
+    .flatMap(({ route }) => fullestOn(topology, route, loads) ?? [])
+    .filter(({ fullness }) => !isAbove(fullest.fullness, fullness));
   return {
-    links: limited ? [fullest] : [],
+    links: limited ? oncePerLink(asFull.sort(fullestFirst)) : [],
     fullest,
     averaged: true,
     someUnknown: crossUnknownLink(topology, copies),

@@ -3,10 +3,12 @@ import { EXPERIMENTS } from '../../labs/experiments';
 import { importText } from '../../labs/import';
 import { isAssumed } from '../../labs/machine/assumed-links';
 import { Topology } from '../../labs/machine/topology';
+import { machineSchema } from '../../labs/machine/validation';
 import { flowsOf } from '../../labs/result/flows';
 import { limitOf } from '../../labs/result/limit';
 import { mappedRows, routesOfWholeRun } from '../../labs/result/traffic';
 import { builtIn, near, simulate } from '../support/machines';
+import { dgx1Text } from '../support/maps';
 import { bandwidth, TOPO, TREE, verbose } from '../support/pastes';
 
 const rig = builtIn('teaching-rig');
@@ -42,6 +44,14 @@ describe('the links that limited a run', () => {
     const machine = builtIn('quad-gtx-295');
     const result = await simulate('shared-uplink', machine, { gpus: [0, 1, 2, 3, 4, 5, 6, 7] });
     expect(idsOf(limitOf(result, new Topology(machine)))).toEqual(['chipset']);
+  });
+
+  it('are all the links of a ring in which none is narrower', async () => {
+    const machine = machineSchema.parse(JSON.parse(dgx1Text()));
+    const result = await simulate('all-reduce', machine, { gpus: [0, 3, 2, 1, 5, 6, 7, 4] });
+    expect(limitOf(result, new Topology(machine)).links.map(({ link }) => link.nvlinks)).toEqual(
+      Array(8).fill(2),
+    );
   });
 
   it('judges peer traffic between sockets by what the CPUs forward', async () => {

@@ -1,4 +1,5 @@
 // How full a link was, and what limited a run, in words.
+import { unique } from '../../../labs/basics/lists';
 import { formatRate } from '../../../labs/basics/units';
 import { isAssumed } from '../../../labs/machine/assumed-links';
 import type { Topology } from '../../../labs/machine/topology';
@@ -27,6 +28,9 @@ export function describeLimit(topology: Topology, { links, fullest, averaged, so
   const doubt = someUnknown ? ' Not every link on the way has a known ceiling.' : '';
   if (links.length === 0)
     return `No link is outlined as the limit. The fullest, ${name(fullest)}, ${carried(fullest)}.${doubt}`;
-  const clauses = links.map((load) => `${name(load)}, which ${carried(load)}`);
+  const clauses = unique(links.map(carried)).map((text) => {
+    const names = links.filter((load) => carried(load) === text).map(name);
+    return `${names.join(', ')}, ${names.length > 1 ? 'each of which' : 'which'} ${text}`;
+  });
   return `${links.length > 1 ? 'The limits' : 'The limit'}, outlined: ${clauses.join('; ')}.${doubt}`;
 }
