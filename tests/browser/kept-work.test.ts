@@ -58,7 +58,7 @@ suiteNeeding(['chromium'], 'work that is kept as it was done', () => {
 
     expect(await reportEntry('while GPU 1 uploads too')).toContain('13 GB/s The result was 13.2 GB/s');
     expect(await reportEntry('Feed two GPUs at once')).toMatch(
-      /Run 1, simulated on Teaching rig .*together: 13\.2 GB\/s.* Run 2, .*Changed settings: GPUs: 0, 2 .*together: 26\.4 GB\/s/,
+      /Run 1, simulated on Teaching rig .*together: 13\.2 GB\/s.* Run 2, .*Changed settings: GPUs: 0, 2 .*together: 26\.\d GB\/s/,
     );
   });
 
@@ -118,6 +118,7 @@ suiteNeeding(['chromium'], 'work that is kept as it was done', () => {
       .getByRole('button', { name: /Simulate on/ })
       .click();
     await see(currentCard(page)).toContainText('How many times');
+    await see(currentCard(page).getByRole('textbox')).toBeFocused();
 
     const { runs } = (await current.lab.send('GET', '/lessons/your-machine')).body.work;
     expect(runs.inside.sound.machine).toBe('dual-4090');

@@ -52,8 +52,8 @@ export function unfoundedNotice(study: Study, runs: MissingRun[]) {
   const titles = TITLES.format(runs.map(({ block }) => `“${block.title}”`));
   return html`<div class="notice">
     <p>
-      This step rests on runs that were made on one machine, with the lesson’s own settings. It still needs
-      ${titles}.
+      This step’s figures must be of one machine, and fit what it asks. It still needs ${titles}, with the
+      lesson’s own settings.
     </p>
     <missing-runs .study=${study} .runs=${runs}></missing-runs>
   </div>`;
@@ -66,11 +66,16 @@ export class MissingRuns extends LabElement {
   @property({ attribute: false }) runs: MissingRun[] = [];
 
   private async makeAll(): Promise<void> {
+    const card = this.closest('.card');
     for (const { block, target, params } of this.runs) {
       const result = await this.study.run(block, { machine: target.id, changes: block.changes, params });
       if (result.status === 'ok' || block.expects.includes(result.status)) continue;
       throw new Error(`${result.reason} You can choose another machine at the top of the page.`);
     }
+    // This button gives way to the step's own controls.
+    requestAnimationFrame(() =>
+      card?.querySelector<HTMLElement>('input, button')?.focus({ preventScroll: true }),
+    );
   }
 
   override render() {
