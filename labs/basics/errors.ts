@@ -14,6 +14,9 @@ export class Unsupported extends Error {}
 /** A wait passed its deadline, or can never end. */
 export class Hung extends Error {}
 
+/** The settings ask for more work than the lab waits for. Unlike `Unsupported`, it always ends the run. */
+export class TooMuchWork extends Error {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

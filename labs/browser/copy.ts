@@ -1,3 +1,4 @@
+import { formatTimes } from '../basics/units';
 import { fact } from '../definition/experiment';
 import { ratio } from '../result/readings';
 import type { Adapter } from '../result/result';
@@ -9,6 +10,11 @@ const SEVERAL_TIMES = 4;
 function outcomeOf(adapter: Adapter, gap = 0) {
   if (adapter.software) return 'software';
   return gap > SEVERAL_TIMES ? 'inside-faster' : 'close';
+}
+
+function summaryOfClose(gap = 1): string {
+  if (gap < 1) return `An upload was ${formatTimes(1 / gap)} as fast as a shader’s copy within the GPU.`;
+  return `A shader’s copy within the GPU was only ${formatTimes(gap)} as fast as an upload.`;
 }
 
 export default defineBrowserExperiment({
@@ -25,7 +31,7 @@ export default defineBrowserExperiment({
   },
   outcomes: {
     'inside-faster': 'A copy within the GPU was several times as fast as an upload.',
-    close: 'An upload was not far behind a copy within the GPU.',
+    close: 'A copy within the GPU was at most four times as fast as an upload.',
     software: SOFTWARE_OUTCOME,
   },
   conclude(readings, adapter) {
@@ -33,9 +39,11 @@ export default defineBrowserExperiment({
     const bufferRate = readings.find('buffer-copy');
     const uploadRate = readings.find('upload');
     const gap = ratio(shaderRate, uploadRate);
+    const outcome = outcomeOf(adapter, gap);
     return {
       facts: { size: Number(shaderRate?.labels.size), shaderRate, bufferRate, uploadRate, gap },
-      outcome: outcomeOf(adapter, gap),
+      outcome,
+      summary: outcome === 'close' ? summaryOfClose(gap) : undefined,
     };
   },
 });

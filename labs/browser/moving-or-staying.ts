@@ -1,11 +1,15 @@
 // Two experiments that each reach one answer in two ways: by moving the data, and by leaving it on the GPU.
+import { formatTimes } from '../basics/units';
 import { fact } from '../definition/experiment';
+import { summaryOfSmallGain } from '../definition/summaries';
 import { ratio } from '../result/readings';
 import type { Adapter } from '../result/result';
 import { defineBrowserExperiment, SIZE_FACT, SIZE_PARAM, SOFTWARE_OUTCOME } from './define';
 
 /** Leaving the data on the GPU wins if it is more than this many times as quick. */
 const CLEARLY_QUICKER = 1.5;
+/** Above this, a gain is more than a little one. */
+const SOME_GAIN = 1.25;
 
 interface Comparison {
   id: string;
@@ -19,6 +23,12 @@ interface Comparison {
 function outcomeOf(adapter: Adapter, gain = 0) {
   if (adapter.software) return 'software';
   return gain > CLEARLY_QUICKER ? 'staying-wins' : 'close';
+}
+
+function summaryOf(gain = 1): string {
+  if (gain > SOME_GAIN)
+    return `Leaving the data on the GPU was only ${formatTimes(gain)} as quick as moving it.`;
+  return summaryOfSmallGain('Leaving the data on the GPU', 'moving it', gain);
 }
 
 const defineComparison = ({ id, title, summary, moving, staying }: Comparison) =>
@@ -35,16 +45,18 @@ const defineComparison = ({ id, title, summary, moving, staying }: Comparison) =
     },
     outcomes: {
       'staying-wins': 'Leaving the data on the GPU was clearly quicker.',
-      close: 'Leaving the data on the GPU gained little.',
+      close: 'Leaving the data on the GPU gained little or nothing, or was slower.',
       software: SOFTWARE_OUTCOME,
     },
     conclude(readings, adapter) {
       const movingTime = readings.find('moving');
       const stayingTime = readings.find('staying');
       const gain = ratio(movingTime, stayingTime);
+      const outcome = outcomeOf(adapter, gain);
       return {
         facts: { size: Number(movingTime?.labels.size), movingTime, stayingTime, gain },
-        outcome: outcomeOf(adapter, gain),
+        outcome,
+        summary: outcome === 'close' ? summaryOf(gain) : undefined,
       };
     },
   });

@@ -37,6 +37,8 @@ export interface Experiment<
   title: string;
   summary: string;
   params: Set;
+  /** The parameters to lower when a run would take too long, if not `size`. */
+  workload?: (keyof NoInfer<Set> & string)[];
   needs: Needs;
   /** The GPUs between which it turns peer access on, where that is offered. */
   peersUsed?(params: Values<NoInfer<Set>>, machine: Machine): number[];

@@ -4,6 +4,7 @@ import { at } from '../basics/lists';
 import { GiB, gigabytesPerSecond, KiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
+import { summaryOfSmallGain } from '../definition/summaries';
 import { addWords } from '../kernels/add';
 import { threadPerFourWords } from '../kernels/grids';
 import { MAX_SLICES } from '../machine/abilities';
@@ -72,7 +73,7 @@ export default defineExperiment({
   },
   outcomes: {
     'ring-faster': 'The ring clearly beat gathering at one device.',
-    'no-gain': 'The ring gained little or nothing on gathering at one device.',
+    'no-gain': 'The ring gained little or nothing on gathering at one device, or was slower.',
     'one-algorithm': 'One algorithm ran, and every device ended with the exact sum.',
   },
   outcomesFor: ({ algorithms }) => (algorithms.length > 1 ? ['ring-faster', 'no-gain'] : ['one-algorithm']),
@@ -112,11 +113,13 @@ export default defineExperiment({
     }
   },
 
-  conclude(readings, { gpus, algorithms, size, slices }, topology) {
+  conclude(readings, { gpus, algorithms, size }, topology) {
     const naiveRate = readings.find('naive');
     const ringRate = readings.find('ring');
-    const devices = gpus.length > 1 ? gpus.length : slices;
+    // A small GPU may give fewer slices than were asked for.
+    const devices = Number(readings.tried(at(algorithms, 0))[0]?.labels.devices);
     const gain = ratio(ringRate, naiveRate);
+    const outcome = outcomeOf(algorithms, gain);
     const routes = gpus.map((gpu, index) => {
       const next = at(gpus, algorithms.includes('ring') ? (index + 1) % gpus.length : 0);
       return topology.peerRoute(gpu, next);
@@ -131,7 +134,9 @@ export default defineExperiment({
         ringTime: ratio(size / 1000, ringRate),
         busRate: ringRate && (ringRate.value * 2 * (devices - 1)) / devices,
       },
-      outcome: outcomeOf(algorithms, gain),
+      outcome,
+      summary:
+        outcome === 'no-gain' ? summaryOfSmallGain('The ring', 'gathering at one device', gain) : undefined,
       routes,
     };
   },

@@ -220,6 +220,7 @@ export default defineExperiment({
     ...scalingParams([1, 2, 4, 8]),
     side: param.integer('Cells along a side', { min: 64, max: 8192, initial: 3072 }),
   },
+  workload: ['side'],
   needs: { team: true },
   peersUsed: gpusUsed,
   facts: {

@@ -130,6 +130,7 @@ export default defineExperiment({
     order: param.integer('Rows and columns', { min: 1024, max: 16_384, initial: 4096 }),
     depth: param.integer('Panel width', { min: SLAB, max: 2048, initial: 256 }),
   },
+  workload: ['order', 'depth'],
   needs: { team: true },
   peersUsed: gpusUsed,
   facts: { ...SCALING_FACTS, gflops: fact('GFLOPS', 'FP64 on the most devices') },

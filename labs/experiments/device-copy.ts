@@ -1,11 +1,24 @@
 // Times a device-to-device copy by events, with cudaMemcpyAsync and with a kernel. Each byte is read and then written,
 // so the memory's traffic is twice the copy rate.
 import { at } from '../basics/lists';
-import { GiB, MiB } from '../basics/units';
+import { formatQuantity, GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { measureTransfers } from '../measure/transfers';
 import { percent } from '../result/readings';
+
+/** A copy that takes fewer microseconds than this is largely the fixed cost of starting it. */
+const SHORT_COPY_MICROSECONDS = 10;
+
+function summaryOfUncached(copyTime = Infinity, cache?: number): string {
+  if (copyTime < SHORT_COPY_MICROSECONDS) {
+    const time = formatQuantity({ value: copyTime, unit: 'us' });
+    return `The copy took only ${time}, so its fixed cost hides the speed of the GPU's memory.`;
+  }
+  if (cache === undefined)
+    return 'No cache is known for this GPU, so the copy is taken to have measured its memory.';
+  return "The copy was too large for the cache, so it measured the GPU's memory.";
+}
 
 export default defineExperiment({
   id: 'device-copy',
@@ -29,7 +42,7 @@ export default defineExperiment({
     cache: fact('B', "The size of the GPU's L2 cache"),
   },
   outcomes: {
-    'memory-bound': "The copy was too large for the cache, so it measured the GPU's memory.",
+    'memory-bound': "The copy was too large for the GPU's cache, or no cache is known.",
     'fits-in-cache': "The copy was small enough for the GPU's cache, so it says little about the memory.",
   },
 
@@ -54,19 +67,21 @@ export default defineExperiment({
     const { memoryBandwidth, cache } = at(machine.gpus, gpu).card;
     const rate = readings.find('local-copy')?.value;
     const memoryTraffic = rate && 2 * rate;
+    const copyTime = rate && size / rate / 1000;
     const cached = size <= (cache ?? 0);
     return {
       facts: {
         size,
         copyRate: readings.find('local-copy', { method: 'memcpy' }),
         kernelRate: readings.find('local-copy', { method: 'kernel' }),
-        copyTime: rate && size / rate / 1000,
+        copyTime,
         memoryTraffic,
         memoryBandwidth,
         shareOfRating: cached ? undefined : percent(memoryTraffic, memoryBandwidth),
         cache,
       },
       outcome: cached ? 'fits-in-cache' : 'memory-bound',
+      summary: cached ? undefined : summaryOfUncached(copyTime, cache),
     };
   },
 });

@@ -3,7 +3,7 @@
 import { formatPercent, GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { leastSumWhileAllRan, measureTogether } from '../measure/together';
+import { leastSumWhileAllRan, measureTogether, withNoteOnSum } from '../measure/together';
 import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 import { percent, ratio } from '../result/readings';
 
@@ -13,6 +13,12 @@ const HARDLY_OVERLAPPED = 58;
 
 const TITLES = { sum: 'Sum of both, while both ran', total: 'Equal copies, until both were done' };
 
+const OUTCOMES = {
+  'both-at-once': 'Together the two directions kept most of their speed.',
+  'some-loss': 'The two directions overlapped, and together lost a good part of their speed.',
+  'take-turns': 'Together the two copies were little or no faster than one after the other.',
+};
+
 function outcomeOf(sumKept = 0) {
   if (sumKept >= MOST_KEPT) return 'both-at-once';
   if (sumKept >= HARDLY_OVERLAPPED) return 'some-loss';
@@ -20,9 +26,9 @@ function outcomeOf(sumKept = 0) {
 }
 
 /** Where one direction bore the loss, the sum hides it. */
-function summaryOf(sumKept = 0, uploadKept = 0, downloadKept = 0): string | undefined {
+function summaryOf(sumKept = 0, uploadKept = 0, downloadKept = 0): string {
   const lossIsUneven = uploadKept >= MOST_KEPT !== downloadKept >= MOST_KEPT;
-  if (sumKept < HARDLY_OVERLAPPED || !lossIsUneven) return undefined;
+  if (sumKept < HARDLY_OVERLAPPED || !lossIsUneven) return OUTCOMES[outcomeOf(sumKept)];
   return `The two directions overlapped. The upload kept ${formatPercent(uploadKept)} of its speed, and the download ${formatPercent(downloadKept)}.`;
 }
 
@@ -51,11 +57,7 @@ export default defineExperiment({
     gain: fact('x', 'That total over the upload by itself'),
     shareKept: fact('%', 'That total over the sum of the two by themselves'),
   },
-  outcomes: {
-    'both-at-once': 'Together the two directions kept most of their speed.',
-    'some-loss': 'The two directions overlapped, and together lost a good part of their speed.',
-    'take-turns': 'Together the two copies were little or no faster than one after the other.',
-  },
+  outcomes: OUTCOMES,
 
   async measure(lab, { gpu, size }) {
     lab.step('Set up');
@@ -106,7 +108,7 @@ export default defineExperiment({
         gain: ratio(total, uploadAlone),
       },
       outcome: outcomeOf(sumKept),
-      summary: summaryOf(sumKept, uploadKept, downloadKept),
+      summary: withNoteOnSum(summaryOf(sumKept, uploadKept, downloadKept), sumTogether),
       featured: together,
     };
   },

@@ -3,6 +3,7 @@ import { GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { chasePointers } from '../measure/pointer-chase';
+import { measureWhileAllRun } from '../measure/together';
 import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 
 /** So that the whole run takes about a second. The medians are still of several verified samples. */
@@ -56,8 +57,7 @@ export default defineExperiment({
       await measureTransfers(lab, [transfer], { budget: BUDGET_MICROSECONDS });
     }
     lab.step('Both ways at once');
-    const together = [labelled(uploadCopy, 'together'), labelled(downloadCopy, 'together')];
-    await measureTransfers(lab, together, { budget: BUDGET_MICROSECONDS });
+    await measureWhileAllRun(lab, [uploadCopy, downloadCopy], { budget: BUDGET_MICROSECONDS });
 
     await chasePointers(lab, gpu, lab.topology.nodeOf(gpu));
   },

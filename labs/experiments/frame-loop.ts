@@ -2,7 +2,7 @@
 // first words. The driver may keep a managed table in host memory if it sees GPUs that cannot be peers. So the loop
 // runs in two processes: one that sees every GPU, and one that sees only its own.
 import { range, unique } from '../basics/lists';
-import { KiB, MiB } from '../basics/units';
+import { formatPercent, KiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { addWords, raiseWords } from '../kernels/add';
@@ -25,6 +25,8 @@ type TableMemory = keyof typeof MEMORIES;
 const FRAME_BYTES = 32 * MiB;
 /** Below this percentage of another rate, a rate is called slower. */
 const SLOWER_BELOW_PERCENT = 85;
+/** From this percentage on, it is as fast. */
+const AS_FAST_FROM_PERCENT = 97;
 
 function allocateTable(lab: Lab, memory: TableMemory, bytes: number, device: number): Memory {
   if (memory === 'managed') return allocateManaged(lab, 'table', bytes, device);
@@ -44,6 +46,11 @@ function outcomeOf(ofDeviceMemory?: number, ofOthersHidden = 100) {
   return 'full-speed';
 }
 
+function summaryOfFullSpeed(shareKept = 100): string {
+  if (shareKept >= AS_FAST_FROM_PERCENT) return 'The loop ran as fast as with plain device memory.';
+  return `The loop kept ${formatPercent(shareKept)} of the speed that it has with plain device memory.`;
+}
+
 export default defineExperiment({
   id: 'frame-loop',
   version: 1,
@@ -57,6 +64,7 @@ export default defineExperiment({
     passes: param.integer('Passes over each frame', { min: 1, max: 200, initial: 20 }),
     wakeOthers: param.flag('Make a context on the other GPUs'),
   },
+  workload: ['table', 'passes'],
   needs: { discreteGpu: true },
   facts: {
     framesPerSecond: fact('fps', 'With the chosen memory, and every GPU visible'),
@@ -67,8 +75,8 @@ export default defineExperiment({
   },
   outcomes: {
     'neighbour-slows': 'Merely seeing the other GPUs slowed the loop down.',
-    'memory-slows': 'The chosen memory slowed the loop down, whatever else was visible.',
-    'full-speed': 'The loop ran as fast as with plain device memory.',
+    'memory-slows': 'The chosen memory slowed the loop down, and other GPUs made little or no difference.',
+    'full-speed': 'The loop kept most or all of the speed that it has with plain device memory.',
     'plain-only': 'Only plain device memory could be tried here.',
   },
 
@@ -132,9 +140,11 @@ export default defineExperiment({
     const aloneFramesPerSecond = readings.find('alone');
     const plainFramesPerSecond = readings.find('frames', { memory: 'device' });
     const shareKept = percent(framesPerSecond, plainFramesPerSecond);
+    const outcome = outcomeOf(shareKept, percent(framesPerSecond, aloneFramesPerSecond));
     return {
       facts: { framesPerSecond, aloneFramesPerSecond, plainFramesPerSecond, shareKept, table },
-      outcome: outcomeOf(shareKept, percent(framesPerSecond, aloneFramesPerSecond)),
+      outcome,
+      summary: outcome === 'full-speed' ? summaryOfFullSpeed(shareKept) : undefined,
       routes: [{ from: topology.hostOf(gpu), to: gpuId(gpu) }],
     };
   },

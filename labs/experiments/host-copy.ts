@@ -6,8 +6,16 @@ import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { halfRateSize, sweepSizes } from '../measure/sweep';
 import { measureTransfers, sourceAndDestination, type Transfer } from '../measure/transfers';
-import { percent, ratio, type Reading } from '../result/readings';
+import { percent, ratio, type Readings } from '../result/readings';
 import { subrange } from '../runtime/memory';
+import {
+  answerForBoth,
+  ceilingAnswer,
+  OUTCOMES,
+  pinningAnswer,
+  sizeAnswer,
+  stagingAnswer,
+} from './host-copy-answers';
 
 const METHODS = {
   pageable: 'pageable memory',
@@ -19,11 +27,6 @@ type Method = keyof typeof METHODS;
 
 const STAGING_CHUNK = 2 * MiB;
 const SWEEP_BUDGET_MICROSECONDS = 8000;
-/** Two rates must differ by more than this to be called different. */
-const MARGIN = 1.1;
-const NEAR_CEILING_PERCENT = 70;
-/** A sweep is still rising if its last rate is this many times the one before. */
-const STILL_RISING = 1.25;
 
 const memoryKindOf = (method: Method) => (method === 'pinned' || method === 'kernel' ? 'pinned' : 'pageable');
 
@@ -36,24 +39,21 @@ function questionOf({ methods, sweep }: { methods: Method[]; sweep: boolean }) {
   return 'ceiling';
 }
 
-function sizeOutcome(curve: Reading[]) {
-  const lastRise = ratio(curve.at(-1), curve.at(-2)) ?? Infinity;
-  return lastRise > STILL_RISING ? 'still-rising' : 'levels-off';
-}
-
-function pinningOutcome(pinnedGain = 1) {
-  if (pinnedGain > MARGIN) return 'pinned-faster';
-  if (pinnedGain < 1 / MARGIN) return 'pageable-faster';
-  return 'too-close-to-call';
-}
-
-function stagingOutcome(stagingGain = 1) {
-  return stagingGain > MARGIN ? 'staging-faster' : 'staging-no-gain';
-}
-
-function ceilingOutcome(shareOfCeiling?: number) {
-  if (shareOfCeiling === undefined || shareOfCeiling > 100) return 'no-ceiling';
-  return shareOfCeiling >= NEAR_CEILING_PERCENT ? 'near-ceiling' : 'far-below-ceiling';
+/** The figures of one direction, and the answer that they give to each question. */
+function judge(readings: Readings, direction: string, methods: Method[], size: number, ceiling?: number) {
+  const rate = (method: Method) => readings.find(direction, { method, size });
+  const pinnedGain = ratio(rate('pinned'), rate('pageable'));
+  const stagingGain = ratio(rate('staged'), rate('pageable'));
+  const rates = readings.all(direction, { size }).map(({ value }) => value);
+  const shareOfCeiling = percent(Math.max(...rates), ceiling);
+  const curve = readings.all(direction, { method: methods.includes('pinned') ? 'pinned' : at(methods, 0) });
+  const answers = {
+    size: sizeAnswer(curve),
+    pinning: pinningAnswer(pinnedGain),
+    staging: stagingAnswer(stagingGain),
+    ceiling: ceilingAnswer(shareOfCeiling, methods.length),
+  };
+  return { pinnedGain, stagingGain, shareOfCeiling, curve, answers };
 }
 
 export default defineExperiment({
@@ -82,27 +82,15 @@ export default defineExperiment({
     stagedDownload: fact('GB/s', 'The GPU to pageable memory, staged by threads'),
     kernelUpload: fact('GB/s', 'A kernel reading pinned memory'),
     kernelDownload: fact('GB/s', 'A kernel writing pinned memory'),
-    pinnedGain: fact('x', 'The pinned rate over the pageable rate'),
-    stagingGain: fact('x', 'The staged rate over the pageable rate'),
-    shareOfCeiling: fact('%', 'The best rate over the ceiling'),
+    pinnedGain: fact('x', 'The pinned rate over the pageable rate, in the first direction'),
+    stagingGain: fact('x', 'The staged rate over the pageable rate, in the first direction'),
+    shareOfCeiling: fact('%', 'The best rate over the ceiling, in the first direction'),
     smallestSize: fact('B', 'The smallest copy of a sweep'),
     smallestRate: fact('GB/s', 'The rate of that copy'),
     smallestTime: fact('us', 'The time of that copy: almost all of it is fixed cost'),
     halfRateSize: fact('B', 'The size at which a sweep reaches half of its best rate'),
   },
-  outcomes: {
-    'pinned-faster': 'Pinned memory was clearly faster than pageable memory.',
-    'too-close-to-call': 'Pinned and pageable memory were within 10% of each other.',
-    'pageable-faster': 'Pageable memory was faster than pinned memory.',
-    'staging-faster': "Staging by threads was clearly faster than the driver's own pageable copy.",
-    'staging-no-gain': "Staging by threads gained nothing on the driver's own pageable copy.",
-    'levels-off': 'The rate climbed with the size, then levelled off.',
-    'still-rising': 'The rate was still climbing at the largest size.',
-    'near-ceiling': "The copy used most of the route's ceiling.",
-    'far-below-ceiling': "The copy used less than 70% of the route's ceiling.",
-    'no-ceiling':
-      'The link could not be read, or is not what it claims, so there is no ceiling to compare with.',
-  },
+  outcomes: OUTCOMES,
   outcomesFor(params) {
     const question = questionOf(params);
     if (question === 'size') return ['levels-off', 'still-rising'];
@@ -148,28 +136,19 @@ export default defineExperiment({
   },
 
   conclude(readings, params, topology) {
-    const { gpu, size, threads, methods, sweep } = params;
-    const direction = at(params.directions, 0);
+    const { gpu, size, directions, threads, methods, sweep } = params;
     const rate = (name: string, method: Method) => readings.find(name, { method, size });
     const { ceiling } = topology.hostRoute(gpu);
-    const pinnedGain = ratio(rate(direction, 'pinned'), rate(direction, 'pageable'));
-    const stagingGain = ratio(rate(direction, 'staged'), rate(direction, 'pageable'));
-    const rates = readings.all(direction, { size }).map(({ value }) => value);
-    const shareOfCeiling = percent(Math.max(...rates), ceiling);
-    const curveMethod = methods.includes('pinned') ? 'pinned' : at(methods, 0);
-    const curve = sweep ? readings.all(direction, { method: curveMethod }) : [];
+    const first = judge(readings, at(directions, 0), methods, size, ceiling);
+    const last = judge(readings, at(directions, -1), methods, size, ceiling);
+    const { pinnedGain, stagingGain, shareOfCeiling } = first;
+    const question = questionOf(params);
+    const curve = sweep ? first.curve : [];
     const smallestRate = curve[0];
     const smallestSize = smallestRate && Number(smallestRate.labels.size);
 
-    const answers = {
-      size: sizeOutcome(curve),
-      pinning: pinningOutcome(pinnedGain),
-      staging: stagingOutcome(stagingGain),
-      ceiling: ceilingOutcome(shareOfCeiling),
-    } as const;
-
     return {
-      outcome: answers[questionOf(params)],
+      ...answerForBoth(first.answers[question], last.answers[question]),
       facts: {
         size,
         ceiling,

@@ -38,7 +38,7 @@ export default defineExperiment({
   },
   outcomes: {
     'one-gpu': 'One GPU was timed, so there is nothing to compare it with.',
-    'roads-differ': 'Some GPUs are clearly further from that memory than others.',
+    'roads-differ': 'Some GPUs took clearly longer than others to read host memory.',
     'roads-alike': 'All the GPUs were within 10% of each other.',
   },
 

@@ -1,7 +1,7 @@
 // An idle GPU lowers its PCIe generation to save power. This reads the link from NVML before touching the GPU, and
 // again while copies are in flight, and then measures an upload.
 import { at } from '../basics/lists';
-import { MiB } from '../basics/units';
+import { formatQuantity, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { isHeldBack } from '../machine/link-limits';
@@ -44,6 +44,18 @@ function outcomeOf(heldBack: boolean, restingSpeed?: Reading, loadedSpeed?: Read
   return 'already-awake';
 }
 
+/** The two readings are of this run. The full speed is from the machine's description, and they may fall short of it. */
+function summaryOf(outcome: ReturnType<typeof outcomeOf>, loadedSpeed?: Reading, link?: LinkState) {
+  if (outcome === 'held-back' || !loadedSpeed || !link) return undefined;
+  const speed = (value: number) => formatQuantity({ value, unit: 'GT/s' });
+  const fullSpeed = transferRate(link.generation);
+  if (loadedSpeed.value < fullSpeed) {
+    return `Under load the link ran at ${speed(loadedSpeed.value)}, short of its full ${speed(fullSpeed)}.`;
+  }
+  if (outcome === 'wakes-up') return 'The link rested at a low speed, and rose to its full speed under load.';
+  return 'The link was at its full speed before the load, and stayed there.';
+}
+
 export default defineExperiment({
   id: 'link-state',
   version: 1,
@@ -62,8 +74,8 @@ export default defineExperiment({
     shareOfCeiling: fact('%', 'The upload over the ceiling'),
   },
   outcomes: {
-    'wakes-up': 'The link rested at a low speed, and rose to its full speed under load.',
-    'already-awake': 'The link was at its full speed before the load, and stayed there.',
+    'wakes-up': 'The link rested at a low speed, and rose under load.',
+    'already-awake': 'The link was no slower at rest than under load.',
     'held-back': 'Under load, a link on the route had fewer lanes or a lower speed than its device allows.',
     unreadable: 'The driver does not report the state of this link.',
   },
@@ -88,6 +100,8 @@ export default defineExperiment({
     const upload = readings.find('upload');
     const { hops, ceiling } = topology.hostRoute(gpu);
     const heldBack = hops.some(({ link }) => link.pcie && isHeldBack(link.pcie));
+    const { link } = at(topology.machine.gpus, gpu);
+    const outcome = outcomeOf(heldBack, restingSpeed, loadedSpeed);
     return {
       facts: {
         restingSpeed,
@@ -95,11 +109,12 @@ export default defineExperiment({
         width,
         ceiling,
         upload,
-        cardWidth: at(topology.machine.gpus, gpu).link?.maxWidth,
+        cardWidth: link?.maxWidth,
         rawRate: loadedSpeed && width && (loadedSpeed.value * width.value) / 8,
         shareOfCeiling: percent(upload, ceiling),
       },
-      outcome: outcomeOf(heldBack, restingSpeed, loadedSpeed),
+      outcome,
+      summary: summaryOf(outcome, loadedSpeed, link),
     };
   },
 });

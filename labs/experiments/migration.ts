@@ -1,9 +1,10 @@
 // Managed pages move to the processor that touches them. Each scenario is timed by the CPU's clock, with that
 // migration inside the timer. Their protocols are in migration-scenarios.ts.
 import { at } from '../basics/lists';
-import { MiB } from '../basics/units';
+import { formatPercent, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
+import { summaryOfSmallGain } from '../definition/summaries';
 import { gpuId } from '../machine/topology';
 import { ratio, type Reading } from '../result/readings';
 import {
@@ -42,6 +43,15 @@ function oversubscriptionOutcome(cliff = 1) {
   return cliff > THRASHING ? 'thrashes' : 'fits';
 }
 
+function summaryOf(outcome: string, fill: number, prefetchGain?: number, cliff = 1): string | undefined {
+  if (outcome === 'prefetch-no-help') {
+    return `The first touch was slow and the second quick. ${summaryOfSmallGain('A prefetch', 'page faults', prefetchGain)}`;
+  }
+  if (outcome !== 'fits') return undefined;
+  if (fill <= 100) return 'The buffer fitted, so its pages stayed on the GPU.';
+  return `The buffer did not fit, and yet sweeps kept ${formatPercent(100 / cliff)} of their rate.`;
+}
+
 export default defineExperiment({
   id: 'migration',
   version: 1,
@@ -60,6 +70,7 @@ export default defineExperiment({
       unit: '%',
     }),
   },
+  workload: ['size', 'fill'],
   needs: { managedMemory: true, discreteGpu: true },
   facts: {
     size: fact('B', 'The size of the buffer'),
@@ -82,15 +93,17 @@ export default defineExperiment({
   },
   outcomes: {
     'faults-cost': 'The first touch was slow, the second quick, and a prefetch clearly helped.',
-    'prefetch-no-help': 'The first touch was slow and the second quick, but a prefetch gained little.',
+    'prefetch-no-help':
+      'The first touch was slow and the second quick, but a prefetch gained little or nothing, or was slower.',
     'moves-in-bulk': 'This GPU cannot fault, so all the pages moved when the kernel was launched.',
-    'never-moves': 'The second touch was hardly quicker than the first: the pages stayed on the host.',
+    'never-moves':
+      'The second touch was not much quicker than the first, as when the pages stay on the host.',
     'copies-win': 'Rounds were quickest when each side kept its own copy of the pages.',
     'host-wins': 'Rounds were quickest when the pages stayed on the host.',
     'prefetch-wins': 'Rounds were quickest with a prefetch before each turn.',
-    'no-cure': 'No cure could be tried here, or none helped.',
-    thrashes: 'Every sweep had to fetch every page again.',
-    fits: 'The buffer fitted, so its pages stayed on the GPU.',
+    'no-cure': 'No cure could be tried here, or none helped much.',
+    thrashes: 'Sweeps were far slower than over a buffer that fits, as pages had to be fetched again.',
+    fits: 'Sweeps kept at least half of the rate that they have over a buffer that fits.',
   },
   outcomesFor({ scenario }) {
     if (scenario === 'first-touch')
@@ -107,7 +120,7 @@ export default defineExperiment({
     else await measureOversubscription(lab, stream, fill);
   },
 
-  conclude(readings, { gpu, scenario, size }, topology) {
+  conclude(readings, { gpu, scenario, size, fill }, topology) {
     const firstTouch = readings.find('first-touch');
     const secondTouch = readings.find('second-touch');
     const prefetched = readings.find('prefetched');
@@ -149,6 +162,7 @@ export default defineExperiment({
         prefetchPenalty: ratio(prefetchRound, aloneRound),
       },
       outcome: outcomes[scenario],
+      summary: summaryOf(outcomes[scenario], fill, prefetchGain, cliff),
       routes: [{ from: topology.hostOf(gpu), to: gpuId(gpu) }],
     };
   },

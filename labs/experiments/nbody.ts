@@ -139,6 +139,7 @@ export default defineExperiment({
     ...scalingParams([1, 2, 4, 8]),
     bodies: param.integer('Bodies', { min: 256, max: 524_288, initial: 65_536 }),
   },
+  workload: ['bodies'],
   needs: { team: true },
   peersUsed: gpusUsed,
   facts: {

@@ -1,7 +1,7 @@
 // Times pinned copies in two processes: one bound to the NUMA node that the GPU hangs from, and one bound to the
 // farthest node, whose copies must also cross the link between the sockets.
 import { Unsupported } from '../basics/errors';
-import { GiB, MiB } from '../basics/units';
+import { formatPercent, GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { nodeId } from '../machine/topology';
@@ -10,6 +10,18 @@ import { percent } from '../result/readings';
 
 /** A far node that keeps less than this percentage of the near one's rate is called slower. */
 const SLOWER_BELOW_PERCENT = 92;
+/** Within this many percent of each other, two rates are equal. */
+const EQUAL_WITHIN_PERCENT = 3;
+
+/** `kept` is the far rate as a percentage of the near one, in each direction. */
+function summaryOf(kept: { upload: number; download: number }): string | undefined {
+  const shares = Object.values(kept);
+  if (shares.every((share) => share < SLOWER_BELOW_PERCENT)) return undefined;
+  if (shares.every((share) => Math.abs(share - 100) <= EQUAL_WITHIN_PERCENT)) {
+    return 'The two nodes were equally quick: the way between them is not the narrowest.';
+  }
+  return `The far node gave ${formatPercent(kept.upload)} of the near one's rate for uploads, and ${formatPercent(kept.download)} for downloads.`;
+}
 
 export default defineExperiment({
   id: 'numa',
@@ -31,7 +43,7 @@ export default defineExperiment({
   },
   outcomes: {
     'far-slower': 'Memory on the far node was clearly slower to reach.',
-    'no-difference': 'The two nodes were equally quick: the way between them is not the narrowest.',
+    'no-difference': 'Memory on the far node was little or no slower to reach.',
   },
 
   phases: ({ gpu }, topology) => [
@@ -74,6 +86,7 @@ export default defineExperiment({
         shareKept,
       },
       outcome: shareKept < SLOWER_BELOW_PERCENT ? 'far-slower' : 'no-difference',
+      summary: summaryOf({ upload: kept('upload'), download: kept('download') }),
       featured: readings.all('upload', { side: 'far' }),
     };
   },

@@ -5,6 +5,7 @@ import { sum } from '../basics/statistics';
 import { MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
+import { summaryOfSmallGain } from '../definition/summaries';
 import { patternAfterChurn } from '../kernels/churn';
 import { gpuId } from '../machine/topology';
 import { measureAndVerify, stopwatch } from '../measure/sampling';
@@ -31,6 +32,7 @@ export default defineExperiment({
     work: param.integer('Steps for each word', { min: 1, max: 20_000, initial: 1400 }),
     chunks: param.integer('Chunks', { min: 2, max: 64, initial: 8 }),
   },
+  workload: ['size', 'work'],
   needs: { discreteGpu: true },
   facts: {
     chunks: fact('', 'How many chunks the pipeline had'),
@@ -42,7 +44,7 @@ export default defineExperiment({
   },
   outcomes: {
     'overlap-wins': 'Overlapping the three stages was clearly faster.',
-    'little-gain': 'Overlapping gained little.',
+    'little-gain': 'Overlapping gained little or nothing, or was slower.',
   },
 
   async measure(lab, { gpu, size, work, chunks }) {
@@ -104,10 +106,12 @@ export default defineExperiment({
     });
     const longestStage = Math.max(...stageTimes);
     const bestGain = sum(stageTimes) / longestStage;
+    const wins = (gain ?? 1) > CLEARLY_FASTER;
     const host = topology.hostOf(gpu);
     return {
       facts: { chunks, serialTime, overlappedTime, gain, longestStage, bestGain },
-      outcome: (gain ?? 1) > CLEARLY_FASTER ? 'overlap-wins' : 'little-gain',
+      outcome: wins ? 'overlap-wins' : 'little-gain',
+      summary: wins ? undefined : summaryOfSmallGain('Overlapping', 'running the stages in turn', gain),
       routes: [
         { from: host, to: gpuId(gpu) },
         { from: gpuId(gpu), to: host },

@@ -64,12 +64,28 @@ function outcomeOf(directGain?: number) {
   return 'about-equal';
 }
 
-/** The outcome is about the first pair. Where other pairs are not like it, the summary says so. */
-function summaryOf(outcome: ReturnType<typeof outcomeOf>, pairs: number, directPairs: number) {
-  if (outcome === 'staged-only' && directPairs === 0)
-    return 'No pair has peer access, so every copy went through the host.';
-  if (directPairs === pairs) return undefined;
-  return `${OUTCOMES[outcome]} Of the ${pairs} pairs, ${directPairs} copied directly.`;
+const VERDICTS = {
+  'direct-faster': 'was quicker',
+  'about-equal': 'made little difference',
+  'staged-faster': 'was slower',
+};
+
+/** The outcome is about the first pair's first measure. The summary adds where other measures or pairs differ. */
+function summaryOf(
+  outcome: keyof typeof OUTCOMES,
+  otherGains: Record<string, number | undefined>,
+  pairs: number,
+  directPairs: number,
+): string {
+  if (directPairs === 0) return 'No pair has peer access, so every copy went through the host.';
+  const sentences = [OUTCOMES[outcome]];
+  for (const [measure, gain] of Object.entries(otherGains)) {
+    const verdict = outcomeOf(gain);
+    if (verdict !== outcome && verdict !== 'staged-only')
+      sentences.push(`${measure}, peer access ${VERDICTS[verdict]}.`);
+  }
+  if (directPairs < pairs) sentences.push(`Of the ${pairs} pairs, ${directPairs} copied directly.`);
+  return sentences.join(' ');
 }
 
 export default defineExperiment({
@@ -164,6 +180,10 @@ export default defineExperiment({
       measurementOf(readings, at(measures, 0), 'direct', a, b),
     ).length;
     const outcome = outcomeOf(directGain ?? latencyGain);
+    const otherGains = {
+      'Both ways at once': directOverStaged('both-ways'),
+      'For 16-byte copies': latencyGain,
+    };
 
     const ofFirstPair = measures
       .flatMap((measure) => [firstPair(measure, 'staged'), firstPair(measure, 'direct')])
@@ -188,7 +208,7 @@ export default defineExperiment({
         directLatency: firstPair('latency', 'direct'),
       },
       outcome,
-      summary: summaryOf(outcome, pairs, directPairs),
+      summary: summaryOf(outcome, otherGains, pairs, directPairs),
       tables: gpus.length > 2 ? matrices(readings, gpus, measures) : undefined,
       charted: gpus.length > 2 ? [] : ofFirstPair,
       featured: featured ? [featured] : [],

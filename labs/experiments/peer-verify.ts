@@ -124,6 +124,9 @@ export default defineExperiment({
         stagedRate: staged[0],
       },
       outcome: peerPairs > 0 ? 'all-arrive' : 'nothing-claimed',
+      summary: readings.notebook.skipped
+        ? 'Every word arrived on every path that could be tried.'
+        : undefined,
       tables: [tableOf(readings, pairs)],
       charted: [],
       featured: [direct.find(isWrong) ?? directRate ?? at(staged, 0)],

@@ -1,7 +1,7 @@
 // One kernel adds to every word of a buffer, in device, zero-copy and managed memory. It is timed by itself, between
 // events. It is also timed by the CPU's clock as a whole job, whose data starts on the host and must end there.
 import { at } from '../basics/lists';
-import { gigabytesPerSecond, MiB } from '../basics/units';
+import { formatTimes, gigabytesPerSecond, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
 import { gpuId } from '../machine/topology';
@@ -25,6 +25,8 @@ type Placement = keyof typeof MEMORIES;
 const WINNERS = { device: 'copying-wins', 'zero-copy': 'zero-copy-wins', managed: 'managed-wins' } as const;
 /** Placement matters if the kernel is this many times as quick over device memory as over host memory. */
 const MUCH_QUICKER = 2;
+/** Within this ratio either way, it is about as quick. */
+const ABOUT_AS_QUICK = 1.15;
 
 /** Allocates what one kind of memory needs, and gives the three stages of a job in it. */
 function prepareJob(lab: Lab, placement: Placement, onHost: Memory, stream: Stream) {
@@ -61,6 +63,14 @@ function outcomeOf(quickestJob?: Reading, zeroCopyPenalty = 1) {
   return zeroCopyPenalty > MUCH_QUICKER ? 'place-matters' : 'place-hardly-matters';
 }
 
+function summaryOfSmallPenalty(penalty = 1): string {
+  if (penalty > ABOUT_AS_QUICK)
+    return `The kernel was only ${formatTimes(penalty)} as quick over its own memory as over host memory.`;
+  if (penalty < 1 / ABOUT_AS_QUICK)
+    return `The kernel was ${formatTimes(1 / penalty)} as quick over host memory as over its own.`;
+  return 'The kernel was about as quick over host memory as over its own.';
+}
+
 export default defineExperiment({
   id: 'placement',
   version: 1,
@@ -73,6 +83,7 @@ export default defineExperiment({
     passes: param.integer('Passes in a job', { min: 1, max: 50, initial: 1 }),
     measures: param.choices('Measure', ['kernel', 'job']),
   },
+  workload: ['size', 'passes'],
   needs: { discreteGpu: true },
   facts: {
     passes: fact('', 'How often a job runs the kernel'),
@@ -86,7 +97,7 @@ export default defineExperiment({
   },
   outcomes: {
     'place-matters': 'The same kernel ran at very different speeds, according to where its data was.',
-    'place-hardly-matters': 'The kernel was almost as quick over host memory as over its own.',
+    'place-hardly-matters': 'The kernel was at most twice as quick over its own memory as over host memory.',
     'zero-copy-wins': 'The job was quickest with the data left on the host.',
     'copying-wins': 'The job was quickest with the data copied to the GPU and back.',
     'managed-wins': 'The job was quickest with managed memory.',
@@ -145,6 +156,7 @@ export default defineExperiment({
     const jobTime = (placement: Placement) => readings.find('job', { place: placement });
     const zeroCopyPenalty = ratio(kernelRate('device'), kernelRate('zero-copy'));
     const [quickestJob] = readings.all('job').sort((a, b) => a.value - b.value);
+    const outcome = outcomeOf(quickestJob, zeroCopyPenalty);
     return {
       facts: {
         passes,
@@ -156,7 +168,8 @@ export default defineExperiment({
         zeroCopyJob: jobTime('zero-copy'),
         managedJob: jobTime('managed'),
       },
-      outcome: outcomeOf(quickestJob, zeroCopyPenalty),
+      outcome,
+      summary: outcome === 'place-hardly-matters' ? summaryOfSmallPenalty(zeroCopyPenalty) : undefined,
     };
   },
 });

@@ -5,7 +5,7 @@ import { sum } from '../basics/statistics';
 import { formatPercent, GiB, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
-import { leastSumWhileAllRan, measureTogether } from '../measure/together';
+import { leastSumWhileAllRan, measureTogether, withNoteOnSum } from '../measure/together';
 import { hostTransfer, labelled, measureTransfers } from '../measure/transfers';
 import { fullestSharedLink } from '../result/fullest-link';
 import { percent } from '../result/readings';
@@ -17,14 +17,21 @@ const UNTOUCHED_FROM_PERCENT = 97;
 
 const TITLES = { sum: 'Sum of all, while all ran', total: 'Equal copies, until the last was done' };
 
+const OUTCOMES = {
+  'share-a-link': 'At least one copy was slowed by the others, and routes share a PCIe link that is full.',
+  'share-something-else':
+    'At least one copy was slowed by the others, though the map shows no shared link that is full.',
+  independent: 'Each copy kept most or all of its speed while the others ran.',
+};
+
 function outcomeOf(shareKept: number, aSharedLinkIsFull: boolean) {
   if (shareKept >= SLOWED_BELOW_PERCENT) return 'independent';
   return aSharedLinkIsFull ? 'share-a-link' : 'share-something-else';
 }
 
-function summaryOf(shareKept: number): string | undefined {
+function summaryOf(outcome: keyof typeof OUTCOMES, shareKept: number): string {
+  if (outcome !== 'independent') return OUTCOMES[outcome];
   if (shareKept >= UNTOUCHED_FROM_PERCENT) return 'Each copy kept its speed while the others ran.';
-  if (shareKept < SLOWED_BELOW_PERCENT) return undefined;
   return `Each copy kept most of its speed while the others ran. The one that lost most kept ${formatPercent(shareKept)}.`;
 }
 
@@ -52,12 +59,7 @@ export default defineExperiment({
     shareKept: fact('%', 'What the GPU that lost most kept of its rate'),
     sharedCeiling: fact('GB/s', 'The narrowest PCIe link that two of the routes share'),
   },
-  outcomes: {
-    'share-a-link': 'At least one copy was slowed by the others, and routes share a PCIe link that is full.',
-    'share-something-else':
-      'At least one copy was slowed by the others, though the map shows no shared link that is full.',
-    independent: 'Each copy kept most or all of its speed while the others ran.',
-  },
+  outcomes: OUTCOMES,
 
   async measure(lab, { gpus, direction, size }) {
     lab.step('Set up');
@@ -84,6 +86,8 @@ export default defineExperiment({
     const shareKept = Math.min(...kept.filter((share) => share !== undefined));
     const first = at(gpus, 0);
     const fullLink = fullestSharedLink(readings, topology, gpus, direction);
+    const sumTogether = readings.find('sum') ?? leastSumWhileAllRan(alone, together, total);
+    const outcome = outcomeOf(shareKept, fullLink !== undefined);
     return {
       facts: {
         gpuCount: gpus.length,
@@ -93,13 +97,13 @@ export default defineExperiment({
         slowestAlone: Math.min(...ratesAlone),
         fastestAlone: Math.max(...ratesAlone),
         sumAlone: sum(ratesAlone),
-        sumTogether: readings.find('sum') ?? leastSumWhileAllRan(alone, together, total),
+        sumTogether,
         total,
         shareKept,
         sharedCeiling: (fullLink ?? topology.sharedLinks(gpus)[0])?.link.ceiling,
       },
-      outcome: outcomeOf(shareKept, fullLink !== undefined),
-      summary: summaryOf(shareKept),
+      outcome,
+      summary: withNoteOnSum(summaryOf(outcome, shareKept), sumTogether),
       featured: together,
     };
   },

@@ -4,6 +4,7 @@ import { at } from '../basics/lists';
 import { GiB, gigabytesPerSecond, MiB } from '../basics/units';
 import { defineExperiment, fact } from '../definition/experiment';
 import * as param from '../definition/params';
+import { summaryOfSmallGain } from '../definition/summaries';
 import { gpuId } from '../machine/topology';
 import { measureAndVerify, stopwatch } from '../measure/sampling';
 import { splitEvenly } from '../measure/split';
@@ -38,7 +39,7 @@ export default defineExperiment({
   },
   outcomes: {
     'pipeline-wins': 'Overlapping the two legs was clearly faster.',
-    'no-gain': 'Cutting the copy into chunks gained little or nothing.',
+    'no-gain': 'Cutting the copy into chunks gained little or nothing, or was slower.',
   },
 
   async measure(lab, { gpus, size, chunks }) {
@@ -93,6 +94,7 @@ export default defineExperiment({
     const plainRate = readings.find('plain');
     const pipelinedRate = readings.find('pipelined');
     const gain = ratio(pipelinedRate, plainRate);
+    const wins = (gain ?? 1) > CLEARLY_FASTER;
     return {
       facts: {
         chunks,
@@ -103,7 +105,8 @@ export default defineExperiment({
         ceiling: plainRate?.ceiling,
         idealGain: (2 * chunks) / (chunks + 1),
       },
-      outcome: (gain ?? 1) > CLEARLY_FASTER ? 'pipeline-wins' : 'no-gain',
+      outcome: wins ? 'pipeline-wins' : 'no-gain',
+      summary: wins ? undefined : summaryOfSmallGain('Copying in chunks', 'copying it whole', gain),
     };
   },
 });

@@ -104,6 +104,7 @@ export default defineExperiment({
     reduceOn: param.choice('Reduce on', ['cpu', 'gpu'], 'cpu'),
     shrink: param.integer('Results added into one', { min: 2, max: 256, initial: 64 }),
   },
+  workload: ['size', 'work'],
   needs: { team: true },
   facts: { ...SCALING_FACTS, readBack: fact('B', 'What crosses the bus, for the usual amount of work') },
   outcomes: SCALING_OUTCOMES,

@@ -131,6 +131,7 @@ export default defineExperiment({
     batch: param.integer('Examples in a batch', { min: 64, max: 4_194_304, initial: 262_144 }),
     model: param.size('Model', { min: 64 * KiB, max: 256 * MiB, initial: 2 * MiB }),
   },
+  workload: ['batch', 'model'],
   needs: { team: true },
   peersUsed: gpusUsed,
   facts: { ...SCALING_FACTS, throughput: fact('M/s', 'Millions of examples a second, on the most devices') },

@@ -2,7 +2,14 @@
 import { formatBytes } from '../basics/units';
 import { bindArguments } from '../runtime/kernel';
 import type { Memory } from '../runtime/memory';
-import { FIRST_SLICE, type GpuEvent, type Location, type Runtime, type Stream } from '../runtime/runtime';
+import {
+  deviceName,
+  FIRST_SLICE,
+  type GpuEvent,
+  type Location,
+  type Runtime,
+  type Stream,
+} from '../runtime/runtime';
 
 const ADVICE = {
   'read-mostly': 'ReadMostly',
@@ -27,8 +34,8 @@ export function cudaCalls(names: ReadonlyMap<number, string>): CallFormatters {
   const event = ({ id }: GpuEvent) => `event${id}`;
   const side = ({ kind }: Memory) => (kind === 'device' ? 'Device' : 'Host');
   const location = (where: Location) => (where === 'cpu' ? 'cudaCpuDeviceId' : where);
-  const deviceName = (device: number) =>
-    device < FIRST_SLICE ? `GPU ${device}` : `slice ${device - FIRST_SLICE}`;
+  const ordinal = ({ device = 0 }: Memory) =>
+    device < FIRST_SLICE ? device : `slice${device - FIRST_SLICE}`;
   return {
     malloc: (made, device) => `cudaMalloc(&${name(made)}, ${size(made)});  // on ${deviceName(device)}`,
     getDeviceCount: (count) => `cudaGetDeviceCount(&count);  // ${count}`,
@@ -43,7 +50,7 @@ export function cudaCalls(names: ReadonlyMap<number, string>): CallFormatters {
       `cudaSetDevice(${device}); cudaDeviceEnablePeerAccess(${peer}, 0);`,
     disablePeerAccess: (_, device, peer) => `cudaSetDevice(${device}); cudaDeviceDisablePeerAccess(${peer});`,
     memcpyPeerAsync: (_, to, from, on) =>
-      `cudaMemcpyPeerAsync(${name(to)}, ${to.device}, ${name(from)}, ${from.device}, ${size(to)}, ${stream(on)});`,
+      `cudaMemcpyPeerAsync(${name(to)}, ${ordinal(to)}, ${name(from)}, ${ordinal(from)}, ${size(to)}, ${stream(on)});`,
     memPrefetchAsync: (_, memory, to, on) =>
       `cudaMemPrefetchAsync(${name(memory)}, ${size(memory)}, ${location(to)}, ${stream(on)});`,
     memAdvise: (_, memory, advice, about) =>

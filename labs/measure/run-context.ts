@@ -2,14 +2,16 @@ import { Unsupported } from '../basics/errors';
 import { at, clamp } from '../basics/lists';
 import { formatBytes } from '../basics/units';
 import { THREADS_PER_BLOCK } from '../kernels/grids';
-import { allGpus, busAddressOf, MAX_SLICES } from '../machine/abilities';
+import { allGpus, busAddressOf, MAX_SLICES, peakGflops } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import { gpuId, nodeId, Topology } from '../machine/topology';
 import type { Emit } from '../result/events';
 import type { Notebook } from '../result/result';
+import type { Cost } from '../runtime/kernel';
 import type { Memory, MemoryKind } from '../runtime/memory';
 import type { Phase } from '../runtime/phase';
-import type { Grid, Runtime } from '../runtime/runtime';
+import { deviceName, type Grid, type Runtime } from '../runtime/runtime';
+import { Backlog } from './backlog';
 import { Trace } from './trace';
 
 /** The share of free memory that a run may take, on each GPU and on the host. */
@@ -34,7 +36,7 @@ export class RunContext {
     readonly emit: Emit,
     readonly phase?: Phase,
   ) {
-    this.runtime = this.trace.watch(runtime);
+    this.runtime = new Backlog(this).watch(this.trace.watch(runtime));
     this.topology = new Topology(machine);
   }
 
@@ -73,12 +75,27 @@ export class RunContext {
     return index;
   }
 
+  /** A device as the map and the timelines name it. */
+  nameOf(device: number): string {
+    const gpu = `GPU ${this.gpuOf(device)}`;
+    return this.sliceSizes.has(device) ? `${deviceName(device)} of ${gpu}` : gpu;
+  }
+
   card(device: number) {
     return at(this.machine.gpus, this.gpuOf(device)).card;
   }
 
   multiprocessors(device: number): number {
     return this.sliceSizes.get(device) ?? this.card(device).multiprocessors;
+  }
+
+  /** Microseconds that a kernel's arithmetic takes at the rated speed of a GPU, or of a slice of one. */
+  ratedMicroseconds(device: number, { arithmetic }: Cost): number {
+    if (!arithmetic) return 0;
+    const card = this.card(device);
+    const share = this.multiprocessors(device) / card.multiprocessors;
+    const gflops = peakGflops(card, arithmetic.double) * share * arithmetic.efficiency;
+    return arithmetic.operations / gflops / 1000;
   }
 
   /** For a kernel that loops over its data: a thread for each item, up to as many as fill the device. */

@@ -2,10 +2,11 @@
 // themselves, so their rates never held together and must not be added. Here the quick ones are given more to copy.
 import { at } from '../basics/lists';
 import { sum } from '../basics/statistics';
+import { formatRate } from '../basics/units';
 import type { Reading } from '../result/readings';
 import type { Labels } from '../result/result';
 import type { Lab } from './lab';
-import { labelled, measureTransfers, trialTimes, type Transfer } from './transfers';
+import { labelled, measureTransfers, trialTimes, type Transfer, type TransferOptions } from './transfers';
 
 const BALANCING_TRIALS = 3;
 /** The longest time over the shortest, up to which transfers have ended together. */
@@ -31,23 +32,29 @@ async function balanced(lab: Lab, transfers: Transfer[]): Promise<Transfer[] | u
   return best;
 }
 
-/** Reports each transfer's rate while all run, and their `sum`. Then reports the `total` for equal bytes. */
+/** Reports each transfer's rate while all run. */
+export async function measureWhileAllRun(
+  lab: Lab,
+  transfers: Transfer[],
+  options: TransferOptions,
+): Promise<void> {
+  const together = transfers.map((transfer) => labelled(transfer, 'together'));
+  const endingTogether = await balanced(lab, together);
+  await measureTransfers(lab, endingTogether ?? together, { ...options, overLongestTime: !endingTogether });
+}
+
+/** Reports those rates and their `sum`, and then the `total` for equal bytes. */
 export async function measureTogether(
   lab: Lab,
   transfers: Transfer[],
   titles: { sum: string; total: string },
   labels: Labels,
 ): Promise<void> {
-  const together = transfers.map((transfer) => labelled(transfer, 'together'));
-  const endingTogether = await balanced(lab, together);
-  await measureTransfers(lab, endingTogether ?? together, {
-    total: { name: 'sum', title: titles.sum, labels },
-    overLongestTime: !endingTogether,
-  });
+  await measureWhileAllRun(lab, transfers, { total: { name: 'sum', title: titles.sum, labels } });
 
   lab.step('The same bytes for each, until the last is done');
   const total = { name: 'total', title: titles.total, labels };
-  await measureTransfers(lab, together, { total, totalOnly: true });
+  await measureTransfers(lab, transfers, { total, totalOnly: true });
 }
 
 /**
@@ -62,4 +69,10 @@ export function leastSumWhileAllRan(alone: Reading[], together: Reading[], total
     return quickest * Math.max(0, 1 - shareCopiedLater);
   });
   return Math.max(total.value, Math.min(sum(rates), sum(together.map(({ value }) => value))));
+}
+
+/** A sum that `leastSumWhileAllRan` worked out must not pass for a measured one. */
+export function withNoteOnSum(summary: string, sumTogether?: Reading | number): string {
+  if (typeof sumTogether !== 'number') return summary;
+  return `${summary} The recording has only equal copies, from which the sum while all ran works out at ${formatRate(sumTogether)} or more.`;
 }

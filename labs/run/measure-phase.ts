@@ -1,6 +1,7 @@
 // What every executor does once it has a runtime.
-import { Hung, messageOf, Unsupported } from '../basics/errors';
+import { Hung, messageOf, TooMuchWork, Unsupported } from '../basics/errors';
 import type { Experiment } from '../definition/experiment';
+import { whatToLower } from '../definition/workload';
 import { Lab } from '../measure/lab';
 import type { Emit, Ending } from '../result/events';
 import { CUDA_ERRORS, CudaError } from '../runtime/cuda-error';
@@ -31,6 +32,10 @@ export async function measurePhase(
     await experiment.measure(lab, params);
     return { status: 'ok', notebook: lab.notebook };
   } catch (error) {
+    if (error instanceof TooMuchWork) {
+      const reason = `${error.message} ${whatToLower(experiment)}`;
+      return { status: 'unsupported', reason, notebook: lab.notebook };
+    }
     return { ...endingOf(error), notebook: lab.notebook };
   }
 }

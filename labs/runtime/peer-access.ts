@@ -1,6 +1,6 @@
 import { cudaError } from './cuda-error';
 import type { Memory } from './memory';
-import type { Stream } from './runtime';
+import { deviceName, type Stream } from './runtime';
 
 /** Which GPUs have enabled access to which. */
 export class PeerAccess {
@@ -22,7 +22,10 @@ export class PeerAccess {
   checkKernelAccess({ kind, device = 0 }: Memory, stream: Stream): void {
     if (kind === 'pageable') throw cudaError('ILLEGAL_ADDRESS', 'A kernel cannot touch pageable memory');
     if (kind === 'device' && device !== stream.device && !this.of(stream.device).has(device)) {
-      throw cudaError('ILLEGAL_ADDRESS', `GPU ${stream.device} has no access to GPU ${device}'s memory`);
+      throw cudaError(
+        'ILLEGAL_ADDRESS',
+        `A kernel on ${deviceName(stream.device)} has no access to the memory of ${deviceName(device)}`,
+      );
     }
   }
 }

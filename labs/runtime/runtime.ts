@@ -123,11 +123,14 @@ export interface Runtime {
 
 export const WAIT_DEADLINE_MS = 10_000;
 
-export function waitExpired({ device }: Stream, deadlineMs: number): Hung {
-  return new Hung(
-    `Work on GPU ${device} had not finished after ${deadlineMs / 1000} s, so the lab stopped waiting.`,
-  );
-}
-
 /** Ordinals from here on are slices. */
 export const FIRST_SLICE = 100;
+
+export const deviceName = (device: number) =>
+  device < FIRST_SLICE ? `GPU ${device}` : `slice ${device - FIRST_SLICE}`;
+
+export function waitExpired({ device }: Stream, deadlineMs: number, name = deviceName(device)): Hung {
+  return new Hung(
+    `Work on ${name} had not finished after ${deadlineMs / 1000} s, so the lab stopped waiting.`,
+  );
+}

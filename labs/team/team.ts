@@ -1,12 +1,13 @@
 // Several devices working on one problem: whole GPUs, or slices of one. Each member has one stream.
+import { TooMuchWork } from '../basics/errors';
 import { at, unique } from '../basics/lists';
-import { peakGflops } from '../machine/abilities';
+import { formatQuantity } from '../basics/units';
 import type { Lab } from '../measure/lab';
 import { arePeers, disablePeerAccess, enablePeerAccess } from '../measure/peers';
 import { splitIntoLaunches, type Share } from '../measure/split';
 import type { Arguments, Cost, Kernel, Signature } from '../runtime/kernel';
 import type { Memory } from '../runtime/memory';
-import type { GpuEvent, Grid, Stream } from '../runtime/runtime';
+import { WAIT_DEADLINE_MS, type GpuEvent, type Grid, type Stream } from '../runtime/runtime';
 
 export interface Member {
   index: number;
@@ -128,14 +129,16 @@ export class Team {
   }
 
   /** Divides `total` items, which together cost so much, into launches that do not hold the GPU for long. */
-  splitIntoLaunches(member: Member, total: number, granule: number, { arithmetic }: Cost): Share[] {
-    const { lab } = this;
-    const card = lab.card(member.device);
-    const share = lab.multiprocessors(member.device) / card.multiprocessors;
-    const operationsPerMicrosecond =
-      1000 * peakGflops(card, arithmetic?.double) * share * (arithmetic?.efficiency ?? 1);
-    const microsecondsEach = (arithmetic?.operations ?? 0) / operationsPerMicrosecond / total;
-    return splitIntoLaunches(total, microsecondsEach, granule);
+  splitIntoLaunches({ device }: Member, total: number, granule: number, cost: Cost): Share[] {
+    const microseconds = this.lab.ratedMicroseconds(device, cost);
+    // So many launches would fill the driver's queue, and block before any wait with a deadline began.
+    if (microseconds > WAIT_DEADLINE_MS * 1000) {
+      throw new TooMuchWork(
+        `At its rated speed, ${this.lab.nameOf(device)} would need ${formatQuantity({ value: microseconds, unit: 'us' })} for this work, ` +
+          `and the lab waits ${WAIT_DEADLINE_MS / 1000} s at most.`,
+      );
+    }
+    return splitIntoLaunches(total, microseconds / total, granule);
   }
 
   memset({ stream }: Member, memory: Memory, word = 0): void {

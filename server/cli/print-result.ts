@@ -1,4 +1,5 @@
 import { formatQuantity } from '../../labs/basics/units';
+import { explainTrouble } from '../../labs/diagnosis/trouble';
 import { findExperiment } from '../../labs/experiments';
 import {
   chartedOf,
@@ -68,6 +69,8 @@ export function printResult(result: Result): void {
   print(
     result.status === 'ok' ? `${result.outcome}: ${result.summary}` : `${result.status}: ${result.reason}`,
   );
+  const explanation = explainTrouble(result);
+  if (explanation) print(explanation);
   for (const { severity, code, message } of result.findings) {
     if (message !== result.reason) print(`${severity} (${code}): ${message}`);
   }

@@ -28,6 +28,8 @@ interface Exchange {
   deadlineMs: number;
   signal?: AbortSignal;
   onReply: ReplyListener;
+  /** What to advise if the deadline ends a run that is long, and not stuck. */
+  ifTooLong?: string;
 }
 
 function parseReply(line: string): Reply | undefined {
@@ -51,6 +53,8 @@ export class Child {
   private hasReplied = false;
   /** Where the run had got to, as words for a reason. */
   private inStep = '';
+  /** When the child last showed that a GPU had finished some work. */
+  private lastFigureAt = -Infinity;
   private stderrTail = '';
   private resolveEnding: (ending: Ending) => void = () => undefined;
   private readonly cancel = () => this.end(CANCELLED);
@@ -106,6 +110,7 @@ export class Child {
     this.hasReplied = true;
     this.startDeadline(exchange);
     if (reply.type === 'step') this.inStep = ` (in the step "${reply.title}")`;
+    if (reply.type === 'sample' || reply.type === 'measurement') this.lastFigureAt = performance.now();
     // A child that has surveyed may wait as long as the user takes over a question.
     if (reply.type === 'machine' && !this.launch.batch) clearTimeout(this.deadline);
     if (reply.type === 'end') this.end(reply.ending);
@@ -122,13 +127,17 @@ export class Child {
     this.end({ status: 'failed', reason: `${what} ${this.stderrTail}`.trim() });
   }
 
-  private startDeadline({ deadlineMs }: Exchange): void {
-    this.deadline ??= setTimeout(() => {
-      this.end({
-        status: 'hung',
-        reason: `The run had not finished after ${deadlineMs / 1000} s${this.inStep}, so the lab ended it.`,
-      });
-    }, deadlineMs);
+  private startDeadline(exchange: Exchange): void {
+    this.deadline ??= setTimeout(() => this.end(this.endingAtDeadline(exchange)), exchange.deadlineMs);
+  }
+
+  /** A run that gave figures in the second half of its time is long, and has not hung. */
+  private endingAtDeadline({ deadlineMs, ifTooLong }: Exchange): Ending {
+    const when = `after ${deadlineMs / 1000} s${this.inStep}, so the lab ended it.`;
+    if (ifTooLong && performance.now() - this.lastFigureAt < deadlineMs / 2) {
+      return { status: 'unsupported', reason: `The run was still measuring ${when} ${ifTooLong}` };
+    }
+    return { status: 'hung', reason: `The run had not finished ${when}` };
   }
 
   private end(ending: Ending): void {

@@ -1,6 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { InputError } from '../../labs/basics/errors';
 import { at } from '../../labs/basics/lists';
+import { whatToLower } from '../../labs/definition/workload';
+import { findExperiment } from '../../labs/experiments';
 import type { Machine } from '../../labs/machine/schema';
 import type { Ending } from '../../labs/result/events';
 import { CANCELLED, type LocalGpus, type PhaseRequest, type RunHooks } from '../../labs/run/executor';
@@ -61,9 +63,10 @@ export class LocalHardware implements LocalGpus {
     const onReply: ReplyListener = (reply) => {
       if (isProgress(reply)) hooks.emit?.(reply);
     };
+    const ifTooLong = `${whatToLower(findExperiment(request.experiment))} A longer --deadline also helps.`;
     const measure: ChildTask = (child, limits) => {
       hooks.onStart?.();
-      child.ask({ type: 'phase', request }, { ...limits, onReply });
+      child.ask({ type: 'phase', request }, { ...limits, onReply, ifTooLong });
       return child.ending;
     };
     return this.withChild(measure, request.phase, hooks.signal);

@@ -1,6 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { clamp } from '../../labs/basics/lists';
+import { whatToLower } from '../../labs/definition/workload';
+import { findExperiment } from '../../labs/experiments';
 import type { Ending } from '../../labs/result/events';
 import { CANCELLED, type Executor, type PhaseRequest, type RunHooks } from '../../labs/run/executor';
 import { simulatorWorker } from '../basics/paths';
@@ -11,6 +13,11 @@ export const SIMULATORS = clamp(availableParallelism() - 1, 2, 3);
 const DEADLINE_MS = 30_000;
 /** A run makes many short-lived objects, and with the usual room spends a third of its time collecting them. */
 const LIMITS = { maxYoungGenerationSizeMb: 192 };
+
+function tooLong({ experiment }: PhaseRequest): Ending {
+  const reason = `Simulating these settings takes more than the ${DEADLINE_MS / 1000} s that the lab allows.`;
+  return { status: 'unsupported', reason: `${reason} ${whatToLower(findExperiment(experiment))}` };
+}
 
 /** Simulates on worker threads that are kept warm. Nothing waits here: the run queue limits how many come at once. */
 export class SimulatorPool implements Executor {
@@ -50,7 +57,7 @@ export class SimulatorPool implements Executor {
         else if (isProgress(reply)) hooks.emit?.(reply);
       };
 
-      const deadline = setTimeout(() => fail(`it took over ${DEADLINE_MS / 1000} s.`), DEADLINE_MS);
+      const deadline = setTimeout(() => end(tooLong(request), 'unusable'), DEADLINE_MS);
       hooks.signal?.addEventListener('abort', cancel);
       worker.on('message', onReply).on('error', onError).postMessage(request);
     });

@@ -7,6 +7,7 @@ import { resultSchema } from '../../labs/result/result';
 import { assemble } from '../../labs/run/assemble';
 import { withExpectations } from '../../labs/run/expectation';
 import { builtIn, simulate, valuesOf } from '../support/machines';
+import { anySettings } from '../support/random-settings';
 
 const rig = builtIn('teaching-rig');
 const desktop = builtIn('single-gpu-desktop');
@@ -238,34 +239,12 @@ it('expects ±15% of the simulated figure, and ±30% of a host transfer in a vir
   expect(ranges(true)).toEqual([[70, 130], [85, 115], undefined, [70, 130]]);
 });
 
-function anyValue(control) {
-  if (control.kind === 'size')
-    return fc
-      .integer({ min: control.min / 4, max: Math.min(control.max, 256 * MiB) / 4 })
-      .map((words) => 4 * words);
-  if (control.kind === 'integer') return fc.integer({ min: control.min, max: control.max });
-  if (control.kind === 'counts') return fc.array(fc.integer({ min: 1, max: 16 }), { maxLength: 2 });
-  if (control.kind === 'gpu') return fc.nat(rig.gpus.length - 1);
-  if (control.kind === 'gpus')
-    return fc.shuffledSubarray([...rig.gpus.keys()], {
-      minLength: control.least,
-      maxLength: Math.min(control.most, rig.gpus.length),
-    });
-  if (control.kind === 'choice') return fc.constantFrom(...control.options);
-  return control.kind === 'choices' ? fc.subarray([...control.options], { minLength: 1 }) : fc.boolean();
-}
-
 it.each(EXPERIMENTS.map((experiment) => [experiment.id, experiment]))(
   '%s verifies with any parameters, within its ceilings and its declared outcomes',
   async (id, experiment) => {
-    const anyParams = fc.record(
-      Object.fromEntries(
-        Object.entries(experiment.params).map(([name, { control }]) => [name, anyValue(control)]),
-      ),
-    );
-    const property = fc.asyncProperty(anyParams, async (params) => {
+    const property = fc.asyncProperty(anySettings(experiment, rig, 256 * MiB), async (params) => {
       const result = resultSchema.parse(await simulate(id, rig, params));
-      fc.pre(!/at most a quarter/.test(result.reason));
+      fc.pre(!/at most a quarter|the lab waits/.test(result.reason));
       expect([result.status, result.reason]).toEqual(['ok', undefined]);
       expect(
         experiment.outcomesFor?.(parseParams(experiment.params, params)) ?? Object.keys(experiment.outcomes),

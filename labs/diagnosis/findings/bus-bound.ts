@@ -25,7 +25,7 @@ export default defineFinding({
   },
 
   inFinishedRun({ curve, facts, readings }) {
-    const { devices, efficiency, transferShare } = facts;
+    const { devices, efficiency, computeShare, transferShare } = facts;
     if (!curve || !devices || !efficiency || !transferShare) return [];
     const limitedByCopies =
       efficiency.value < POOR_EFFICIENCY_PERCENT &&
@@ -33,7 +33,11 @@ export default defineFinding({
       copiesAreLong(readings.notebook);
     if (!limitedByCopies) return [];
 
-    const message = `On ${devices.value} ${curve.noun}, ${Math.round(transferShare.value)}% of the time goes on copies. The bus is the limit, and not the GPUs: move fewer bytes.`;
+    const mostlyComputes = (computeShare?.value ?? 0) > transferShare.value;
+    const verdict = mostlyComputes
+      ? 'That holds the speed-up back'
+      : 'The bus is the limit, and not the GPUs';
+    const message = `On ${devices.value} ${curve.noun}, ${Math.round(transferShare.value)}% of the time goes on copies. ${verdict}: move fewer bytes.`;
     return [{ code: 'bus-bound', severity: 'info', message }];
   },
 

@@ -7,6 +7,7 @@ import { gpuOf, gpusOf, resultsOf, type CheckupEvidence } from '../definition/ev
 import { defineFinding, type AdvisedFinding, type FindingOf } from '../definition/finding';
 import { observationsOf } from '../definition/observations';
 import { CAUSES } from '../definition/phrases';
+import { onlyFlippedBits } from '../definition/wrong-words';
 
 type Code = 'corrupt-transfer' | 'hang';
 type Pair = [number, number];
@@ -21,7 +22,7 @@ const PEER_ADVICE = {
   cost: 'Without the IOMMU and ACS, devices are less isolated, and cannot be passed to virtual machines. Staging is slower, and right.',
 };
 
-/** This replaces the advice above where the fault shows without peer access. */
+/** This replaces the advice above where the fault shows without peer access, or only flips bits. */
 const CARD_ADVICE = {
   causes: [CAUSES.contact, CAUSES.memory, 'The GPU itself is failing.'],
   next: 'Look for Xid errors in "dmesg". Then try the card in another slot, and see whether the fault goes with it.',
@@ -113,7 +114,7 @@ function wrongDataBetweenGpus(topology: Topology, wrongTransfers: Measurement[])
     `Transfers between GPUs ${pairList(pairs)} deliver wrong data. ` +
     `${first.title}: ${describeWrongData(first.mismatch)} ` +
     `Copies through the host ${stagedFails ? 'fail too' : 'are right'}.${sentence}`;
-  const advice = stagedFails ? CARD_ADVICE : { causes };
+  const advice = stagedFails || onlyFlippedBits(wrongTransfers) ? CARD_ADVICE : { causes };
   return [{ code: 'corrupt-transfer', severity: 'fault', message, parts, ...advice }];
 }
 

@@ -26,7 +26,7 @@ export default defineFinding({
     const nearNode = topology.part(nodeId(topology.nodeOf(gpu))).name;
     const message =
       `From the far node, copies for GPU ${gpu} keep ${formatQuantity(facts.shareKept)} of ` +
-      `their rate. Bind its process to ${nearNode} before it allocates.`;
+      `their rate, in the direction that loses more. Bind its process to ${nearNode} before it allocates.`;
     return [{ code: 'remote-numa', severity: 'info', message }];
   },
 

@@ -4,16 +4,17 @@ import { unique } from '../../../labs/basics/lists';
 import { formatQuantity } from '../../../labs/basics/units';
 import type { Result } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
-import { STATUS_TEXT } from './status-text';
+import { STATUS_TITLES, statusMeaning } from './status-text';
 
 const SEVERITY_LEADS = { info: 'Note.', warning: 'Warning.', fault: 'Fault.' };
 
 /** Where the lesson explains the trouble itself, the general advice would only mislead. */
-export function statusNotice({ status, reason, adapter }: Result, explained: boolean) {
+export function statusNotice(result: Result, explained: boolean) {
+  const { status, reason, adapter } = result;
   if (status === 'ok') return nothing;
-  const { title, meaning } = STATUS_TEXT[status];
+  const meaning = statusMeaning(result);
   return html`<div class="notice ${meaning ? 'fault' : ''}">
-    <p><strong>${title}</strong> ${reason}</p>
+    <p><strong>${STATUS_TITLES[status]}</strong> ${reason}</p>
     ${meaning && !explained && !adapter ? html`<p>${meaning}</p>` : nothing}
   </div>`;
 }
