@@ -27,10 +27,12 @@ function suspects(measurements: Measurement[]): string {
   if (onlyFlippedBits(wrong)) {
     return 'A flipped bit points to overclocked or failing memory, or to a marginal signal, and not to a wrong address.';
   }
-  if (wrong.every(isDirect) && measurements.some(isStaged)) {
+  // A total has no route of its own, and a job's time has many.
+  const routed = wrong.filter(({ route }) => route);
+  if (routed.length > 0 && routed.every(isDirect) && measurements.some(isStaged)) {
     return `Copies through the host were right, and only direct ones were wrong. So suspect ${ADDRESSES}.`;
   }
-  if (wrong.some((measurement) => measurement.route && !isDirect(measurement))) {
+  if (!routed.every(isDirect)) {
     return 'It went wrong without peer access. If this repeats, suspect the card’s seating, a riser, or overclocked memory.';
   }
   return 'This run alone cannot tell where it went wrong. The checkup ("lanelab doctor") tries each GPU by itself, and then each pair.';

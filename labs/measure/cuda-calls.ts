@@ -34,8 +34,7 @@ export function cudaCalls(names: ReadonlyMap<number, string>): CallFormatters {
   const event = ({ id }: GpuEvent) => `event${id}`;
   const side = ({ kind }: Memory) => (kind === 'device' ? 'Device' : 'Host');
   const location = (where: Location) => (where === 'cpu' ? 'cudaCpuDeviceId' : where);
-  const ordinal = ({ device = 0 }: Memory) =>
-    device < FIRST_SLICE ? device : `slice${device - FIRST_SLICE}`;
+  const ordinal = (device = 0) => (device < FIRST_SLICE ? device : `slice${device - FIRST_SLICE}`);
   return {
     malloc: (made, device) => `cudaMalloc(&${name(made)}, ${size(made)});  // on ${deviceName(device)}`,
     getDeviceCount: (count) => `cudaGetDeviceCount(&count);  // ${count}`,
@@ -43,14 +42,14 @@ export function cudaCalls(names: ReadonlyMap<number, string>): CallFormatters {
     createSlices: (made) =>
       `cuDevSmResourceSplitByCount(…); cuGreenCtxCreate(…);  // ${made.length} slices of ${made[0]?.multiprocessors} multiprocessors`,
     deviceCanAccessPeer: (can, device, peer) =>
-      `cudaDeviceCanAccessPeer(&can, ${device}, ${peer});  // ${can ? 'yes' : 'no'}`,
+      `cudaDeviceCanAccessPeer(&can, ${ordinal(device)}, ${ordinal(peer)});  // ${can ? 'yes' : 'no'}`,
     peerRefusal: (why, device, peer) =>
       `nvmlDeviceGetP2PStatus(gpu${device}, gpu${peer}, NVML_P2P_CAPS_INDEX_READ, &status);  // ${why}`,
     enablePeerAccess: (_, device, peer) =>
       `cudaSetDevice(${device}); cudaDeviceEnablePeerAccess(${peer}, 0);`,
     disablePeerAccess: (_, device, peer) => `cudaSetDevice(${device}); cudaDeviceDisablePeerAccess(${peer});`,
     memcpyPeerAsync: (_, to, from, on) =>
-      `cudaMemcpyPeerAsync(${name(to)}, ${ordinal(to)}, ${name(from)}, ${ordinal(from)}, ${size(to)}, ${stream(on)});`,
+      `cudaMemcpyPeerAsync(${name(to)}, ${ordinal(to.device)}, ${name(from)}, ${ordinal(from.device)}, ${size(to)}, ${stream(on)});`,
     memPrefetchAsync: (_, memory, to, on) =>
       `cudaMemPrefetchAsync(${name(memory)}, ${size(memory)}, ${location(to)}, ${stream(on)});`,
     memAdvise: (_, memory, advice, about) =>

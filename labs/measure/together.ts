@@ -9,27 +9,35 @@ import type { Lab } from './lab';
 import { labelled, measureTransfers, trialTimes, type Transfer, type TransferOptions } from './transfers';
 
 const BALANCING_TRIALS = 3;
-/** The longest time over the shortest, up to which transfers have ended together. */
-const ENDED_TOGETHER = 1.03;
-/** If no trial gets below this, more bytes only delay the others: the transfers take turns. */
-const TAKING_TURNS = 1.2;
+/** Transfers have ended together if the last took at most this share longer than the first. */
+const ENDED_TOGETHER = 0.03;
+/** Transfers take turns if other bytes leave them this far apart, or do not halve the gap. */
+const TAKING_TURNS = 0.2;
 
-/** The same transfers, with the bytes that make them end together. Gives nothing if they take turns. */
-async function balanced(lab: Lab, transfers: Transfer[]): Promise<Transfer[] | undefined> {
-  let best: Transfer[] | undefined;
-  let leastUneven = TAKING_TURNS;
-  let trial = transfers;
-  for (let count = 0; count < BALANCING_TRIALS && leastUneven > ENDED_TOGETHER; count++) {
-    const times = await trialTimes(lab, trial);
-    const uneven = Math.max(...times) / Math.min(...times);
-    if (uneven < leastUneven) {
-      best = trial;
-      leastUneven = uneven;
-    }
-    const rates = trial.map(({ repeats = 1 }, index) => repeats / at(times, index));
-    trial = trial.map((transfer, index) => ({ ...transfer, repeats: at(rates, index) / Math.min(...rates) }));
+/** The transfers, and the share by which the last to end took longer than the first. */
+interface Trial {
+  transfers: Transfer[];
+  gap: number;
+}
+
+/** Gives quick transfers more bytes until all end together. Those that take turns never do, and keep equal bytes. */
+async function balance(lab: Lab, equal: Transfer[]): Promise<Trial> {
+  const trials: Trial[] = [];
+  let transfers = equal;
+  while (trials.length < BALANCING_TRIALS) {
+    const times = await trialTimes(lab, transfers);
+    const trial = { transfers, gap: Math.max(...times) / Math.min(...times) - 1 };
+    if (trial.gap <= ENDED_TOGETHER) return trial;
+    trials.push(trial);
+    const rates = transfers.map(({ repeats = 1 }, index) => repeats / at(times, index));
+    transfers = equal.map((transfer, index) => ({
+      ...transfer,
+      repeats: at(rates, index) / Math.min(...rates),
+    }));
   }
-  return best;
+  const first = at(trials, 0);
+  const best = trials.reduce((closest, trial) => (trial.gap < closest.gap ? trial : closest));
+  return best.gap < Math.min(TAKING_TURNS, first.gap / 2) ? best : first;
 }
 
 /** Reports each transfer's rate while all run. */
@@ -39,8 +47,11 @@ export async function measureWhileAllRun(
   options: TransferOptions,
 ): Promise<void> {
   const together = transfers.map((transfer) => labelled(transfer, 'together'));
-  const endingTogether = await balanced(lab, together);
-  await measureTransfers(lab, endingTogether ?? together, { ...options, overLongestTime: !endingTogether });
+  const balanced = await balance(lab, together);
+  await measureTransfers(lab, balanced.transfers, {
+    ...options,
+    overLongestTime: balanced.gap > ENDED_TOGETHER,
+  });
 }
 
 /** Reports those rates and their `sum`, and then the `total` for equal bytes. */

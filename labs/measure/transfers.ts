@@ -168,7 +168,7 @@ export interface TransferOptions {
   total?: MeasurementName;
   /** Leaves out the transfers' own rates. */
   totalOnly?: boolean;
-  /** Takes each transfer's rate over the longest time too. That is for transfers that take turns. */
+  /** Takes each transfer's rate over the longest time too. Then rates can be added, whenever each transfer ended. */
   overLongestTime?: boolean;
   /** Microseconds to spend on samples, where the usual is too long. */
   budget?: number;
