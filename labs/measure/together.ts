@@ -20,7 +20,7 @@ interface Trial {
   gap: number;
 }
 
-/** Gives quick transfers more bytes until all end together. Those that take turns never do, and keep equal bytes. */
+/** Gives quick transfers more bytes until all end together. Where that fails, they keep equal bytes. */
 async function balance(lab: Lab, equal: Transfer[]): Promise<Trial> {
   const trials: Trial[] = [];
   let transfers = equal;

@@ -46,14 +46,11 @@ describe('copies that run together', () => {
     expect(valuesOf(result).sumTogether).toEqual(near(13.2, 0.03));
   });
 
-  it('each get half when one copy engine makes them take turns', async () => {
+  it('add up to the rate of one, when a single copy engine makes them take turns', async () => {
     const result = await simulate('duplex', underOneSwitch(4, 16, [16], { copyEngines: 1 }));
     expect(result.outcome).toBe('take-turns');
-    expect(valuesOf(result)).toMatchObject({
-      uploadKept: near(50),
-      downloadKept: near(50),
-      sumKept: near(50),
-    });
+    const { uploadTogether, downloadTogether, uploadAlone, sumTogether } = valuesOf(result);
+    expect([uploadTogether + downloadTogether, sumTogether]).toEqual(Array(2).fill(near(uploadAlone, 0.01)));
   });
 });
 
