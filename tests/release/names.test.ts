@@ -7,11 +7,16 @@ import { readJson, RELEASES } from './releases';
 /** A group starts the lab many times, which is slow on a busy computer. */
 const TIMEOUT_MS = 180_000;
 
+/** A released name that was wrong, and the name that must stand in its place. Both units convert into each other. */
+const CORRECTED = { 'arithmetic in GFLOPS': 'arithmetic in GOPS' };
+
 async function expectNoneGone(group, release) {
   const pinned = readJson(release.names)[group];
   const present = await namesIn(group, release);
   const gone = Object.entries(pinned).flatMap(([heading, names]) =>
-    names.filter((name) => !present[heading]?.includes(name)).map((name) => `${heading}: ${name}`),
+    names
+      .filter((name) => !present[heading]?.includes(CORRECTED[name] ?? name))
+      .map((name) => `${heading}: ${name}`),
   );
   expect(gone, 'Public names that are gone').toEqual([]);
 }

@@ -52,8 +52,8 @@ suiteNeeding(['addon', 'standIn'], 'hardware runs', () => {
     ['host-copy', { size: 300_004, threads: 2 }, 8],
     ['link-state', {}, 5],
     ['host-latency', {}, 2],
-    ['duplex', { size: '1MiB' }, 5],
-    ['shared-uplink', { size: '1MiB' }, 5],
+    ['duplex', { size: '1MiB' }, 6],
+    ['shared-uplink', { size: '1MiB' }, 6],
   ])('measures and verifies %s', async (experiment, params, count) => {
     const result = await lab.run({ experiment, params });
     expect(result).toMatchObject({ status: 'ok', source: 'measured', machine: 'local' });
