@@ -19,7 +19,7 @@ export function lookUp({ of, name }: FactRef, basis: Basis): Quantity | string |
 function subjectOf({ of, name, subject }: Comparison, basis: Basis): unknown {
   const run = basis.runs[of];
   if (!run) return undefined;
-  if (subject === 'setting') return run.params[name];
+  if (subject === 'setting') return name === 'changes' ? (run.changes ?? []) : run.params[name];
   if (name === 'outcome') return outcomeOf(run);
   return name === 'source' ? run.source : run.machine;
 }

@@ -1,13 +1,39 @@
-import { checkLessonRuns } from '../content/check-runs';
+import ora from 'ora';
+import { checkCourse } from '../content/check-course';
+import { Simulations } from '../content/check-simulations';
 import { Library } from '../content/library';
 import { LocalHardware } from '../executors/local-hardware';
 import { ContentError } from '../files/read-text';
+import { lessonsNamed } from './lesson-runs';
 import { print, printJson } from './output';
 import { withRunner } from './with-runner';
 
-export async function check({ content }: { content?: string }, json: boolean): Promise<void> {
-  const library = new Library(content);
-  const problems = await withRunner(new LocalHardware(), (runner) => checkLessonRuns(library, runner));
+export interface CheckOptions {
+  content?: string;
+  lesson?: string[];
+}
+
+async function checkWithProgress(library: Library, { content, lesson }: CheckOptions) {
+  const spinner = ora({ discardStdin: false });
+  const scope = {
+    lessons: lessonsNamed(library, lesson).map(({ id }) => id),
+    ownFolder: content,
+    onLesson: (id: string, index: number, count: number) =>
+      spinner.start(`Simulating ${id} (${index + 1} of ${count})`),
+  };
+  try {
+    return await withRunner(new LocalHardware(), (runner) =>
+      checkCourse(library, new Simulations(runner), scope),
+    );
+  } finally {
+    spinner.stop();
+  }
+}
+
+export async function check(options: CheckOptions, json: boolean): Promise<void> {
+  const library = new Library(options.content);
+  const { problems, warnings } = await checkWithProgress(library, options);
+  for (const warning of warnings) console.error(`Warning: ${warning}`);
   if (problems.length > 0) throw new ContentError(problems);
   const all = [...library.machines.values()];
   const recordings = all.filter(({ recording }) => recording).length;
@@ -17,9 +43,10 @@ export async function check({ content }: { content?: string }, json: boolean): P
     recordings,
     plans: library.plans.size,
   };
+  const verdict = warnings.length > 0 ? 'All in order, but for the warnings above.' : 'All in order.';
   if (json) printJson(counts);
   else
     print(
-      `All in order. Lessons: ${counts.lessons}. Machines: ${counts.machines}. Recordings: ${recordings}. Plans: ${counts.plans}.`,
+      `${verdict} Lessons: ${counts.lessons}. Machines: ${counts.machines}. Recordings: ${recordings}. Plans: ${counts.plans}.`,
     );
 }

@@ -4,6 +4,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { InputError, messageOf } from '../../labs/basics/errors';
 import { version } from '../../package.json';
 import { hardwareFor, type Hardware, type HardwareOptions } from '../executors/choose-hardware';
+import type { CheckOptions } from './check';
 import type { DoctorOptions } from './doctor';
 import {
   change,
@@ -138,8 +139,9 @@ usingGpus(program.command('rehearse'))
 program
   .command('check')
   .description('validate lessons, machines and recordings')
+  .addOption(lesson)
   .addOption(content)
-  .action(async (options: { content?: string }) => (await import('./check')).check(options, json()));
+  .action(async (options: CheckOptions) => (await import('./check')).check(options, json()));
 
 // npm runs a script in the package's folder, but paths on the command line are meant from where it was typed.
 const { INIT_CWD, npm_lifecycle_event: script = '' } = process.env;

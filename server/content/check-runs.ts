@@ -1,14 +1,14 @@
-import { unique } from '../../labs/basics/lists';
+// Whether a lesson's runs end as it expects on their fallback machines, with its own settings.
 import { anyExperiment } from '../../labs/browser/experiments';
 import { isGoodStatus } from '../../labs/lesson/done';
 import { blocksOf, outcomesWithText, type RunBlock } from '../../labs/lesson/lesson';
-import type { Machine } from '../../labs/machine/schema';
-import { outcomeOf, type Result } from '../../labs/result/result';
-import type { Runner } from '../executors/runner';
+import { outcomeOf } from '../../labs/result/result';
+import type { KnownMachine } from '../../labs/run/target';
+import { changesToTry } from './check-settings';
+import type { Simulated, Simulations } from './check-simulations';
 import type { CompiledLesson } from './compile-lesson';
-import type { Library } from './library';
 
-function problemsOf({ lesson, citations }: CompiledLesson, run: RunBlock, result: Result): string[] {
+function problemsOf({ lesson, citations }: CompiledLesson, run: RunBlock, result: Simulated): string[] {
   const afterChanges = result.changes ? `, after ${result.changes.join(' and ')},` : '';
   const subject = `${lesson.id}: the run "${run.id}"${afterChanges}`;
   if (!isGoodStatus(result.status, run))
@@ -28,30 +28,23 @@ function problemsOf({ lesson, citations }: CompiledLesson, run: RunBlock, result
   return problems;
 }
 
-/** Where the learner picks the changes: none, each by itself, and all at once. */
-function changesToTry(run: RunBlock, machine: Machine): RunBlock['changes'][] {
-  if (!run.picksChanges) return [run.changes];
-  const offered = Object.keys(machine.changes ?? {});
-  return [[], ...offered.map((id) => [id]), offered];
-}
-
-/** Makes every lesson's runs on their fallback machines, for the problems that reading alone cannot find. */
-export async function checkLessonRuns(library: Library, runner: Runner): Promise<string[]> {
+/** Makes those of a lesson's runs whose fallback is one of these machines, for the problems that reading cannot find. */
+export async function checkOnFallbacks(
+  compiled: CompiledLesson,
+  machines: KnownMachine[],
+  simulations: Simulations,
+): Promise<string[]> {
+  const { lesson, notes } = compiled;
   const problems: string[] = [];
-  for (const outline of library.outlines) {
-    const compiled = await library.rendered(outline.lesson.id);
-    const { lesson, notes } = compiled;
-    if (JSON.stringify([lesson, notes]).includes('katex-error'))
-      problems.push(`${lesson.id}: a formula between $ signs does not parse`);
+  if (JSON.stringify([lesson, notes]).includes('katex-error'))
+    problems.push(`${lesson.id}: a formula between $ signs does not parse`);
 
-    for (const run of blocksOf(lesson.blocks, 'run')) {
-      const target = library.machines.get(run.fallback);
-      if (!target || 'browser' in anyExperiment(run.experiment)) continue;
-      for (const changes of changesToTry(run, target.machine)) {
-        const planned = await runner.plan({ ...run, changes }, target);
-        problems.push(...problemsOf(compiled, run, await runner.run(planned)));
-      }
-    }
-  }
-  return unique(problems);
+  const ofRuns = blocksOf(lesson.blocks, 'run').flatMap((run) => {
+    const target = machines.find(({ id }) => id === run.fallback);
+    if (!target || 'browser' in anyExperiment(run.experiment)) return [];
+    return changesToTry(run, target.machine).map(async (changes) =>
+      problemsOf(compiled, run, await simulations.run({ ...run, changes }, target)),
+    );
+  });
+  return [...problems, ...(await Promise.all(ofRuns)).flat()];
 }

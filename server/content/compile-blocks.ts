@@ -1,7 +1,7 @@
 import type { RootContent } from 'mdast';
 import type { ContainerDirective } from 'mdast-util-directive';
 import { toString } from 'mdast-util-to-string';
-import { blocksOf, type Block, type RunBlock } from '../../labs/lesson/lesson';
+import { blocksOf, type Block, type FactRef, type RunBlock } from '../../labs/lesson/lesson';
 import { compileCurve, compilePredict } from '../markdown/guess-directives';
 import { prose } from '../markdown/prose';
 import { compileRun } from '../markdown/run-directive';
@@ -17,11 +17,19 @@ const DIRECTIVES = new Map<string, (node: ContainerDirective, source: LessonSour
   ['when', compileWhen],
 ]);
 
+export interface Origin {
+  /** As "file:line". */
+  where: string;
+  /** What it cites and cannot do without, in its key and its replies too. */
+  facts: FactRef[];
+}
+
 export interface CompiledBlocks {
   blocks: Block[];
   questions: Map<string, Question>;
   /** Where each block, other than prose, was written. */
   nodes: Map<Block, RootContent>;
+  origins: Map<Block, Origin>;
 }
 
 /** Walks a lesson's top level. Whatever is not a block of the lab's own gathers into blocks of prose. */
@@ -38,6 +46,7 @@ class BlockCompiler implements CompiledBlocks {
   readonly blocks: Block[] = [];
   readonly questions = new Map<string, Question>();
   readonly nodes = new Map<Block, RootContent>();
+  readonly origins = new Map<Block, Origin>();
   /** A run that has a problem has no block. */
   private readonly runs = new Map<RootContent, RunBlock | undefined>();
   private proseNodes: RootContent[] = [];
@@ -58,16 +67,18 @@ class BlockCompiler implements CompiledBlocks {
       return;
     }
     this.endProse();
+    const citedBefore = this.source.citations.length;
     const block = this.source.catchProblem(node, compile);
     const cites = this.source.takeCitedRuns();
     if (!block) return;
     if (block.kind !== 'run' && block.kind !== 'heading') block.cites = cites;
-    this.blocks.push(block);
+    this.push(block, node, citedBefore);
     this.nodes.set(block, node);
   }
 
   endProse(): void {
-    if (this.proseNodes.length === 0) return;
+    const [first] = this.proseNodes;
+    if (!first) return;
     const malformed = this.proseNodes.find(
       (node) => node.type === 'paragraph' && /^::/m.test(toString(node)),
     );
@@ -77,9 +88,16 @@ class BlockCompiler implements CompiledBlocks {
         'this is not a well-formed directive; one that holds others needs more colons than they have',
       );
     }
+    const citedBefore = this.source.citations.length;
     const html = prose(this.proseNodes, this.source);
-    this.blocks.push({ kind: 'prose', html, cites: this.source.takeCitedRuns() });
+    this.push({ kind: 'prose', html, cites: this.source.takeCitedRuns() }, first, citedBefore);
     this.proseNodes = [];
+  }
+
+  private push(block: Block, node: RootContent, citedBefore: number): void {
+    const facts = this.source.citations.slice(citedBefore).map(({ fact }) => fact);
+    this.blocks.push(block);
+    this.origins.set(block, { where: this.source.where(node), facts });
   }
 
   /** Undefined for a node that is prose. */

@@ -40,6 +40,9 @@ export interface CompiledLesson {
   /** For the instructor. */
   notes: Html;
   citations: LessonSource['citations'];
+  file: string;
+  origins: CompiledBlocks['origins'];
+  statesAssumptions: boolean;
 }
 
 export function compileLesson(
@@ -75,7 +78,9 @@ export function compileLesson(
     keyPoints,
     closing: { cites: source.takeCitedRuns() },
   };
-  return { lesson, order: front.order, questions: compiled.questions, notes, citations: source.citations };
+  const { questions, origins } = compiled;
+  const { citations, statesAssumptions } = source;
+  return { lesson, order: front.order, questions, notes, citations, file, origins, statesAssumptions };
 }
 
 /** What the directives of one name hold, taken together. */

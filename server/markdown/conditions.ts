@@ -40,6 +40,16 @@ function settingComparison(parts: Parts, text: string, source: LessonSource): Co
   return { ...parts, subject: 'setting', against: { value } };
 }
 
+/** The changes that were made to the machine, as a list, or "none". */
+function changesComparison(parts: Parts, text: string, source: LessonSource): Comparison {
+  requireEquality(parts);
+  const known = Object.keys(source.machine(source.run(parts.of).fallback).changes ?? {});
+  const value = text === 'none' ? [] : text.split(',');
+  const unknown = value.find((change) => !known.includes(change));
+  if (unknown !== undefined) throw unknownName('change', unknown, known);
+  return { ...parts, subject: 'setting', against: { value } };
+}
+
 function factComparison(parts: Parts, text: string, node: Nodes, source: LessonSource): Comparison {
   const { unit } = source.cite(`${parts.of}.${parts.name}`, node);
   if (unit === undefined) {
@@ -73,11 +83,13 @@ function compileCondition(text: string, node: Nodes, source: LessonSource): Cond
   const { facts, params } = anyExperiment(source.run(of).experiment);
   source.restOn(of);
   if (RUN_FIELDS.some((field) => field === name)) return fieldComparison(parts, value, source);
+  if (name === 'changes') return changesComparison(parts, value, source);
   const isSetting = Object.hasOwn(params, name) && !Object.hasOwn(facts, name);
   return isSetting ? settingComparison(parts, value, source) : factComparison(parts, value, node, source);
 }
 
 export function compileConditions(text: string | undefined, node: Nodes, source: LessonSource) {
+  if (text !== undefined) source.statesAssumptions = true;
   const citedBefore = source.citations.length;
   const conditions = text?.match(/\S+/g)?.map((condition) => compileCondition(condition, node, source));
   // A condition on a fact that a run lacks is simply false, so the run need not give it.

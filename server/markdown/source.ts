@@ -19,6 +19,8 @@ export class LessonSource {
   readonly runs = new Map<string, RunBlock>();
   /** Every fact that the lesson cites and cannot do without. */
   readonly citations: { fact: FactRef; where: string }[] = [];
+  /** Whether the lesson has any `assumes` or `requires`. */
+  statesAssumptions = false;
   private citedRuns = new Set<string>();
 
   constructor(

@@ -18,12 +18,13 @@ it('lists what is installed', async () => {
   for (const { exercises } of json.lessons) expect([2, 3, 4]).toContain(exercises);
 });
 
-it('finds the built-in content in order', async () => {
+it('finds the built-in content in order, with no warning', async () => {
   expect(await lanelab(['check'])).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('All in order'),
+    stdout: expect.stringContaining('All in order.'),
+    stderr: expect.not.stringContaining('Warning'),
   });
-});
+}, 600_000);
 
 it('prints a table that names its source, with progress on stderr', async () => {
   const { stdout, stderr } = await lanelab([
