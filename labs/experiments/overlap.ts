@@ -105,7 +105,9 @@ export default defineExperiment({
       return sum(spans.map(({ start, end }) => end - start));
     });
     const longestStage = Math.max(...stageTimes);
-    const bestGain = sum(stageTimes) / longestStage;
+    // The timeline's events add time of their own, so short stages can seem to take longer than the whole job did.
+    const allStages = Math.min(sum(stageTimes), serialTime?.value ?? Infinity);
+    const bestGain = Math.max(1, allStages / longestStage);
     const wins = (gain ?? 1) > CLEARLY_FASTER;
     const host = topology.hostOf(gpu);
     return {

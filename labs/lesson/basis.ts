@@ -46,7 +46,10 @@ interface Options {
 /** Every way to take one run from each step, the most wanted first. Those that follow the choice are of one machine. */
 function* agreeingRuns(view: LessonView, options: Options[], machine?: string): Generator<Basis['runs']> {
   const [first, ...rest] = options;
-  if (!first) return yield {};
+  if (!first) {
+    yield {};
+    return;
+  }
   const mustAgree = followsChoice(view, first.block);
   for (const run of first.runs) {
     if (mustAgree && machine !== undefined && run.machine !== machine) continue;
@@ -84,10 +87,9 @@ function machineFor(view: LessonView, runs: Basis['runs'], block?: Block): Cited
   const index = block ? blocks.indexOf(block) : blocks.length;
   const nearestFirst = [...blocks.slice(index), ...blocks.slice(0, index).reverse()];
   const steps = blocksOf(nearestFirst, 'run').filter((step) => followsChoice(view, step));
-  const [run] = [
-    ...steps.flatMap(({ id }) => runs[id] ?? []),
-    ...steps.flatMap(({ id }) => shownRun(view, id) ?? []),
-  ];
+  const cited = steps.flatMap(({ id }) => runs[id] ?? []);
+  const shown = steps.flatMap(({ id }) => shownRun(view, id) ?? []);
+  const run = cited[0] ?? shown[0];
   return run ? machineOfRun(view, run) : citedMachine(view.selected);
 }
 

@@ -35,7 +35,10 @@ export function jsonBody(limit = 16 * KiB): Middleware {
 /** For a route that also takes a request with no body. */
 export function optionalJsonBody(): Middleware {
   const parse = jsonBody();
-  return (context, next) => (context.request.length && context.is('json') ? parse(context, next) : next());
+  return async (context, next) => {
+    const hasBody = context.request.length && context.is('json');
+    await (hasBody ? parse(context, next) : next());
+  };
 }
 
 export function bodyOf<Schema extends z.ZodType>(context: Pick<Context, 'request'>, schema: Schema) {

@@ -9,6 +9,7 @@ import { parseParams } from '../../labs/definition/params';
 import { adapterSchema, measurementSchema, resultSchema } from '../../labs/result/result';
 import { assemble } from '../../labs/run/assemble';
 import { runRequestSchema } from '../../labs/run/request';
+import { BROWSER } from '../../labs/run/target';
 import { runsAsCsv } from '../runs/csv';
 import { MAX_LISTED_RUNS } from '../runs/runs';
 import { bodyOf, jsonBody, type State } from './request';
@@ -16,11 +17,16 @@ import type { Services } from './services';
 import { streamEvents } from './stream';
 import { visibleResult } from './visible-result';
 
+const browserMeasurement = measurementSchema.refine(({ value, mismatch }) => value !== null || mismatch, {
+  path: ['mismatch'],
+  error: 'is needed to say what was wrong, since the value is null',
+});
+
 const browserRun = runRequestSchema.pick({ experiment: true, params: true, exercise: true }).extend({
   adapter: adapterSchema,
   status: z.enum(['ok', 'hung', 'failed', 'cancelled']),
   reason: z.string().max(1000).optional(),
-  measurements: z.array(measurementSchema).max(64),
+  measurements: z.array(browserMeasurement).max(64),
   skipped: resultSchema.shape.skipped,
 });
 
@@ -70,7 +76,7 @@ export function runRoutes(router: Router<State>, services: Services): void {
     const params = parseParams(experiment.params, report.params);
     if (exercise) await tutor.checkRunAllowed(learner, experiment.id, exercise);
     const result = assemble(
-      { experiment, adapter, params, machineId: 'browser', source: 'measured' },
+      { experiment, adapter, params, machineId: BROWSER, source: 'measured' },
       { status, reason, notebook: { steps: [], skipped } },
       report.measurements,
     );

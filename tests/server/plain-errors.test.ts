@@ -73,6 +73,7 @@ describe('a refusal', () => {
         const reply = await lab.instructor.send(method, route, pack(replaced(body, path, value)));
         if (!reply.body.error) return;
         refusals++;
+        expect(reply.status).toBeLessThan(500);
         expect(reply.body.error.message).not.toMatch(STOCK_WORDING);
       });
       await fc.assert(property, { numRuns: pack === asFile ? 300 : 60 });
@@ -83,6 +84,13 @@ describe('a refusal', () => {
   it.each([[1e20], [0], ['ten'], [[1, null]]])('of the guess %j is a sentence', async (value) => {
     expect(await refusalOf('POST', `${LESSON}/inside-guess/guess`, { value })).toBe(
       'A guess must be a number above zero, and no more than a million billion.',
+    );
+  });
+
+  it('of a browser’s wrong data asks what was wrong with it', async () => {
+    const report = replaced(WEBGPU_REPORT, ['measurements', 0, 'value'], null);
+    expect(await refusalOf('POST', '/browser-runs', report)).toBe(
+      'measurements[0].mismatch: is needed to say what was wrong, since the value is null',
     );
   });
 

@@ -2,7 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { explainTrouble } from '../../labs/diagnosis/trouble';
+import overlap from '../../labs/experiments/overlap';
 import { machineSchema } from '../../labs/machine/validation';
+import { assemble } from '../../labs/run/assemble';
 import { conductRun } from '../../labs/run/conduct';
 import { planRun } from '../../labs/run/plan';
 import { recordingSchema } from '../../labs/run/recording';
@@ -60,6 +62,19 @@ describe('a summary', () => {
     const [, times] = /^Overlapping was slower .* it took (.*)× as long\.$/.exec(result.summary);
     expect(Number(times)).toEqual(near(1 / valuesOf(result).gain, 0.01));
     expect(result.outcome).toBe('little-gain');
+  });
+
+  it('promises no more from overlapping than the time in turn allows', async () => {
+    const { params, measurements, timelines } = await simulate('overlap', rig, { size: '1MiB' });
+    // On hardware, the timeline's events make short stages look longer.
+    const stretch = (span) => ({ ...span, start: span.start * 1.5, end: span.end * 1.5 });
+    const notebook = {
+      steps: [],
+      timelines: timelines.map((one) => ({ ...one, spans: one.spans.map(stretch) })),
+    };
+    const header = { experiment: overlap, machine: rig, params, machineId: 'test', source: 'measured' };
+    const facts = valuesOf(assemble(header, { status: 'ok', notebook }, measurements));
+    expect(facts.bestGain).toBeCloseTo(facts.serialTime / facts.longestStage);
   });
 
   it('counts the pairs that copied directly when the first did not', async () => {

@@ -86,16 +86,17 @@ export class Study {
 
   /** The run in a step's card. Unlike the one that the text keeps to, it may have gone wrong. */
   displayedRun(step: string): StepRun | undefined {
-    const { history = [], current } = this.work.runs[step] ?? {};
-    const latest = history.at(-1);
-    return findRun(this.work, step, this.picked[step] ?? (latest?.good ? current : latest?.id));
+    const runs = this.work.runs[step];
+    if (!runs) return undefined;
+    const latest = runs.history.at(-1);
+    return findRun(this.work, step, this.picked[step] ?? (latest?.good ? runs.current : latest?.id));
   }
 
   /** Undefined until it has been fetched. */
   resultOf(step: string, { id }: StepRun): Result | undefined {
-    const { history = [], latest, sound, current } = this.work.runs[step] ?? {};
-    if (id === current) return sound;
-    if (id === history.at(-1)?.id) return latest;
+    const runs = this.work.runs[step];
+    if (id === runs?.current) return runs.sound;
+    if (id === runs?.history.at(-1)?.id) return runs.latest;
     // A failure leaves the figures that are at hand, and the next look tries again.
     if (!this.requested.has(id)) this.fetchResult(id).catch(() => this.requested.delete(id));
     return this.fetched.get(id);

@@ -47,7 +47,7 @@ export function caveats(result: Result) {
   const target = lab.machine(result.machine);
   const adapterSize = result.adapter && result.facts.size;
   const sentences = [];
-  if (target?.machine.assumed)
+  if (lab.machineOf(result)?.assumed)
     sentences.push(
       html`This machine was pieced together from a paste, with <a href="/machine">assumed values</a>.`,
     );

@@ -114,7 +114,9 @@ export class RunCard extends LabElement {
 
   /** A guess was about one machine and the lesson's own settings, and says nothing of any other run. */
   private guessAwaiting({ target, params }: MachineChoice): Guess | undefined {
-    const { guess, about, comparedWith } = this.lockedGuess() ?? {};
+    const locked = this.lockedGuess();
+    if (!locked) return undefined;
+    const { guess, about, comparedWith } = locked;
     if (
       comparedWith ||
       about?.machine !== target.id ||
@@ -230,11 +232,11 @@ export class RunCard extends LabElement {
     if (live) return liveView(live, this.liveGuess);
     if (!run) return nothing;
     const result = study.resultOf(block.id, run);
-    const { guess, comparedWith } = this.lockedGuess() ?? {};
+    const locked = this.lockedGuess();
     const resultView = result
       ? html`<result-view
             .result=${result}
-            .guess=${comparedWith === run.id ? guess : undefined}
+            .guess=${locked?.comparedWith === run.id ? locked.guess : undefined}
             .explained=${block.expects.includes(run.status)}
             .withoutFindings=${Boolean(study.lesson.hideFindings)}
           ></result-view>
