@@ -256,6 +256,7 @@ suiteNeeding(['chromium'], 'work that is kept as it was done', () => {
     await send('narrowest', 'answer', { response: 'switch1' });
     await send('narrowest', 'reveal');
     await send('codes', 'answer', { response: 'PIX,PIX,PIX,PIX,PIX,PIX' });
+    await current.lab.send('POST', '/lessons/your-machine/trip/answer', { response: '250' });
     await current.lab.send('PUT', '/lessons/your-machine/write-copy/draft', { text: 'fn main() { a < b; }' });
     await current.lab.send('POST', '/lessons/your-machine/write-copy/answer', { response: 'passed' });
     await current.lab.send('PUT', '/lessons/your-machine/write-copy/draft', { text: 'edited since' });
@@ -266,6 +267,7 @@ suiteNeeding(['chromium'], 'work that is kept as it was done', () => {
     const matrix = await reportEntry('Fill in the table');
     expect(matrix).toContain('✗ GPUs 0 and 1: PIX, GPUs 0 and 2: PIX');
     expect(matrix, 'an open question gives nothing away').not.toContain('PHB');
+    expect(await reportEntry('upload the 6 GB')).toMatch(/✓ 250 ms Right$/);
     expect(await reportEntry('every word is copied')).toContain('passed its checks fn main() { a < b; }');
     await isAccessible(page);
   });

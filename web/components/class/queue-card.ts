@@ -46,7 +46,7 @@ export function queueCard(dashboard: Dashboard, send: Send) {
   const day = dashboard.rehearsed ? ` of ${dashboard.rehearsed}` : '';
   return html`<section class="card" aria-labelledby="queue">
     <h2 id="queue">The GPUs</h2>
-    ${missing ? html`<p class="small">${missing.problem} Every run is simulated.</p>` : nothing}
+    ${missing ? html`<p class="small">${missing.problem} Every run is simulated or replayed.</p>` : nothing}
     <div class="options">
       ${settingBox(dashboard, 'paused', 'Pause the queue', send)}
       ${settingBox(dashboard, 'recording', `Replay the rehearsal${day} in place of the GPUs`, send)}

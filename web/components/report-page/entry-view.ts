@@ -23,6 +23,8 @@ function answerLine(answer: string, isRight: boolean) {
   </p>`;
 }
 
+const withoutSpaces = (text: string) => text.replace(/\s/g, '');
+
 function questionView(entry: ReportEntry) {
   const { answer, earlierAnswers = [], code, solution, explanation, verdict, tries = 0, hints = 0 } = entry;
   const summary = [
@@ -30,11 +32,12 @@ function questionView(entry: ReportEntry) {
     tries > 1 && `${tries} tries`,
     hints > 0 && count(hints, 'hint'),
   ];
+  const solutionAddsSomething = solution && withoutSpaces(solution) !== withoutSpaces(answer);
   return html`
     ${earlierAnswers.map((earlier) => answerLine(earlier, false))}
     ${tries > 0 ? answerLine(answer, verdict === 'right') : nothing}
     ${code?.trim() ? html`<pre><code>${code}</code></pre>` : nothing}
-    ${solution && solution !== answer ? html`<p class="solution">The right answer: ${solution}</p>` : nothing}
+    ${solutionAddsSomething ? html`<p class="solution">The right answer: ${solution}</p>` : nothing}
     ${explanation ? html`<div class="solution">The answer: ${prose(explanation)}</div>` : nothing}
     ${smallLine(summary.filter(Boolean).join(' · '))}
   `;
