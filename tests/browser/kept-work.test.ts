@@ -272,6 +272,15 @@ suiteNeeding(['chromium'], 'work that is kept as it was done', () => {
     await isAccessible(page);
   });
 
+  it('gives each rate of a sweep its size in the report', async () => {
+    await open('pinned-memory');
+    const card = runCard(page, 'Sweep the size');
+    await goOnUntil(page, card);
+    await pressRun(card);
+    expect(await reportEntry('Sweep the size')).toMatch(/1 KiB: [\d.]+ GB\/s/);
+    expect(await reportEntry('Sweep the size')).toMatch(/64 MiB: 26\.\d GB\/s/);
+  });
+
   it('keeps the mark of its source on a figure that is struck out, and says what a target counts', async () => {
     await open('trust-but-verify');
     await goOnUntil(page, page.locator('lab-value s'));

@@ -39,6 +39,13 @@ describe('a lab to which every recipe has been applied', () => {
     expect(await outcomeAt('16MiB')).toBe('cost-of-bytes');
   });
 
+  it('holds the experiment to its claims', async () => {
+    const vitest = join(root, 'node_modules/vitest/vitest.mjs');
+    const only = ['tests/unit/outcomes.test.ts', '--testNamePattern', 'small-upload'];
+    const { stdout } = await node(vitest, 'run', '--mode', 'quick', '--reporter', 'tap-flat', ...only);
+    expect(stdout).toMatch(/^ok \d+ - .*small-upload is never hung.* # time/m);
+  }, 180_000);
+
   it('marks the kind of question, and reports its answers', async () => {
     const answer = (response) => lab.send('POST', '/lessons/mine/kind/answer', { response });
     await answer('pageable');
