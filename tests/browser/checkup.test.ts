@@ -32,7 +32,11 @@ suiteNeeding(['chromium'], 'the cases, mysteries and checkup in a browser', () =
       (card) => card.getByLabel('Replace the motherboard').check(),
     ],
     ['dual-v100', /In the switch, when/, (card) => card.getByLabel('latest BIOS').check()],
-    ['3090-and-950', /table in host memory/, (card) => card.getByLabel('CUDA_VISIBLE_DEVICES').check()],
+    [
+      '3090-and-950',
+      /table in host memory/,
+      (card) => card.getByLabel("The table's memory").selectOption({ label: 'device' }),
+    ],
     ['dual-gtx-590', /rules changed/, (card) => card.getByLabel('Go back').check()],
     [
       'quad-gtx-295',
