@@ -99,14 +99,18 @@ export class Marker {
       if (closingAttempt(earlier)) throw new InputError('locked', 'That question is already answered.');
 
       const block = findStep(compiled.lesson, 'question', id);
-      const basis = basisOfStep(viewOf(compiled.lesson, work, machines, seen), block) ?? { runs: {} };
+      const view = viewOf(compiled.lesson, work, machines, seen);
       const context: MarkingContext = {
-        basis,
+        basis: basisOfStep(view, block) ?? { runs: {} },
         draft,
         simulate: (request, simulated) => this.simulate(request, simulated),
       };
+      // A page offers the runs that would fit the question. A program knows of no such offer, and is marked on its own.
+      if (!seen && !question.canBeTried(context))
+        context.basis = basisOfStep(view, { ...block, assumes: undefined }) ?? context.basis;
+
       const attempt = await attemptAt({ question, tries: earlier.length, context });
-      this.store.addAttempt(key, attempt, askedAgainst(block, basis));
+      this.store.addAttempt(key, attempt, askedAgainst(block, context.basis));
       return this.workReader.work(learner, compiled);
     });
   }

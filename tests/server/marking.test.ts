@@ -156,4 +156,25 @@ describe('marking', () => {
     await start();
     expect((await storedWork()).attempts).toEqual({});
   });
+
+  it('marks a program’s answer on runs that a page would ask it to make again', async () => {
+    const act = (path, body) => instructor.send('POST', `/lessons/your-machine/${path}`, body);
+    const run = (id, experiment, params) =>
+      instructor.run({
+        experiment,
+        machine: 'teaching-rig',
+        params,
+        exercise: { lesson: 'your-machine', id },
+      });
+    await act('inside-guess/guess', { value: 1 });
+    await act('link-guess/guess', { value: 1 });
+    const inside = await run('inside', 'device-copy', { size: '1MiB' });
+    const link = await run('link', 'host-copy', {});
+    const response = `${inside.facts.copyRate.value / link.facts.pinnedUpload.value}`;
+
+    expect((await act('gap/answer', { response, seen: {} })).body.error.code).toBe('no-key');
+    expect((await act('gap/answer', { response })).body.attempts.gap).toMatchObject([{ verdict: 'right' }]);
+    const { lessons } = (await instructor.send('GET', '/report')).body;
+    expect(lessons[0].entries.at(-1).notes[0]).toMatch(/Size: 1.MiB/);
+  });
 });
