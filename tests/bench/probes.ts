@@ -1,8 +1,9 @@
 // Everything that is timed on the GPU, ours and the peers'. A probe runs once, and gives its figures by name.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { median } from '../../labs/basics/statistics';
 import { GiB, gigabytesPerSecond, MiB } from '../../labs/basics/units';
 import { sumWords } from '../../labs/kernels/sum';
@@ -33,7 +34,11 @@ async function timed(action) {
   return { seconds: (performance.now() - start) / 1000, value };
 }
 
-const output = (program, args) => execFileSync(program, args, { encoding: 'utf8', timeout: 120_000 });
+/** It must not block, or the server's closing of an idle connection goes unseen and the next request fails. */
+async function output(program, args) {
+  const { stdout } = await promisify(execFile)(program, args, { timeout: 120_000 });
+  return stdout;
+}
 
 /** The values of a result's facts, by name. It throws unless the run succeeded. */
 function verifiedFacts(result) {
@@ -157,8 +162,8 @@ function nvbandwidthProbes(program) {
 }
 
 /** The first cell of p2pBandwidthLatencyTest's matrix of latencies with peer access on. */
-function p2pLatency(program) {
-  const [, latency] = /Enabled Latency.*\n\s*GPU.*\n\s*0\s+([\d.]+)/.exec(output(program, []));
+async function p2pLatency(program) {
+  const [, latency] = /Enabled Latency.*\n\s*GPU.*\n\s*0\s+([\d.]+)/.exec(await output(program, []));
   return { theirLatency: Number(latency) };
 }
 
