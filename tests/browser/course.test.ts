@@ -72,7 +72,7 @@ suiteNeeding(['chromium'], 'the course in a browser', () => {
       .getByRole('radio', { name: /far fewer wires/ })
       .check();
     await button('Check').click();
-    await see(currentCard(page)).toContainText('How long does the upload take?');
+    await see(currentCard(page)).toContainText('How long does it take to upload the 6');
     await guess('250');
     await currentCard(page)
       .getByRole('radio', { name: /Upload the array once/ })

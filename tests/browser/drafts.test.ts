@@ -98,6 +98,19 @@ suiteNeeding(['chromium'], 'a shader’s draft', () => {
     await isAccessible(page);
   }, 180_000);
 
+  it('keeps the keys of a learner who has gone back to typing before the answer is taken', async () => {
+    await page.route('**/answer', async (route) => {
+      await editor().press('ControlOrMeta+End');
+      await page.keyboard.type('// before');
+      await route.continue();
+    });
+    await editor().fill(SOLVED);
+    await press('Run and check');
+    await see(card().locator('.reply')).toContainText('✓ Right', { timeout: 60_000 });
+    await page.keyboard.type(' and after');
+    await see(editor()).toContainText('// before and after');
+  }, 180_000);
+
   it('is the marked text when the answer is sent, though the learner typed during the marking', async () => {
     await page.evaluate(() => {
       const request = GPUAdapter.prototype.requestDevice;

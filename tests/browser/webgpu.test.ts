@@ -103,6 +103,7 @@ suiteNeeding(['chromium'], 'WebGPU', () => {
       );
 
       await button('Run and check').click();
+      await see(card.locator('.verdict')).toBeFocused({ timeout: 60_000 });
       await see(card.locator('.verdict')).toContainText('Not quite');
       expect(await attempt(plausible)).toContain(complaint);
       const line = starter.replace(gap, '§').split('§')[0].split('\n').length;

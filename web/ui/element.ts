@@ -3,6 +3,8 @@ import { LitElement } from 'lit';
 import { state } from 'lit/decorators.js';
 import { messageOf } from '../../labs/basics/errors';
 
+const TEXT_FIELDS = 'input, textarea, [contenteditable]';
+
 /**
  * Renders into the page itself, so that prose styles, labels and ids work across components. It renders again when
  * any shared state that it read last time has changed.
@@ -24,10 +26,14 @@ export class LabElement extends SignalWatcher(LitElement) {
     if (this.acting) return;
     this.acting = true;
     this.problem = '';
+    const focusedAtStart = document.activeElement;
     try {
       await request();
       await this.updateComplete;
-      if (focus) this.querySelector<HTMLElement>(focus)?.focus();
+      // Someone who has gone on to type elsewhere would lose their keys.
+      const focused = document.activeElement;
+      const isTyping = focused !== focusedAtStart && focused?.matches(TEXT_FIELDS);
+      if (focus && !isTyping) this.querySelector<HTMLElement>(focus)?.focus();
     } catch (error) {
       this.problem = messageOf(error);
     } finally {
