@@ -3,10 +3,9 @@ import { ofSubject, plain, prints, rows, smallGain, value, within } from './help
 
 export const CLAIMS = {};
 
-const quickestJob =
-  (place) =>
-  ({ jobs }) =>
-    jobs.toSorted((a, b) => a.value - b.value)[0].labels.place === place;
+const quickestOf = (times) => times.toSorted((a, b) => a.value - b.value)[0];
+
+const quickestJob = (place) => (figures) => quickestOf(figures.jobs).labels.place === place;
 CLAIMS.placement = plain(
   (run) => ({
     jobs: rows(run, 'job'),
@@ -50,10 +49,7 @@ CLAIMS['frame-loop'].words.push(
   [/The loop kept (\S+)% of[^.]*\./, ({ kept }, share) => prints(share, kept)],
 );
 
-const quickestCure =
-  (cure) =>
-  ({ rounds }) =>
-    rounds.toSorted((a, b) => a.value - b.value)[0].labels.cure === cure;
+const quickestCure = (cure) => (figures) => quickestOf(figures.rounds).labels.cure === cure;
 CLAIMS.migration = plain(
   (run) => ({
     second: value(run, 'second-touch') / value(run, 'first-touch'),
