@@ -105,7 +105,8 @@ export class Marker {
         draft,
         simulate: (request, simulated) => this.simulate(request, simulated),
       };
-      // A page offers the runs that would fit the question. A program knows of no such offer, and is marked on its own.
+      // Only a page sends `seen`, and only a page can offer the runs that the question assumes. Any other client is
+      // marked on the runs that it has made.
       if (!seen && !question.canBeTried(context))
         context.basis = basisOfStep(view, { ...block, assumes: undefined }) ?? context.basis;
 
