@@ -50,6 +50,17 @@ suiteNeeding(['chromium'], 'a lesson’s text', () => {
     await saying().toContain('To see both routes, run this on the teaching rig');
   });
 
+  it('promises a direct copy in one to two microseconds over PCIe alone, as NVLink takes longer', async () => {
+    const card = await reach('direct-or-staged', 'Copy with access off and on');
+    await see(cardWith(page, 'between one and two microseconds')).toContainText('directly over PCIe');
+    await runOnGpus(card, [0, 2]);
+    await saying().toMatch(/the tiny copy shows it best: 1\.\d+ µs/);
+    await runOnGpus(card, [5, 6]);
+    await saying().toMatch(/the tiny copy shows it best: 2\.\d+ µs/);
+    await runOnGpus(card, [0, 3]);
+    await saying().toContain('a direct one over PCIe takes one or two microseconds');
+  });
+
   it('does not call 4 KiB a large upload', async () => {
     const card = await reach('pinned-memory', 'Upload from both kinds');
     await runWithSize(card, '4 KiB');
