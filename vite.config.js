@@ -35,12 +35,12 @@ const gzipped = {
   },
 };
 
-/** Bundled whole, so that a child process starts quickly. libsql is native, and must stay outside. */
+/** Bundled whole, so that a child process starts quickly. libsql is native and clang is 100 MB, so they stay outside. */
 function forNode(outDir, input, plugins) {
   const output = { entryFileNames: '[name].js', chunkFileNames: 'chunks/[name]-[hash].js' };
   return {
     plugins,
-    ssr: { noExternal: true, external: ['libsql'] },
+    ssr: { noExternal: true, external: ['libsql', '@yowasp/clang'] },
     build: {
       license,
       ssr: true,
@@ -64,6 +64,9 @@ const BUILDS = {
     {
       cli: 'server/cli/main.ts',
       'hardware-child': 'server/driver-process/main.ts',
+      'compiler-worker': 'server/compiler/worker.ts',
+      'program-worker': 'server/executors/program-worker.ts',
+      'program-child': 'server/driver-process/program.ts',
       'cluster-agent': 'server/executors/cluster-agent.ts',
       'head-start': 'server/driver-process/head-start.ts',
       'simulator-worker': 'server/executors/simulator-worker.ts',

@@ -27,6 +27,7 @@ export interface Staging {
 export interface Addon {
   loadCuda(path: string): Library & Staging;
   loadNvml(path: string): Library;
+  loadNvrtc(path: string): Library;
   addressOf(array: ArrayBufferView): bigint;
   textAt(address: bigint): string;
   viewOf(address: bigint, bytes: number): ArrayBuffer;
@@ -38,6 +39,7 @@ export interface Addon {
   bindThread(cpus: Int32Array): void;
   placePages(address: bigint, bytes: number, node: number, cpus: Int32Array): void;
   dieWithParent(): void;
+  flushOutput(): void;
 }
 
 const require = createRequire(import.meta.url);

@@ -45,6 +45,23 @@ export class Allocations {
     return { id: this.live.add({ ...raw, kind, bytes }), kind, device, node, offset: 0, bytes };
   }
 
+  /** Gives a handle to memory that belongs to something else, and that freeing leaves alone. */
+  adopt(kind: 'device' | 'pageable', address: bigint, bytes: number, device?: number): Memory {
+    return {
+      id: this.live.add({ address, release: () => undefined, kind, bytes }),
+      kind,
+      device,
+      offset: 0,
+      bytes,
+    };
+  }
+
+  /** Pins host memory that belongs to something else. Freeing unpins it. */
+  register(address: bigint, bytes: number, device: number): Memory {
+    const id = this.live.add({ ...this.pin(address, bytes, device), kind: 'pinned', bytes });
+    return { id, kind: 'pinned', device, offset: 0, bytes };
+  }
+
   free(memory: Memory): void {
     this.live.take(memory).release();
   }
@@ -91,9 +108,19 @@ export class Allocations {
 
   /** Nothing promises that cuMemHostAlloc obeys a memory policy, so the pages are placed first and pinned after. */
   private pinOnNode(bytes: number, device: number, node: number): RawMemory {
+    this.driver.use(device);
+    const pages = this.mapPages(bytes, { huge: true, node });
+    const pinned = this.pin(pages.address, bytes, device);
+    const release = () => {
+      pinned.release();
+      pages.release();
+    };
+    return { ...pinned, release };
+  }
+
+  private pin(address: bigint, bytes: number, device: number): RawMemory {
     const { driver } = this;
     driver.use(device);
-    const { address, release } = this.mapPages(bytes, { huge: true, node });
     const flags = CU.CU_MEMHOSTREGISTER_PORTABLE | CU.CU_MEMHOSTREGISTER_DEVICEMAP;
     driver.call('cuMemHostRegister_v2', address, bytes, flags);
     return {
@@ -102,7 +129,6 @@ export class Allocations {
       release() {
         driver.use(device);
         driver.call('cuMemHostUnregister', address);
-        release();
       },
     };
   }

@@ -51,15 +51,15 @@ interface DriverHandle {
 /** The `Runtime` of real GPUs. */
 export class NativeRuntime implements Runtime {
   readonly host: NativeHost;
-  private readonly allocations: Allocations;
+  protected readonly allocations: Allocations;
   private readonly launcher: Launcher;
-  private readonly streams = new Handles<DriverHandle>('stream', 'INVALID_HANDLE');
-  private readonly events = new Handles<DriverHandle>('event', 'INVALID_HANDLE');
+  protected readonly streams = new Handles<DriverHandle>('stream', 'INVALID_HANDLE');
+  protected readonly events = new Handles<DriverHandle>('event', 'INVALID_HANDLE');
   private readonly peerAccess = new PeerAccess();
   private openedNvml?: Nvml;
 
   constructor(
-    private readonly driver: Driver,
+    protected readonly driver: Driver,
     cpusOf: CpusOf = () => [],
   ) {
     this.allocations = new Allocations(driver, cpusOf);
@@ -308,7 +308,7 @@ export class NativeRuntime implements Runtime {
   }
 
   /** Makes the stream's GPU current, and gives the driver's handle for the stream. */
-  private useStream(stream: Stream): bigint {
+  protected useStream(stream: Stream): bigint {
     const { handle, device } = this.streams.get(stream);
     this.driver.use(device);
     return handle;

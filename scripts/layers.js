@@ -23,7 +23,7 @@ export const LAYERS = {
     ['definition'],
     ['team'],
     ['scaling'],
-    ['experiments'],
+    ['experiments', 'programs'],
     ['browser'],
     ['diagnosis'],
     ['run', 'import'],
@@ -32,7 +32,7 @@ export const LAYERS = {
   ],
   server: [
     ['basics'],
-    ['store', 'files', 'discovery', 'mysteries'],
+    ['store', 'files', 'discovery', 'mysteries', 'compiler'],
     ['executors'],
     ['driver-process', 'runs'],
     ['markdown'],

@@ -33,6 +33,7 @@ for (const path of [
   'dist',
   BUILT_ADDON,
   ...withDependencies('libsql'),
+  ...withDependencies('@yowasp/clang'),
 ]) {
   cpSync(join(root, path), join(stage, path), { recursive: true });
 }

@@ -34,6 +34,8 @@ export interface ClassSettings {
   closed: boolean;
   /** The rehearsal's recording stands in for the GPUs. */
   recording: boolean;
+  /** Students' own programs may go to the real GPUs, once they have been simulated with no error. */
+  programsOnGpus: boolean;
   plan: string | null;
   /** The places of the GPUs in use, if not all. */
   gpus: number[] | null;

@@ -1,12 +1,12 @@
 import { Unsupported } from '../basics/errors';
 import { at, clamp } from '../basics/lists';
-import { formatBytes } from '../basics/units';
 import { THREADS_PER_BLOCK } from '../kernels/grids';
 import { allGpus, busAddressOf, MAX_SLICES, peakGflops } from '../machine/abilities';
 import type { Machine } from '../machine/schema';
 import { gpuId, nodeId, Topology } from '../machine/topology';
 import type { Emit } from '../result/events';
 import type { Notebook } from '../result/result';
+import { Allowance } from '../runtime/allowance';
 import type { Cost } from '../runtime/kernel';
 import type { Memory, MemoryKind } from '../runtime/memory';
 import type { Phase } from '../runtime/phase';
@@ -14,11 +14,7 @@ import { deviceName, type Grid, type Runtime } from '../runtime/runtime';
 import { Backlog } from './backlog';
 import { Trace } from './trace';
 
-/** The share of free memory that a run may take, on each GPU and on the host. */
-const MEMORY_SHARE = 1 / 4;
 const BLOCKS_PER_MULTIPROCESSOR = 8;
-
-const onHost = (kind: MemoryKind) => kind === 'pinned' || kind === 'pageable';
 
 /** What one run has: a runtime, the machine's description, its notebook and its share of memory. */
 export class RunContext {
@@ -26,7 +22,7 @@ export class RunContext {
   readonly notebook: Notebook = { steps: this.trace.steps };
   readonly runtime: Runtime;
   readonly topology: Topology;
-  private readonly allowances = new Map<string, number>();
+  private readonly allowance: Allowance;
   private readonly gpuOfDevice = new Map<number, number>();
   private readonly sliceSizes = new Map<number, number>();
 
@@ -37,6 +33,7 @@ export class RunContext {
     readonly phase?: Phase,
   ) {
     this.runtime = new Backlog(this).watch(this.trace.watch(runtime));
+    this.allowance = new Allowance(this.runtime);
     this.topology = new Topology(machine);
   }
 
@@ -120,7 +117,8 @@ export class RunContext {
    */
   allocate(name: string, kind: MemoryKind, bytes: number, device: number, node = this.phase?.node): Memory {
     const { runtime } = this;
-    this.takeFromAllowance(kind, bytes, device);
+    const refusal = this.allowance.take(kind, bytes, device, this.gpuOf(device));
+    if (refusal) throw new Unsupported(refusal);
     this.trace.nameNext(name);
     const nodeNumber = this.nodeNumberFor(device, node);
     if (kind === 'pageable') return runtime.mallocPageable(bytes, nodeNumber);
@@ -130,9 +128,8 @@ export class RunContext {
   }
 
   release(memory: Memory): void {
-    const pool = this.poolOf(memory.kind, memory.device ?? 0);
     this.runtime.free(memory);
-    this.allowances.set(pool, (this.allowances.get(pool) ?? 0) + memory.bytes);
+    this.allowance.giveBack(memory.kind, memory.bytes, this.gpuOf(memory.device ?? 0));
   }
 
   /** The part of the machine that holds some memory. */
@@ -143,28 +140,10 @@ export class RunContext {
       : nodeId(this.topology.nodeNumbered(node));
   }
 
-  private takeFromAllowance(kind: MemoryKind, bytes: number, device: number): void {
-    const { runtime } = this;
-    const pool = this.poolOf(kind, device);
-    const freeBytes = () => (onHost(kind) ? runtime.host.freeMemory() : runtime.memGetInfo(device).free);
-    const allowance = this.allowances.get(pool) ?? freeBytes() * MEMORY_SHARE;
-    if (bytes > allowance) {
-      throw new Unsupported(
-        `The lab takes at most a quarter of the free ${pool}. That leaves ${formatBytes(allowance)}, ` +
-          `and this needs ${formatBytes(bytes)} more. Choose a smaller size, or close other programs.`,
-      );
-    }
-    this.allowances.set(pool, allowance - bytes);
-  }
-
   /** The operating system's number of the NUMA node to allocate on. With one node there is nothing to ask for. */
   private nodeNumberFor(device: number, node?: number): number | undefined {
     const { machine, topology } = this;
     if (machine.nodes.length < 2) return undefined;
     return topology.nodeNumber(node ?? topology.nodeOf(this.gpuOf(device)));
-  }
-
-  private poolOf(kind: MemoryKind, device: number): string {
-    return onHost(kind) ? 'host memory' : `memory on GPU ${this.gpuOf(device)}`;
   }
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { THROTTLES } from '../machine/schema';
 import { FINDING_CODES } from './finding-codes';
+import { programReportSchema } from './program';
 import { machineSchema } from '../machine/validation';
 
 const labels = z.record(z.string(), z.union([z.string(), z.number()]));
@@ -69,6 +70,8 @@ const span = z.object({
   /** Only a copy has bytes and a route. */
   bytes: z.number().optional(),
   route: route.optional(),
+  /** In a program's timeline: the line of its main file that made the call. */
+  line: z.int().optional(),
 });
 
 const timeline = z.object({ title: z.string(), spans: z.array(span) });
@@ -168,6 +171,8 @@ export const resultSchema = z.object({
   charted: z.array(z.int()).optional(),
   /** Indices of the measurements that the map should show, where it is not simply the best on each route. */
   featured: z.array(z.int()).optional(),
+  /** For a learner's own program. */
+  program: programReportSchema.optional(),
 });
 
 export type Result = z.output<typeof resultSchema>;

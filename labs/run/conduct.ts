@@ -4,13 +4,11 @@ import { Topology } from '../machine/topology';
 import type { Emit, Ending } from '../result/events';
 import type { Measurement, Notebook, Result } from '../result/result';
 import { assemble } from './assemble';
+import { NEEDS_CONSENT } from './ending';
 import { hardwareOf, type Executor, type Executors, type RunHooks } from './executor';
 import { withExpectations } from './expectation';
 import type { PlannedRun } from './plan';
 import { replay } from './replay';
-
-const NEEDS_CONSENT =
-  "It runs only if the computer's owner agrees: in the page when asked, or with --allow-iommu-p2p.";
 
 export async function conductRun(
   run: PlannedRun,

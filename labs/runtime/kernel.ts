@@ -35,9 +35,16 @@ export interface Cost {
   efficiency?: number;
   /**
    * Its operations, whether they are FP64, and the share of the GPU's peak at which it does them. `overhead` is
-   * what else each needs, counted in FP32 operations: it shows only where FP64 is quick.
+   * what else each needs, counted in FP32 operations: it shows only where FP64 is quick. `occupancy` is the share
+   * of the GPU that its threads can keep busy, if not all. Other kernels can use the rest.
    */
-  arithmetic?: { operations: number; double?: boolean; efficiency: number; overhead?: number };
+  arithmetic?: {
+    operations: number;
+    double?: boolean;
+    efficiency: number;
+    overhead?: number;
+    occupancy?: number;
+  };
   /** Loads that each wait for the last, and so each pay a round trip to the farthest buffer. */
   dependentLoads?: number;
   /** It runs at least this long. */

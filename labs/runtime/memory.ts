@@ -20,6 +20,9 @@ export const WORD = 4;
 /** One of the CPU's ordinary pages. */
 export const PAGE_BYTES = 4096;
 
+/** The most managed memory that the driver migrates at a time. */
+export const MANAGED_BLOCK_BYTES = 2 ** 21;
+
 /** A stretch of a buffer, which shares its memory, as a pointer into the middle of it would. */
 export function subrange(memory: Memory, offset: number, bytes: number): Memory {
   const outside = offset < 0 || bytes <= 0 || offset + bytes > memory.bytes;

@@ -1,5 +1,6 @@
 // Everything that the simulator assumes and a machine's description does not say. docs/simulator.md gives
 // the basis of each. None depends on an experiment or on a machine's name.
+import { MANAGED_BLOCK_BYTES } from '../runtime/memory';
 
 /** Microseconds of CPU time in a call. */
 export const CALL = { enqueue: 2.5, event: 0.8, wake: 2.5, loadModule: 900, startThread: 80, pageable: 1.5 };
@@ -72,8 +73,7 @@ export const DRIVER_STAGING = {
 export const NVLINK_COPY = 0.9;
 
 export const MANAGED = {
-  /** The most that the driver migrates at a time. */
-  block: 2 ** 21,
+  block: MANAGED_BLOCK_BYTES,
   /** GB/s when page faults drive the migration, and when each also has to evict another page. */
   faultRate: 6.5,
   evictingRate: 2.5,
@@ -91,6 +91,27 @@ export const SLICE_REACH = 1.62;
 
 /** Numeric kernels are really computed up to these sizes. */
 export const MAX_COMPUTED = { bytes: 2 ** 16, operations: 3e6 };
+
+/** A kernel of a learner's program, whose bytes and instructions have been counted as it ran. */
+export const TRACED_KERNEL = {
+  /** The shares of the memory's bandwidth and of the FP32 peak that it reaches. */
+  memoryEfficiency: 0.88,
+  arithmeticEfficiency: 0.9,
+  /** Cycles from one of a thread's instructions to the next, and that each of its loads adds on average. */
+  instructionCycles: 4,
+  loadCycles: 100,
+  /** Cycles that a multiprocessor takes to start a block. */
+  blockCycles: 160,
+};
+
+/** The host of a learner's program. */
+export const PROGRAM_HOST = {
+  instructionsPerMicrosecond: 6000,
+  /** Microseconds for a query, and to allocate or free. Pinning takes longer for each MiB. */
+  query: 1,
+  allocate: 100,
+  pinMiB: 250,
+};
 
 export const SENSORS = {
   /** The clock and the power of a resting GPU, as shares of the most. */

@@ -81,12 +81,17 @@ function copyEngine(state: MachineState, gpu: number, from: string, to: string):
   return engines > 1 && to === gpuId(gpu) ? `${gpu} in` : `${gpu} out`;
 }
 
+export interface CopyOperation extends Operation {
+  /** Those that its bytes meet. */
+  faults: TransferFault[];
+}
+
 export function copyOperation(
   state: MachineState,
   destination: Memory,
   source: Memory,
   gpu: number,
-): Operation {
+): CopyOperation {
   const { fabric, allocations, faults } = state;
   const from = state.partHolding(source, gpu);
   const to = state.partHolding(destination, gpu);
@@ -100,6 +105,8 @@ export function copyOperation(
     engine: copyEngine(state, gpu, from, to),
     delay: state.noisy(GPU.copy + crossing.latency),
     flows: [{ bytes: state.noisy(source.bytes), uses, limit: faults.rateLimit(crossing.faults) }],
+    transfers: [{ route: via ? { from, to, via } : { from, to }, bytes: source.bytes }],
+    faults: crossing.faults,
     finish: () => faults.deliver(destinationView, sourceView, crossing.faults),
   };
 }
@@ -126,7 +133,7 @@ export function pageableCopyOperation(
   source: Memory,
   gpu: number,
   threads: number,
-): Operation {
+): CopyOperation {
   const copy = copyOperation(state, destination, source, gpu);
   const upload = source.kind === 'pageable';
   const node = state.allocations.partHolding(upload ? source : destination);
@@ -170,6 +177,7 @@ export function migrationOperation(
       uses: [...fabric.links(from, to), ...fabric.memory(from), ...fabric.memory(to)],
       limit,
     })),
+    transfers: moves.map(({ from, to, bytes }) => ({ route: { from, to }, bytes })),
     finish: () => undefined,
   };
 }

@@ -10,7 +10,7 @@ import { bytesPerMicrosecond } from './sharing';
 export const ALL_ONES = 0xffff_ffff;
 
 /** Bytes that go from one part to another, in the terms by which a fault narrows what it hits. */
-export interface Transfer {
+export interface Passage {
   from: string;
   to: string;
   path: 'engine' | 'kernel';
@@ -31,6 +31,12 @@ function copyShifted(destination: View, source: View): void {
   destination.subrange(length - shift, shift).copyFrom(source.subrange(0, shift));
 }
 
+function copyBytesShifted(destination: Uint8Array, source: Uint8Array): void {
+  const shift = WORD * Math.min(WORDS_SHIFTED, Math.ceil(source.length / WORD) - 1);
+  destination.set(source.subarray(shift));
+  destination.set(source.subarray(0, shift), source.length - shift);
+}
+
 export class Faults {
   private readonly transferFaults: TransferFault[];
 
@@ -43,7 +49,7 @@ export class Faults {
     );
   }
 
-  hitting(transfer: Transfer): TransferFault[] {
+  hitting(transfer: Passage): TransferFault[] {
     const { from, to, path, operation } = transfer;
     if (from === to) return [];
     return this.transferFaults.filter(
@@ -72,6 +78,23 @@ export class Faults {
     if (effect) destination.taint();
   }
 
+  /** As `deliver`, for the bytes of a program. `earlier` is what the source held before it was last written. */
+  deliverBytes(
+    destination: Uint8Array,
+    source: Uint8Array,
+    earlier: Uint8Array,
+    faults: TransferFault[],
+  ): void {
+    const effect = faults.find((fault) => corrupts(fault, source.length / WORD))?.effect;
+    if (effect === 'zero') destination.fill(0);
+    else if (effect === 'nan') destination.fill(0xff);
+    else if (effect === 'shift') copyBytesShifted(destination, source);
+    else if (effect !== 'drop') destination.set(effect === 'stale' ? earlier : source);
+    if (effect !== 'flip-bit') return;
+    const index = Math.floor(this.random() * destination.length);
+    destination[index] = (destination[index] ?? 0) ^ (1 << Math.floor(this.random() * 8));
+  }
+
   private flipOneBit(words: View): void {
     const word = words.subrange(Math.floor(this.random() * words.length), 1);
     if (word.opaque) return;
@@ -80,7 +103,7 @@ export class Faults {
   }
 
   /** A fault for peer traffic is in the part where that traffic turns round, or in one of the two GPUs. */
-  private liesOnRoute({ at: faultyPart, traffic = 'all' }: TransferFault, { from, to }: Transfer): boolean {
+  private liesOnRoute({ at: faultyPart, traffic = 'all' }: TransferFault, { from, to }: Passage): boolean {
     const { topology } = this;
     const ends = [from, to];
     if (traffic === 'peer' && ends.some((id) => topology.part(id).kind !== 'gpu')) return false;

@@ -1,61 +1,27 @@
-// What a kernel costs on a machine, and what it does to memory when it ends.
+// One of the lab's own kernels as an operation, and what it does to memory when it ends.
 import { at } from '../basics/lists';
-import { sum } from '../basics/statistics';
-import { peakGflops } from '../machine/abilities';
 import type { TransferFault } from '../machine/schema';
-import { gpuId } from '../machine/topology';
 import {
   addToReport,
   bindArguments,
-  type Access,
   type Arguments,
   type Cost,
   type Kernel,
   type Signature,
   type Words,
 } from '../runtime/kernel';
-import { WORD, type Memory } from '../runtime/memory';
-import { GPU, MAX_COMPUTED, REMOTE_UPDATE, SLICE_REACH } from './constants';
+import { WORD } from '../runtime/memory';
+import { GPU, MAX_COMPUTED } from './constants';
 import type { View } from './contents';
 import type { Device } from './devices';
 import { ALL_ONES, type Faults } from './faults';
+import { flowsOf, kernelBuffer, loadLatency, type KernelBuffer } from './kernel-flows';
 import type { MachineState } from './machine-state';
-import type { Flow, Operation } from './scheduler';
+import type { Operation } from './scheduler';
 
-/** One of a kernel's memory arguments. */
-interface Buffer {
+interface Buffer extends KernelBuffer {
   name: string;
-  type: Access;
-  /** The part of the machine that holds it. */
-  part: string;
   view: View;
-  reads: boolean;
-  writes: boolean;
-  /** The faults that hit what the kernel reads of it, and what the kernel writes to it. */
-  readFaults: TransferFault[];
-  writeFaults: TransferFault[];
-}
-
-function bufferOf(
-  state: MachineState,
-  { name, type, memory }: { name: string; type: Access; memory: Memory },
-  gpu: number,
-): Buffer {
-  const { faults } = state;
-  const here = gpuId(gpu);
-  const part = state.partHolding(memory, gpu);
-  const reads = type === 'read' || type === 'update';
-  const writes = type === 'write' || type === 'update' || type === 'signal';
-  return {
-    name,
-    type,
-    part,
-    view: state.allocations.view(memory),
-    reads,
-    writes,
-    readFaults: reads ? faults.hitting({ from: part, to: here, path: 'kernel', operation: 'read' }) : [],
-    writeFaults: writes ? faults.hitting({ from: here, to: part, path: 'kernel', operation: 'write' }) : [],
-  };
 }
 
 /** The arguments as a kernel's reference takes them, with each buffer's contents in place of its handle. */
@@ -63,64 +29,6 @@ function withViews<S extends Signature>(args: Arguments<S>, buffers: Buffer[]): 
   const replaced: Record<string, unknown> = { ...args };
   for (const { name, view } of buffers) replaced[name] = view;
   return replaced as Arguments<S, Words>;
-}
-
-/** Microseconds that a kernel spends waiting for its farthest buffer. Only a read waits for the far end. */
-function loadLatency({ fabric }: MachineState, buffers: Buffer[], cost: Cost, gpu: number): number {
-  const here = gpuId(gpu);
-  const roundTrips = buffers.map(({ reads, part }) => fabric.roundTrip(here, reads ? part : here));
-  return Math.max(0, ...roundTrips) * (cost.dependentLoads ?? 1);
-}
-
-/** A chain of dependent loads is paid for as latency, and takes next to no bandwidth. */
-const bytesMoved = ({ view }: Buffer, cost: Cost) => (cost.dependentLoads ? WORD : view.length * WORD);
-
-/** One flow for all the buffers in the GPU's own memory. */
-function localFlows(state: MachineState, buffers: Buffer[], cost: Cost, { gpu, share }: Device): Flow[] {
-  const bytes = sum(buffers.map((buffer) => bytesMoved(buffer, cost) * (buffer.type === 'update' ? 2 : 1)));
-  if (bytes <= 0) return [];
-  const workingSet = sum(buffers.map((buffer) => bytesMoved(buffer, cost)));
-  const uses = state.fabric.memory(gpuId(gpu), state.memoryWeight(gpu, workingSet, cost.efficiency ?? 1));
-  const limit = at(uses, 0).resource.capacity * share * SLICE_REACH;
-  return [{ bytes: state.noisy(bytes), uses, limit }];
-}
-
-/** A flow for each direction in which a kernel uses a buffer that lies across a link. */
-function remoteFlows(state: MachineState, buffer: Buffer, cost: Cost, here: string): Flow[] {
-  const { fabric } = state;
-  const { part, reads, writes } = buffer;
-  const weight = reads && writes ? REMOTE_UPDATE : 1;
-  const flow = (from: string, to: string, faults: TransferFault[]): Flow => ({
-    bytes: state.noisy(bytesMoved(buffer, cost)),
-    uses: [...fabric.links(from, to, weight), ...fabric.memory(part)],
-    limit: state.faults.rateLimit(faults),
-  });
-  const flows: Flow[] = [];
-  if (reads) flows.push(flow(part, here, buffer.readFaults));
-  if (writes) flows.push(flow(here, part, buffer.writeFaults));
-  return flows;
-}
-
-/** Arithmetic runs beside the loads, like one more flow, so the slower of the two sets the time. */
-function arithmeticFlows(state: MachineState, { arithmetic }: Cost, { gpu, share }: Device): Flow[] {
-  if (!arithmetic) return [];
-  const { operations, double, efficiency, overhead = 0 } = arithmetic;
-  const cores = state.fabric.cores(gpu);
-  const card = state.card(gpu);
-  const fp32OperationsEach = peakGflops(card) / peakGflops(card, double) / efficiency + overhead;
-  const bytes = state.noisy(operations * fp32OperationsEach);
-  return [{ bytes, uses: [{ resource: cores, weight: 1 }], limit: cores.capacity * share }];
-}
-
-function flowsOf(state: MachineState, buffers: Buffer[], cost: Cost, device: Device): Flow[] {
-  const here = gpuId(device.gpu);
-  const local = buffers.filter(({ part }) => part === here);
-  const remote = buffers.filter(({ part }) => part !== here);
-  return [
-    ...localFlows(state, local, cost, device),
-    ...remote.flatMap((buffer) => remoteFlows(state, buffer, cost, here)),
-    ...arithmeticFlows(state, cost, device),
-  ];
 }
 
 /** Runs a numeric kernel's reference if that is cheap. Taint passes from inputs to outputs either way. */
@@ -176,7 +84,11 @@ export function kernelOperation<S extends Signature>(
 ): Operation {
   const buffers = bindArguments(kernel, args)
     .filter((argument) => 'memory' in argument)
-    .map((argument) => bufferOf(state, argument, device.gpu));
+    .map((argument) => ({
+      ...kernelBuffer(state, argument, device.gpu),
+      name: argument.name,
+      view: state.allocations.view(argument.memory),
+    }));
   const moved = buffers.filter(({ type }) => type !== 'watch');
   const cost = kernel.cost(args);
   const spin = kernel.waitsFor?.(withViews(args, buffers));

@@ -65,9 +65,19 @@ function addMove(
   const from = partOf(allocation, source);
   const to = partOf(allocation, target);
   const bytes = Math.min(MANAGED.block, allocation.bytes - block * MANAGED.block);
-  const existing = migration.moves.find((move) => move.from === from && move.to === to);
+  addBytes(migration, { from, to, bytes });
+}
+
+function addBytes({ moves }: Migration, { from, to, bytes }: Migration['moves'][number]): void {
+  const existing = moves.find((move) => move.from === from && move.to === to);
   if (existing) existing.bytes += bytes;
-  else migration.moves.push({ from, to, bytes });
+  else moves.push({ from, to, bytes });
+}
+
+export function joinMigrations(migrations: Migration[]): Migration {
+  const joined: Migration = { moves: [], evicts: migrations.some(({ evicts }) => evicts) };
+  for (const move of migrations.flatMap(({ moves }) => moves)) addBytes(joined, move);
+  return joined;
 }
 
 export class ManagedPages {
@@ -117,6 +127,13 @@ export class ManagedPages {
       throw cudaError('INVALID_DEVICE', 'That GPU cannot page');
     if (advice === 'preferred-location') allocation.preferredLocation = processor;
     else allocation.accessedBy.add(processor);
+  }
+
+  unsetAdvice(memory: Memory, advice: Advice, processor: number): void {
+    const allocation = this.get(memory.id);
+    if (advice === 'read-mostly') allocation.readMostly = false;
+    else if (advice === 'preferred-location') allocation.preferredLocation = undefined;
+    else allocation.accessedBy.delete(processor);
   }
 
   /** The part of the machine in which a processor finds a buffer, judging by its first block. */

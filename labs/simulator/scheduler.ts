@@ -1,6 +1,7 @@
 // The virtual clock, in microseconds. Each queue runs its operations in order, and running operations share the
 // machine's resources.
 import { at } from '../basics/lists';
+import type { Transfer } from '../runtime/program-runtime';
 import { fairRates, type Demand } from './sharing';
 
 /** So many bytes that must pass through some resources. */
@@ -21,6 +22,9 @@ export interface Operation {
   /** Ends the delay early. */
   interruptedBy?(): boolean;
   flows?: Flow[];
+  /** What it sends over links, for whoever counts traffic. */
+  transfers?: Transfer[];
+  start?(): void;
   finish(): void;
 }
 
@@ -114,6 +118,7 @@ export class Scheduler {
     queue.waiting.shift();
     const flows = (operation.flows ?? []).map(({ bytes, uses, limit }) => ({ bytes, uses, limit, rate: 0 }));
     queue.running = { operation, delayEnds: this.now + operation.delay, flowing: false, flows };
+    operation.start?.();
     return true;
   }
 

@@ -36,8 +36,8 @@ function copyAccesses(destination: Memory, source: Memory): MemoryAccess[] {
 /** A `Runtime` for a described machine. It knows hardware and CUDA's rules, and nothing of experiments. */
 export class Simulator implements Runtime {
   readonly host: SimulatedHost;
-  private readonly state: MachineState;
-  private readonly streams: Streams;
+  protected readonly state: MachineState;
+  protected readonly streams: Streams;
   private readonly simulatedSensors: SimulatedSensors;
   private readonly loadedModules = new Set<string>();
 
@@ -264,7 +264,7 @@ export class Simulator implements Runtime {
   }
 
   /** Gives the CPU time of the loading. Only a module's first launch on each GPU pays any. */
-  private loadModule(module: string, gpu: number): number {
+  protected loadModule(module: string, gpu: number): number {
     const key = `${module} on ${gpu}`;
     if (this.loadedModules.has(key)) return 0;
     this.loadedModules.add(key);
@@ -272,7 +272,7 @@ export class Simulator implements Runtime {
   }
 
   /** Notes that a stream's GPU is active, and gives that GPU's index in the machine. */
-  private wake({ device }: Stream): number {
+  protected wake({ device }: Stream): number {
     const gpu = this.gpuOf(device);
     this.simulatedSensors.noteActivity(gpu, this.host.now());
     return gpu;
@@ -286,7 +286,7 @@ export class Simulator implements Runtime {
     return this.state.devices.get(device).gpu;
   }
 
-  private processorOf(location: Location): number {
+  protected processorOf(location: Location): number {
     return location === 'cpu' ? HOST : this.gpuOf(location);
   }
 }

@@ -52,6 +52,16 @@ export class Streams {
     if (!finished) throw waitExpired(stream, deadlineMs);
   }
 
+  isIdle(stream: Stream): boolean {
+    return this.queues.get(stream).idle;
+  }
+
+  /** An event that was never recorded counts as reached. */
+  hasReached(event: GpuEvent): boolean {
+    const record = this.events.get(event).latest;
+    return !record || record.time !== undefined;
+  }
+
   synchronize(stream: Stream, deadlineMs: number): void {
     this.runUntilIdle(stream, deadlineMs);
     this.races.cpuWaitedFor(stream.id);

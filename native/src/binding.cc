@@ -1,6 +1,7 @@
 // The addon's exports. It checks types and sizes; what the calls mean is left to the TypeScript above it.
 #include <napi.h>
 
+#include <cstdio>
 #include <utility>
 #include <vector>
 
@@ -78,6 +79,14 @@ Napi::Value loadNvml(Info info) {
   return exports;
 }
 
+Napi::Value loadNvrtc(Info info) {
+  void* library = platform::openLibrary(info[0].As<Napi::String>());
+  auto exports = Napi::Object::New(info.Env());
+  Nvrtc table;
+  LANELAB_NVRTC(LANELAB_EXPOSE)
+  return exports;
+}
+
 Napi::Value addressOf(Info info) { return addressToJs(info.Env(), fromJs<void*>(info[0])); }
 
 Napi::Value textAt(Info info) { return Napi::String::New(info.Env(), fromJs<const char*>(info[0])); }
@@ -124,9 +133,13 @@ void placePages(Info info) {
 
 void dieWithParent(Info) { platform::dieWithParent(); }
 
+// The driver prints a kernel's output through the C library, which holds it back when stdout is a pipe.
+void flushOutput(Info) { std::fflush(nullptr); }
+
 Napi::Object init(Napi::Env env, Napi::Object exports) {
   exports.Set("loadCuda", Napi::Function::New(env, loadCuda));
   exports.Set("loadNvml", Napi::Function::New(env, loadNvml));
+  exports.Set("loadNvrtc", Napi::Function::New(env, loadNvrtc));
   exports.Set("addressOf", Napi::Function::New(env, addressOf));
   exports.Set("textAt", Napi::Function::New(env, textAt));
   exports.Set("viewOf", Napi::Function::New(env, viewOf));
@@ -138,6 +151,7 @@ Napi::Object init(Napi::Env env, Napi::Object exports) {
   exports.Set("bindThread", Napi::Function::New(env, bindThread));
   exports.Set("placePages", Napi::Function::New(env, placePages));
   exports.Set("dieWithParent", Napi::Function::New(env, dieWithParent));
+  exports.Set("flushOutput", Napi::Function::New(env, flushOutput));
   return exports;
 }
 

@@ -1,5 +1,5 @@
-// The parts of libcuda and NVML that the lab calls, declared here so that it builds with no toolkit. Every
-// function returns a status. A test compares each line with the real cuda.h and nvml.h.
+// The parts of libcuda, NVML and NVRTC that the lab calls, declared here so that it builds with no toolkit. Every
+// function returns a status. A test compares each line with the real cuda.h, nvml.h and nvrtc.h.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 namespace lanelab {
 
 struct Opaque;
-using Handle = Opaque*;              // a context, module, function, stream, event or NVML device
+using Handle = Opaque*;              // a context, module, function, stream, event, NVML device or NVRTC program
 using Address = unsigned long long;  // CUdeviceptr
 using Bits = unsigned long long;
 
@@ -62,18 +62,23 @@ struct Resource {  // CUdevResource
   X(cuMemcpyAsync, Address, Address, size_t, Handle)                                                      \
   X(cuMemcpyPeerAsync, Address, Handle, Address, Handle, size_t, Handle)                                  \
   X(cuMemsetD32Async, Address, unsigned, size_t, Handle)                                                  \
+  X(cuMemsetD8Async, Address, unsigned char, size_t, Handle)                                              \
   X(cuStreamCreate, Handle*, unsigned)                                                                    \
   X(cuStreamDestroy_v2, Handle)                                                                           \
   X(cuStreamQuery, Handle)                                                                                \
+  X(cuStreamSynchronize, Handle)                                                                          \
   X(cuStreamWaitEvent, Handle, Handle, unsigned)                                                          \
   X(cuEventCreate, Handle*, unsigned)                                                                     \
   X(cuEventDestroy_v2, Handle)                                                                            \
   X(cuEventRecord, Handle, Handle)                                                                        \
   X(cuEventQuery, Handle)                                                                                 \
+  X(cuEventSynchronize, Handle)                                                                           \
   X(cuEventElapsedTime, float*, Handle, Handle)                                                           \
   X(cuModuleLoadData, Handle*, const void*)                                                               \
   X(cuModuleUnload, Handle)                                                                               \
   X(cuModuleGetFunction, Handle*, Handle, const char*)                                                    \
+  X(cuModuleGetGlobal_v2, Address*, size_t*, Handle, const char*)                                         \
+  X(cuFuncSetAttribute, Handle, int, int)                                                                 \
   X(cuLaunchKernel, Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle, \
     void**, void**)                                                                                       \
   X(cuGetErrorName, int, const char**)                                                                    \
@@ -103,6 +108,21 @@ struct Resource {  // CUdevResource
   X(nvmlDeviceGetNvLinkRemoteDeviceType, Handle, unsigned, int*)        \
   X(nvmlDeviceGetNvLinkRemotePciInfo_v2, Handle, unsigned, PciInfo*)
 
+#define LANELAB_NVRTC(X)                                                                                  \
+  X(nvrtcGetNumSupportedArchs, int*)                                                                      \
+  X(nvrtcGetSupportedArchs, int*)                                                                         \
+  X(nvrtcCreateProgram, Handle*, const char*, const char*, int, const char* const*, const char* const*)   \
+  X(nvrtcAddNameExpression, Handle, const char*)                                                          \
+  X(nvrtcCompileProgram, Handle, int, const char* const*)                                                 \
+  X(nvrtcGetProgramLogSize, Handle, size_t*)                                                              \
+  X(nvrtcGetProgramLog, Handle, char*)                                                                    \
+  X(nvrtcGetLoweredName, Handle, const char*, const char**)                                               \
+  X(nvrtcGetCUBINSize, Handle, size_t*)                                                                   \
+  X(nvrtcGetCUBIN, Handle, char*)                                                                         \
+  X(nvrtcGetPTXSize, Handle, size_t*)                                                                     \
+  X(nvrtcGetPTX, Handle, char*)                                                                           \
+  X(nvrtcVersion, int*, int*)
+
 #define LANELAB_POINTER(name, ...) int (*name)(__VA_ARGS__) = nullptr;
 
 struct Cuda {
@@ -111,6 +131,10 @@ struct Cuda {
 
 struct Nvml {
   LANELAB_NVML(LANELAB_POINTER)
+};
+
+struct Nvrtc {
+  LANELAB_NVRTC(LANELAB_POINTER)
 };
 
 constexpr int kNotReady = 600;       // CUDA_ERROR_NOT_READY

@@ -5,6 +5,7 @@ import { range } from '../../labs/basics/lists';
 import { anyExperiment } from '../../labs/browser/experiments';
 import { infoOf } from '../../labs/definition/experiment-info';
 import { chooseMachine } from '../../labs/run/choose-machine';
+import { isProgram } from '../../labs/run/plan-program';
 import type { KnownMachine } from '../../labs/run/target';
 import type { Library } from '../content/library';
 import { LocalHardware } from '../executors/local-hardware';
@@ -14,11 +15,21 @@ import { readText } from '../files/read-text';
 import { findStep } from '../learning/find-step';
 import type { Machines } from '../learning/machines';
 import type { OpenPages } from '../learning/open-pages';
+import type { QueuedRun } from '../runs/queue';
 import type { Runs } from '../runs/runs';
 import type { ClassStore } from '../store/class-store';
 import { INSTRUCTOR, Roster } from './roster';
 
-const DEFAULTS: ClassSettings = { paused: false, closed: false, recording: false, plan: null, gpus: null };
+const DEFAULTS: ClassSettings = {
+  paused: false,
+  closed: false,
+  recording: false,
+  programsOnGpus: false,
+  plan: null,
+  gpus: null,
+};
+
+const isStudentsProgram = ({ run }: QueuedRun) => isProgram(run) && run.request.hardware !== 'owner';
 
 interface Dependencies {
   library: Library;
@@ -42,7 +53,8 @@ export class Classroom {
     private readonly dependencies: Dependencies,
   ) {
     this.roster = new Roster(store);
-    this.settings = store.setting('class', DEFAULTS);
+    // A class that an earlier lab stored lacks the newer settings.
+    this.settings = { ...DEFAULTS, ...store.setting('class', DEFAULTS) };
     this.restore('paused');
     this.restore('recording');
     if (this.settings.gpus) this.restore('gpus');
@@ -106,13 +118,20 @@ export class Classroom {
     });
   }
 
-  private async apply({ paused, recording, plan, gpus }: Partial<ClassSettings>): Promise<void> {
+  private async apply({
+    paused,
+    recording,
+    programsOnGpus,
+    plan,
+    gpus,
+  }: Partial<ClassSettings>): Promise<void> {
     const { library, runs } = this.dependencies;
     if (plan && !library.plans.has(plan)) throw unknownName('plan', plan, library.plans.keys());
     if (recording !== undefined) this.useRecording(recording);
     if (paused !== undefined) runs.hardware.paused = paused;
     // Runs that were planned for the GPUs as they were would name the wrong ones, or wait for one that has failed.
     if (gpus !== undefined || recording) await this.stopHardwareRuns();
+    if (programsOnGpus === false) await this.stopHardwareRuns(isStudentsProgram);
     if (gpus !== undefined) await this.useGpus(gpus);
   }
 
@@ -125,10 +144,10 @@ export class Classroom {
   }
 
   /** From the back of the queue, so that stopping one run does not start the next. */
-  private async stopHardwareRuns(): Promise<void> {
+  private async stopHardwareRuns(which: (queued: QueuedRun) => boolean = () => true): Promise<void> {
     const { runs } = this.dependencies;
     const { waiting, running } = runs.hardware;
-    await Promise.all([...waiting.toReversed(), ...running].map((queued) => runs.stop(queued)));
+    await Promise.all([...waiting.toReversed(), ...running].filter(which).map((queued) => runs.stop(queued)));
   }
 
   /** Null means all of them. */

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import type { PlannedRun } from '../../labs/run/plan';
+import type { AnyPlannedRun } from '../../labs/run/plan-program';
 
 async function askAtTerminal(risk: string): Promise<boolean> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return false;
@@ -18,7 +18,7 @@ export class Consent {
   }
 
   /** Clears the run's risk if the user agrees to it. */
-  async applyTo(run: PlannedRun): Promise<PlannedRun> {
+  async applyTo<Run extends AnyPlannedRun>(run: Run): Promise<Run> {
     if (run.risk) this.agreed ??= await askAtTerminal(run.risk);
     if (!this.agreed) return run;
     return { ...run, risk: undefined, request: { ...run.request, allowIommuPeers: true } };

@@ -2,9 +2,11 @@
 // The command line. Each command's code loads only when it is used, so that every one starts quickly.
 import { Command, CommanderError, Option } from 'commander';
 import { InputError, messageOf } from '../../labs/basics/errors';
+import { MAX_SLICES } from '../../labs/machine/abilities';
 import { version } from '../../package.json';
 import { hardwareFor, type Hardware, type HardwareOptions } from '../executors/choose-hardware';
 import type { CheckOptions } from './check';
+import type { CudaOptions } from './cuda';
 import type { DoctorOptions } from './doctor';
 import {
   change,
@@ -41,7 +43,11 @@ const program = new Command('lanelab')
     if (!managedMemory) process.env.LANELAB_NO_MANAGED_MEMORY = '1';
   });
 
-const json = () => process.argv.includes('--json');
+/** What comes after -- is a program's own. */
+function json(): boolean {
+  const end = process.argv.indexOf('--');
+  return process.argv.slice(0, end < 0 ? undefined : end).includes('--json');
+}
 
 /** The driver starts while the command's own code is still loading. */
 async function withHardware(
@@ -90,6 +96,24 @@ usingGpus(program.command('run <experiment>'))
   .action(async (experiment: string, options: RunOptions & HardwareOptions) =>
     withHardware({ ...options, runFollows: true }, async (hardware) =>
       (await import('./run')).run(experiment, options, hardware, json()),
+    ),
+  );
+
+usingGpus(program.command('cuda <file> [args...]'))
+  .description('compile and run a CUDA program of your own; its arguments go after --')
+  .option('--machine <machine>', '"local", an id or a file (default: local, or with no GPU teaching-rig)')
+  .addOption(change)
+  .addOption(content)
+  .option(
+    '--slices <count>',
+    'show the program so many slices of GPU 0 as its devices',
+    wholeNumber(1, MAX_SLICES),
+  )
+  .option('-I, --include <dir>', 'a folder of headers; it may be repeated', collect)
+  .option('-D, --define <name[=value]>', 'define a macro; it may be repeated', collect)
+  .action(async (file: string, args: string[], options: CudaOptions & HardwareOptions) =>
+    withHardware(options, async (hardware) =>
+      (await import('./cuda')).cuda(file, args, options, hardware, json()),
     ),
   );
 

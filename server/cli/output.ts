@@ -9,6 +9,11 @@ export function print(text = ''): void {
   process.stdout.write(`${text.replace(/[^\P{Cc}\n]/gu, '')}\n`);
 }
 
+/** A program's output, which may hold anything. It goes whole to a file or a pipe, and as plain text to a terminal. */
+export function printable(text: string, { isTTY }: NodeJS.WriteStream): string {
+  return isTTY ? text.replace(/[^\P{Cc}\n\t]/gu, '') : text;
+}
+
 export function printTable(head: string[], rows: string[][], rightAligned: number[] = []): void {
   const table = new Table({
     head,

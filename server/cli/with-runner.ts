@@ -1,6 +1,6 @@
 import ora from 'ora';
 import type { Result } from '../../labs/result/result';
-import type { PlannedRun } from '../../labs/run/plan';
+import type { AnyPlannedRun } from '../../labs/run/plan-program';
 import type { Hardware } from '../executors/choose-hardware';
 import { Runner } from '../executors/runner';
 
@@ -14,7 +14,7 @@ export async function withRunner<T>(hardware: Hardware, use: (runner: Runner) =>
 }
 
 /** Shows each step on stderr. Ctrl+C cancels the run, which then still has a result. */
-export async function runWithProgress(runner: Runner, run: PlannedRun, quiet: boolean): Promise<Result> {
+export async function runWithProgress(runner: Runner, run: AnyPlannedRun, quiet: boolean): Promise<Result> {
   const { id } = run.experiment;
   const spinner = ora({ text: `${id}: starting`, isSilent: quiet, discardStdin: false }).start();
   const controller = new AbortController();

@@ -1,9 +1,10 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Ending } from '../../labs/result/events';
 import { CANCELLED } from '../../labs/run/executor';
-import type { Reply, ToChild } from './messages';
+import type { ProgramEnding as Ending } from '../../labs/run/program-executors';
+import { PROGRAM_REPLIES, type Reply, type ToChild } from './messages';
 
 /** A process stuck inside the kernel's driver can outlast even SIGKILL, and must not hold up the lab. */
 const EXIT_GRACE_MS = 5000;
@@ -19,6 +20,8 @@ interface Launch {
   batch?: boolean;
   /** Ends what killing the command would leave behind. */
   stop?: () => Promise<unknown>;
+  /** For a child whose stdout and stderr are a learner's program's. */
+  onOutput?: (stream: 'stdout' | 'stderr', bytes: Buffer) => void;
 }
 
 export type ReplyListener = (reply: Exclude<Reply, { type: 'end' }>) => void;
@@ -64,6 +67,7 @@ export class Child {
     // CUDA_LAUNCH_BLOCKING would make the gate's own launch wait for the gate to open.
     this.process = spawn(command, args, {
       env: { ...process.env, ...launch.env, CUDA_LAUNCH_BLOCKING: '0' },
+      stdio: launch.onOutput ? ['pipe', 'pipe', 'pipe', 'pipe'] : 'pipe',
     });
     const closed = new Promise((resolve) => this.process.once('close', resolve));
     const ended = new Promise<Ending>((resolve) => (this.resolveEnding = resolve));
@@ -90,13 +94,20 @@ export class Child {
   }
 
   private listen(): void {
-    const { stdin, stdout, stderr } = this.process;
-    stderr.setEncoding('utf8').on('data', (text: string) => {
-      this.stderrTail = (this.stderrTail + text).slice(-STDERR_KEPT);
-    });
+    const { stdin, stdout, stderr, stdio } = this.process;
+    const { onOutput } = this.launch;
+    if (onOutput) {
+      stdout.on('data', (bytes: Buffer) => onOutput('stdout', bytes));
+      stderr.on('data', (bytes: Buffer) => onOutput('stderr', bytes));
+    } else {
+      stderr.setEncoding('utf8').on('data', (text: string) => {
+        this.stderrTail = (this.stderrTail + text).slice(-STDERR_KEPT);
+      });
+    }
     // A child that has died cannot be written to; its exit tells why.
     stdin.on('error', () => undefined);
-    createInterface({ input: stdout }).on('line', (line) => this.onLine(line));
+    const replies = onOutput ? (stdio[PROGRAM_REPLIES] as Readable) : stdout;
+    createInterface({ input: replies }).on('line', (line) => this.onLine(line));
     this.process.once('error', ({ message }) =>
       this.end({ status: 'failed', reason: `The run could not start: ${message}` }),
     );
@@ -140,7 +151,8 @@ export class Child {
     return { status: 'hung', reason: `The run had not finished ${when}` };
   }
 
-  private end(ending: Ending): void {
+  /** Only the first ending counts. Any but a good one kills the child. */
+  end(ending: Ending): void {
     this.endExchange();
     this.hasEnded = true;
     this.resolveEnding(ending);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { hostname } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Ending } from '../../labs/result/events';
-import { endingOf } from '../../labs/run/measure-phase';
+import { endingOf } from '../../labs/run/ending';
 import { LOCAL } from '../../labs/run/target';
 import { LocalHardware } from './local-hardware';
 import { replyLine, type Reply, type ToChild } from './messages';
@@ -18,7 +18,11 @@ async function serve(): Promise<Ending> {
   send({ type: 'started' });
   const { machine, missing } = await runner.hardware.survey();
   if (message.type === 'run') {
-    const result = await runner.run(await runner.plan(message.request, LOCAL), { emit: send });
+    const { request } = message;
+    const planned = await ('source' in request
+      ? runner.planProgram(request, LOCAL)
+      : runner.plan(request, LOCAL));
+    const result = await runner.run(planned, { emit: send });
     send({
       type: 'result',
       result: { ...result, ranOn: { node: process.env.SLURMD_NODENAME ?? hostname(), machine } },

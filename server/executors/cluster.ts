@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ending } from '../../labs/result/events';
 import type { Result } from '../../labs/result/result';
 import type { RemoteGpus, RunHooks } from '../../labs/run/executor';
+import type { ProgramRequest } from '../../labs/run/program-request';
 import type { ExperimentRequest } from '../../labs/run/request';
 import type { Survey } from '../../labs/run/target';
 import { clusterAgent } from '../basics/paths';
@@ -54,7 +55,7 @@ export class Cluster implements RemoteGpus {
     return this.surveyed;
   }
 
-  async delegate(request: ExperimentRequest, hooks: RunHooks): Promise<Result | Ending> {
+  async delegate(request: ExperimentRequest | ProgramRequest, hooks: RunHooks): Promise<Result | Ending> {
     let result: Result | undefined;
     const ending = await this.submitJob({ type: 'run', request }, hooks.signal, (reply) => {
       if (reply.type === 'started') hooks.onStart?.();

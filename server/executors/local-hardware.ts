@@ -4,13 +4,16 @@ import { at } from '../../labs/basics/lists';
 import { whatToLower } from '../../labs/definition/workload';
 import { findExperiment } from '../../labs/experiments';
 import type { Machine } from '../../labs/machine/schema';
+import type { DeviceSource } from '../../labs/programs/definition/program';
 import type { Ending } from '../../labs/result/events';
 import { CANCELLED, type LocalGpus, type PhaseRequest, type RunHooks } from '../../labs/run/executor';
+import type { LocalGpusForPrograms, ProgramEnding, ProgramJob } from '../../labs/run/program-executors';
 import type { Survey } from '../../labs/run/target';
 import type { Phase } from '../../labs/runtime/phase';
 import { hardwareChild } from '../basics/paths';
 import { Child, DEADLINE_MS, type ReplyListener } from './child-process';
 import { isProgress } from './messages';
+import { ProgramChild } from './program-child';
 
 export interface LocalOptions {
   deadlineMs?: number;
@@ -21,7 +24,7 @@ export interface LocalOptions {
 type ChildTask = (child: Child, limits: { deadlineMs: number; signal: AbortSignal }) => Promise<Ending>;
 
 /** This computer's GPUs. One child uses them at a time, since measurements disturb each other. */
-export class LocalHardware implements LocalGpus {
+export class LocalHardware implements LocalGpus, LocalGpusForPrograms {
   readonly parallel = 1;
   private readonly closing = new AbortController();
   /** Settles when the latest child has let go of the GPUs. */
@@ -69,7 +72,20 @@ export class LocalHardware implements LocalGpus {
       child.ask({ type: 'phase', request }, { ...limits, onReply, ifTooLong });
       return child.ending;
     };
-    return this.withChild(measure, request.phase, hooks.signal);
+    return this.withChild(measure, () => this.childFor(request.phase), hooks.signal);
+  }
+
+  runProgram(
+    job: ProgramJob,
+    deviceSource: DeviceSource | undefined,
+    hooks: RunHooks,
+  ): Promise<ProgramEnding> {
+    const program = new ProgramChild(job, deviceSource);
+    const start = async () => {
+      await this.dismissSurveyor();
+      return program.start(this.environmentOf());
+    };
+    return this.withChild((child, limits) => program.run(child, limits), start, hooks.signal);
   }
 
   async close(): Promise<void> {
@@ -96,7 +112,7 @@ export class LocalHardware implements LocalGpus {
         void child.ending.then(resolve);
       });
 
-    const { reason = '' } = await this.withChild(askForSurvey);
+    const { reason = '' } = await this.withChild(askForSurvey, () => this.childFor());
     const problem = "The lab could not read this computer's GPUs.";
     return found ?? { missing: { problem, remedy: 'Check that "nvidia-smi" works.', detail: reason } };
   }
@@ -122,18 +138,26 @@ export class LocalHardware implements LocalGpus {
   /** A phase sets things that a process reads only at its start, so it always gets a fresh one. */
   private async childFor(phase?: Phase): Promise<Child> {
     const { surveyor } = this;
+    if (surveyor && !surveyor.hasEnded && !phase) {
+      this.surveyor = undefined;
+      return surveyor;
+    }
+    await this.dismissSurveyor();
+    return new Child({ command: [process.execPath, hardwareChild], env: this.environmentOf(phase) });
+  }
+
+  private async dismissSurveyor(): Promise<void> {
+    const { surveyor } = this;
     this.surveyor = undefined;
-    if (surveyor && !surveyor.hasEnded && !phase) return surveyor;
     surveyor?.dismiss();
     await surveyor?.gone;
-    return new Child({ command: [process.execPath, hardwareChild], env: this.environmentOf(phase) });
   }
 
   /**
    * Starts a child once the last one is gone. The caller gets the ending as soon as it is known, which is before
    * the child has let go of the GPUs.
    */
-  private withChild(task: ChildTask, phase?: Phase, cancel?: AbortSignal): Promise<Ending> {
+  private withChild(task: ChildTask, start: () => Promise<Child>, cancel?: AbortSignal): Promise<Ending> {
     const { signal, release } = eitherSignal(this.closing.signal, cancel);
     const limits = { deadlineMs: this.options.deadlineMs ?? DEADLINE_MS, signal };
 
@@ -143,7 +167,7 @@ export class LocalHardware implements LocalGpus {
       const useGpus = async () => {
         signal.removeEventListener('abort', cancelWhileWaiting);
         if (signal.aborted) return resolve(CANCELLED);
-        const child = await this.childFor(phase);
+        const child = await start();
         resolve(await task(child, limits));
         if (child !== this.surveyor) await child.gone;
       };

@@ -18,6 +18,7 @@ const settings = z
     paused: z.boolean(),
     closed: z.boolean(),
     recording: z.boolean(),
+    programsOnGpus: z.boolean(),
     plan: name.nullable(),
     gpus: z.array(z.int().min(0)).min(1, 'at least one GPU must stay in use').max(64).nullable(),
   })

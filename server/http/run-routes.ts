@@ -6,9 +6,12 @@ import { parseInput } from '../../labs/basics/schemas';
 import { KiB } from '../../labs/basics/units';
 import { BROWSER_EXPERIMENTS } from '../../labs/browser/experiments';
 import { parseParams } from '../../labs/definition/params';
+import { LIMITS } from '../../labs/programs/definition/limits';
 import { adapterSchema, measurementSchema, resultSchema } from '../../labs/result/result';
 import { assemble } from '../../labs/run/assemble';
-import { runRequestSchema } from '../../labs/run/request';
+import type { AnyPlannedRun } from '../../labs/run/plan-program';
+import { cleanSource, programBodySchema, type ProgramRequest } from '../../labs/run/program-request';
+import { runRequestSchema, type RunRequest } from '../../labs/run/request';
 import { BROWSER } from '../../labs/run/target';
 import { runsAsCsv } from '../runs/csv';
 import { MAX_LISTED_RUNS } from '../runs/runs';
@@ -16,6 +19,9 @@ import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
 import { streamEvents } from './stream';
 import { visibleResult } from './visible-result';
+
+/** JSON can double the size of a program's source. */
+const MAX_RUN_BODY = 2 * LIMITS.sourceBytes + 128 * KiB;
 
 const browserMeasurement = measurementSchema.refine(({ value, mismatch }) => value !== null || mismatch, {
   path: ['mismatch'],
@@ -46,26 +52,52 @@ function browserExperiment(id: string) {
 }
 
 export function runRoutes(router: Router<State>, services: Services): void {
-  const { runner, runs, machines, tutor, allowIommuPeers } = services;
+  const { runner, runs, machines, tutor, classroom, allowIommuPeers } = services;
 
   function visibleStatus(learner: string, status: RunStatus): RunStatus {
     return status.result ? { ...status, result: visibleResult(services, learner, status.result) } : status;
   }
 
-  router.post('/runs', jsonBody(), async (context) => {
-    const { learner } = context.state;
-    const request = bodyOf(context, runRequestSchema);
-    // A risk to the server's GPUs is not a student's to take.
-    if (allowIommuPeers || context.state.role === 'student')
-      request.allowIommuPeers = Boolean(allowIommuPeers);
+  /** A risk to the server's GPUs is not a student's to take. */
+  function consentOf({ role }: State, answer?: boolean): boolean | undefined {
+    return allowIommuPeers || role === 'student' ? Boolean(allowIommuPeers) : answer;
+  }
+
+  async function planExperiment(state: State, body: RunRequest): Promise<AnyPlannedRun> {
+    const request = { ...body, allowIommuPeers: consentOf(state, body.allowIommuPeers) };
     // A lesson's work would show the findings that name the fault.
     if (request.exercise && machines.mysterySeed(request.machine) !== undefined)
       throw new InputError('bad-request', 'A run on a mystery machine cannot count as a step of a lesson.');
-    const run = await runner.plan(request, machines.find(learner, request.machine));
-    if (request.exercise) await tutor.checkRunAllowed(learner, request.experiment, request.exercise);
-    if (run.risk && request.allowIommuPeers === undefined) throw new InputError('needs-consent', run.risk);
+    const run = await runner.plan(request, machines.find(state.learner, request.machine));
+    if (request.exercise) await tutor.checkRunAllowed(state.learner, request.experiment, request.exercise);
+    return run;
+  }
+
+  function planProgram(state: State, body: z.output<typeof programBodySchema>): Promise<AnyPlannedRun> {
+    const { program, file, args, slices, changes } = body;
+    const forStudents = classroom?.settings.programsOnGpus ? 'after-clean-simulation' : 'never';
+    const request: ProgramRequest = {
+      source: { file, text: cleanSource(program), headers: {}, defines: [] },
+      args,
+      slices,
+      changes,
+      allowIommuPeers: consentOf(state, body.allowIommuPeers),
+      hardware: state.role === 'student' ? forStudents : 'owner',
+    };
+    return runner.planProgram(request, machines.find(state.learner, body.machine));
+  }
+
+  router.post('/runs', jsonBody(MAX_RUN_BODY), async (context) => {
+    const { state } = context;
+    const isProgram = Object.hasOwn(context.request.body ?? {}, 'program');
+    const experiment = isProgram ? undefined : bodyOf(context, runRequestSchema);
+    const run = await (experiment
+      ? planExperiment(state, experiment)
+      : planProgram(state, bodyOf(context, programBodySchema)));
+    if (run.risk && run.request.allowIommuPeers === undefined)
+      throw new InputError('needs-consent', run.risk);
     context.status = 202;
-    context.body = { id: runs.start(learner, run, request.exercise) };
+    context.body = { id: runs.start(state.learner, run, experiment?.exercise) };
   });
 
   router.post('/browser-runs', jsonBody(64 * KiB), async (context) => {

@@ -3,7 +3,7 @@
 import type { QueuePosition, RunEvent } from '../../labs/api';
 import { sum } from '../../labs/basics/statistics';
 import type { Result } from '../../labs/result/result';
-import type { PlannedRun } from '../../labs/run/plan';
+import type { AnyPlannedRun } from '../../labs/run/plan-program';
 
 const FIRST_ESTIMATE_SECONDS = 1.5;
 /** The weight of the latest run in an experiment's average duration. */
@@ -21,7 +21,7 @@ export interface QueuedRun {
   id: string;
   /** Equal for requests that one run can serve. Absent where it is not to be shared. */
   shareKey?: string;
-  run: PlannedRun;
+  run: AnyPlannedRun;
   queue: Queue;
   state: 'queued' | 'running';
   tickets: Set<Ticket>;

@@ -1,10 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { RunEvent, RunStatus, RunSummary } from '../../labs/api';
 import { InputError, messageOf } from '../../labs/basics/errors';
+import type { Ending } from '../../labs/result/events';
 import type { Result, Status } from '../../labs/result/result';
 import { assemble } from '../../labs/run/assemble';
+import { assembleProgram } from '../../labs/run/assemble-program';
 import { CANCELLED } from '../../labs/run/executor';
-import type { PlannedRun } from '../../labs/run/plan';
+import { isProgram, type AnyPlannedRun } from '../../labs/run/plan-program';
 import { paramsKey } from '../../labs/run/recording';
 import { Recent } from '../basics/recent';
 import type { Runner } from '../executors/runner';
@@ -19,13 +21,23 @@ const INTERRUPTED = { status: 'failed', reason: 'The server stopped before this 
 /** A simulation that ended in one of these would end in it again. */
 const REPEATABLE: Status[] = ['ok', 'corrupt', 'hung'];
 
-const shareKeyOf = ({ experiment, params, machine, machineId, changes, source, risk }: PlannedRun) =>
-  createHash('sha256')
-    .update(JSON.stringify([experiment.id, paramsKey(params), machine, machineId, changes, source, risk]))
+function shareKeyOf(run: AnyPlannedRun): string {
+  const { experiment, params, machine, machineId, changes, source, risk } = run;
+  const work = isProgram(run) ? run.request : paramsKey(params);
+  return createHash('sha256')
+    .update(JSON.stringify([experiment.id, work, machine, machineId, changes, source, risk]))
     .digest('hex');
+}
+
+/** The result of a run that never got to its end. */
+const unfinished = (run: AnyPlannedRun, ending: Ending) =>
+  isProgram(run) ? assembleProgram(run, ending) : assemble(run, ending);
+
+/** A program that ran out of real time may not on a less busy server. */
+const repeats = ({ status, program }: Result) => REPEATABLE.includes(status) && program?.exitCode !== null;
 
 /** A machine may later be edited, removed or surveyed again, so a stored result keeps its own description of it. */
-function described(result: Result, { machine, shownAs }: PlannedRun): Result {
+function described(result: Result, { machine, shownAs }: AnyPlannedRun): Result {
   return { ...result, description: result.ranOn?.machine ?? shownAs ?? machine };
 }
 
@@ -49,7 +61,7 @@ export class Runs {
   }
 
   /** Gives the id that the learner can follow the run by. */
-  start(learner: string, run: PlannedRun, step?: LessonStep): string {
+  start(learner: string, run: AnyPlannedRun, step?: LessonStep): string {
     const queue = this.queueFor(run);
     this.checkRoomFor(learner, queue);
 
@@ -65,7 +77,7 @@ export class Runs {
   }
 
   /** One run, ahead of the queue, that counts as each learner's own. */
-  startForAll(learners: string[], run: PlannedRun, step: LessonStep): void {
+  startForAll(learners: string[], run: AnyPlannedRun, step: LessonStep): void {
     const reserved = this.store.transaction(() =>
       learners.map((learner) => ({ learner, id: this.reserve(learner, run, { ...step, forClass: true }) })),
     );
@@ -75,7 +87,7 @@ export class Runs {
   }
 
   /** A run that the server needs for itself, as to mark an answer. It waits its turn, and is stored nowhere. */
-  runUnlisted(run: PlannedRun): Promise<Result> {
+  runUnlisted(run: AnyPlannedRun): Promise<Result> {
     return new Promise((resolve) => {
       const queued = this.enqueue(run, 'last');
       queued.onResult = resolve;
@@ -128,7 +140,7 @@ export class Runs {
     const ticket = this.tickets.get(id);
     if (!ticket) return status;
     if (ticket.queued.tickets.size === 1) await this.stop(ticket.queued);
-    else this.settle([ticket], described(assemble(ticket.queued.run, CANCELLED), ticket.queued.run));
+    else this.settle([ticket], described(unfinished(ticket.queued.run, CANCELLED), ticket.queued.run));
     return this.status(learner, id);
   }
 
@@ -140,7 +152,7 @@ export class Runs {
   async stop(queued: QueuedRun): Promise<void> {
     queued.controller.abort();
     if (queued.finished) return queued.finished;
-    this.finish(queued, assemble(queued.run, CANCELLED));
+    this.finish(queued, unfinished(queued.run, CANCELLED));
     queued.queue.remove(queued);
   }
 
@@ -150,7 +162,7 @@ export class Runs {
     await Promise.all(queues.flatMap((queue) => queue.entries).map((queued) => this.stop(queued)));
   }
 
-  private queueFor({ source, obstacle, risk }: PlannedRun): Queue {
+  private queueFor({ source, obstacle, risk }: AnyPlannedRun): Queue {
     return source === 'measured' && !obstacle && !risk ? this.hardware : this.simulators;
   }
 
@@ -177,11 +189,11 @@ export class Runs {
   }
 
   /** Stores a failure first, so that it stands as the result if the server dies before there is a real one. */
-  private reserve(learner: string, run: PlannedRun, step?: LessonStep): string {
-    return this.keep(learner, described(assemble(run, INTERRUPTED), run), step);
+  private reserve(learner: string, run: AnyPlannedRun, step?: LessonStep): string {
+    return this.keep(learner, described(unfinished(run, INTERRUPTED), run), step);
   }
 
-  private enqueue(run: PlannedRun, where: 'first' | 'last', shareKey?: string): QueuedRun {
+  private enqueue(run: AnyPlannedRun, where: 'first' | 'last', shareKey?: string): QueuedRun {
     const queued: QueuedRun = {
       id: randomUUID(),
       shareKey,
@@ -215,9 +227,8 @@ export class Runs {
 
     const result = await this.runner
       .run(run, { emit, onStart, signal: controller.signal })
-      .catch((error: unknown) => assemble(run, { status: 'failed', reason: messageOf(error) }));
-    if (shareKey && result.source === 'simulated' && REPEATABLE.includes(result.status))
-      this.simulated.set(shareKey, result);
+      .catch((error: unknown) => unfinished(run, { status: 'failed', reason: messageOf(error) }));
+    if (shareKey && run.source === 'simulated' && repeats(result)) this.simulated.set(shareKey, result);
     const shared = tickets.size > 1 && result.source === 'measured';
     this.finish(queued, shared ? { ...result, sharedBy: tickets.size } : result);
   }

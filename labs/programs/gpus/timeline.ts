@@ -1,0 +1,75 @@
+// A program's calls and operations in time, and the bytes that took each route.
+import { crossesALink } from '../../result/flows';
+import type { Traffic } from '../../result/program';
+import type { Span } from '../../result/result';
+import type { Transfer } from '../../runtime/program-runtime';
+import { LIMITS } from '../definition/limits';
+import type { Location } from '../definition/program';
+import { kindOf, type Stretch } from '../sandbox/allocation';
+
+export const HOST_LANE = 'CPU';
+export const RANGES_LANE = 'NVTX';
+
+/** A span whose times are asked for only when the program has ended. It is left out if it has none. */
+export interface Entry extends Omit<Span, 'start' | 'end' | 'line'> {
+  at?: Location;
+  times(): { start: number; end: number } | undefined;
+}
+
+const nameOf = (stretch: Stretch) =>
+  stretch.allocation?.name ?? (kindOf(stretch) === 'device' ? 'device' : 'host');
+
+export const copyLabel = (destination: Stretch, source: Stretch) =>
+  `${nameOf(source)} → ${nameOf(destination)}`;
+
+export const setLabel = (destination: Stretch) => `set ${nameOf(destination)}`;
+
+export class Timeline {
+  private readonly entries: Entry[] = [];
+  private readonly routes = new Map<string, Traffic>();
+  isCutShort = false;
+
+  constructor(private readonly mainFile: string) {}
+
+  get isFull(): boolean {
+    return this.entries.length >= LIMITS.spans;
+  }
+
+  /** `entry` is called only while there is room. */
+  add(entry: () => Entry): void {
+    if (this.isFull) this.isCutShort = true;
+    else this.entries.push(entry());
+  }
+
+  count({ route, bytes }: Transfer): void {
+    if (!crossesALink(route)) return;
+    const key = [route.from, route.via, route.to].join();
+    this.routes.set(key, { route, bytes: bytes + (this.routes.get(key)?.bytes ?? 0) });
+  }
+
+  traffic(): Traffic[] {
+    return [...this.routes.values()];
+  }
+
+  /** It starts at the first operation and stops at the last, since setting up can take far longer than the work. */
+  spans(): Span[] {
+    const spans = this.entries.flatMap(({ at, times, ...span }): Span | never[] => {
+      const known = times();
+      return known ? { ...span, ...known, line: at?.file === this.mainFile ? at.line : undefined } : [];
+    });
+    const onGpus = spans.filter(({ lane }) => lane !== HOST_LANE && lane !== RANGES_LANE);
+    const first = Math.min(...onGpus.map(({ start }) => start));
+    const last = Math.max(...onGpus.map(({ end }) => end));
+    const shown = spans.filter(({ start, end }) => start <= last && end >= first - LEAD_MICROSECONDS);
+    const origin = Math.max(first - LEAD_MICROSECONDS, Math.min(...shown.map(({ start }) => start)));
+    const since = (time: number) => Math.round(Math.max(0, time - origin) * 100) / 100;
+    return shown.map((span) => ({
+      ...span,
+      start: since(span.start),
+      end: since(Math.min(span.end, last + LEAD_MICROSECONDS)),
+    }));
+  }
+}
+
+/** Room for the call that queues the first operation, and for the wait that ends after the last. */
+const LEAD_MICROSECONDS = 10;

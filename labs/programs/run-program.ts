@@ -1,0 +1,172 @@
+// Runs a compiled program to its end, on simulated GPUs or on real ones.
+import { Hung } from '../basics/errors';
+import { formatBytes } from '../basics/units';
+import type { Machine } from '../machine/schema';
+import type { Diagnostic, Traffic } from '../result/program';
+import type { Span } from '../result/result';
+import type { HardwareProgramRuntime, SimulatedProgramRuntime } from '../runtime/program-runtime';
+import { CallErrors } from './cuda/call-errors';
+import { Devices, devicesOf } from './cuda/devices';
+import { HostWaits } from './cuda/host-waits';
+import type { Process } from './cuda/process';
+import { Streams } from './cuda/streams';
+import { ADDRESS_SPACE_BYTES } from './definition/layout';
+import { LIMITS } from './definition/limits';
+import { Exit, Fatal, Problems } from './definition/problems';
+import type { Invocation } from './definition/program';
+import type { Surroundings } from './gpus/gpus';
+import { RealGpus } from './gpus/real-gpus';
+import { SimulatedGpus } from './gpus/simulated-gpus';
+import { Timeline } from './gpus/timeline';
+import { importsFor } from './imports';
+import { AddressSpace, NULL_BYTES } from './sandbox/address-space';
+import { Heap } from './sandbox/heap';
+import type { Platform } from './sandbox/platform';
+import { Sandbox } from './sandbox/sandbox';
+import { formatCount, tooMuchWork, WorkLimits } from './sandbox/work-limits';
+
+export type Backend = { simulator: SimulatedProgramRuntime } | { hardware: HardwareProgramRuntime };
+
+/** How a run went. What the program printed has gone to the platform. */
+export interface ProgramOutcome {
+  exitCode: number | null;
+  diagnostics: Diagnostic[];
+  spans: Span[];
+  traffic: Traffic[];
+  notes: string[];
+  /** It was stopped only because it is too large to simulate. */
+  outgrewSimulation?: boolean;
+  kernelFaulted?: boolean;
+  /** Why it cannot go to a real GPU, where that shows only as it runs. */
+  simulatedOnly?: string;
+}
+
+/** Handles start where no small number or null can be taken for one. */
+const FIRST_HANDLE = 0x1000;
+
+const TIMELINE_CUT_SHORT = `The timeline shows only the first ${formatCount(LIMITS.spans)} calls and operations.`;
+
+function processOf(
+  { program, args, slices }: Invocation,
+  machine: Machine,
+  backend: Backend,
+  sandbox: Sandbox,
+): Process {
+  const simulated = 'simulator' in backend;
+  const addresses = new AddressSpace(sandbox, simulated ? LIMITS.memoryBytes : ADDRESS_SPACE_BYTES);
+  const surroundings: Surroundings = {
+    machine,
+    sandbox,
+    addresses,
+    heap: new Heap(sandbox, addresses),
+    limits: new WorkLimits(sandbox, simulated),
+    problems: new Problems(),
+    timeline: new Timeline(program.file),
+    hostClock: [],
+  };
+  const devices = devicesOf(simulated ? backend.simulator : backend.hardware, machine, slices);
+  const gpus = simulated
+    ? new SimulatedGpus(surroundings, backend.simulator)
+    : new RealGpus(surroundings, backend.hardware, devices);
+  const streams = new Streams(surroundings, gpus);
+  const errors = new CallErrors();
+  return {
+    ...surroundings,
+    args: [program.file.replace(/\.\w+$/, ''), ...args],
+    gpus,
+    devices: new Devices(devices),
+    streams,
+    waits: new HostWaits(surroundings.hostClock, gpus, streams, errors),
+    errors,
+    streamHandles: new Map(),
+    eventHandles: new Map(),
+    nextHandle: FIRST_HANDLE,
+    kernels: new Map(),
+    symbols: new Map(),
+    sharedAllowed: new Map(),
+    configurations: [],
+    texts: new Map(),
+    openRanges: [],
+    hostPolls: { address: 0, count: 0 },
+    randomState: 1,
+  };
+}
+
+/** A real program dies of these signals, and a shell reports 128 and the signal's number. */
+const CRASHES: [RegExp, string, number][] = [
+  [/by zero|unrepresentable/, 'Floating point exception: an integer was divided by zero', 136],
+  [/./, 'Segmentation fault', 139],
+];
+
+/** Gives the exit code of a program that has crashed as it would after nvcc, and throws what else stopped it. */
+function explainStop({ sandbox, gpus }: Process, error: unknown): number {
+  const at = sandbox.site();
+  if (error instanceof Exit) return error.code;
+  if (error instanceof Hung) {
+    const message = `This wait cannot end, because a transfer that it waits for never completes. ${gpus instanceof SimulatedGpus ? 'The fault is in this machine, and not in the program.' : error.message}`;
+    throw new Fatal({ code: 'deadlock', message, at, lesson: 'trust-but-verify' });
+  }
+  const overflowed = error instanceof RangeError && error.message.includes('call stack');
+  if (
+    overflowed ||
+    (sandbox.stackPointer < NULL_BYTES && (error instanceof Fatal || sandbox.platform.isTrap(error)))
+  ) {
+    throw tooMuchWork(
+      `The stack has overflowed. Look for a recursion that never ends, or a local array near the limit of ${formatBytes(LIMITS.stackBytes)}, which belongs on the heap.`,
+      at,
+    );
+  }
+  if (!sandbox.platform.isTrap(error)) throw error;
+  const [, words = '', code = 0] = CRASHES.find(([pattern]) => pattern.test(error.message)) ?? [];
+  sandbox.platform.print(
+    'stderr',
+    sandbox.platform.encode(`${words}${at ? `, after ${at.file}:${at.line}` : ''}\n`),
+  );
+  return code;
+}
+
+function runToEnd(process: Process): Pick<ProgramOutcome, 'exitCode' | 'outgrewSimulation'> {
+  try {
+    try {
+      process.sandbox.function('_start')();
+      return { exitCode: 0 };
+    } catch (error) {
+      return { exitCode: explainStop(process, error) };
+    }
+  } catch (error) {
+    if (!(error instanceof Fatal)) throw error;
+    process.problems.add(error.problem);
+    return { exitCode: null, outgrewSimulation: error.outgrewSimulation };
+  }
+}
+
+export function runProgram(
+  invocation: Invocation,
+  machine: Machine,
+  backend: Backend,
+  platform: Platform,
+): ProgramOutcome {
+  const { program } = invocation;
+  const exports = platform.instantiate(
+    program.wasm,
+    importsFor(() => process),
+  );
+  const process: Process = processOf(invocation, machine, backend, new Sandbox(program, exports, platform));
+  const { gpus, streams, errors, problems, timeline } = process;
+
+  const ending = runToEnd(process);
+  errors.reportUnchecked(problems);
+  const { notes, simulatedOnly } = gpus.finish(
+    streams.all,
+    ending.exitCode === null ? 'stopped' : 'by-itself',
+  );
+  return {
+    ...ending,
+    diagnostics: problems.diagnostics,
+    spans: timeline.spans(),
+    traffic: timeline.traffic(),
+    notes: timeline.isCutShort ? [...notes, TIMELINE_CUT_SHORT] : notes,
+    kernelFaulted: gpus.fault !== undefined,
+    simulatedOnly,
+  };
+}

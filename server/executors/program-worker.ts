@@ -1,0 +1,24 @@
+// A worker thread that simulates one program. The sandbox's memory goes when the thread does.
+import { parentPort, workerData } from 'node:worker_threads';
+import { endingOf } from '../../labs/run/ending';
+import type { ProgramEnding, ProgramJob } from '../../labs/run/program-executors';
+import { simulateProgram } from '../../labs/run/simulate-program';
+import { nodePlatform } from './node-platform';
+
+function simulate(job: ProgramJob): ProgramEnding {
+  const printed = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+  const platform = nodePlatform((stream, bytes) => printed[stream].push(Buffer.from(bytes)));
+  try {
+    const outcome = simulateProgram(job, platform);
+    return {
+      status: 'ok',
+      outcome,
+      stdout: Buffer.concat(printed.stdout).toString(),
+      stderr: Buffer.concat(printed.stderr).toString(),
+    };
+  } catch (error) {
+    return endingOf(error);
+  }
+}
+
+parentPort?.postMessage(simulate(workerData as ProgramJob));
