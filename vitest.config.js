@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { cache } from './scripts/paths.js';
 import { SkipReporter } from './tests/support/skip-reporter.js';
 
 const testsIn = (...folders) => folders.map((folder) => `tests/${folder}/**/*.test.ts`);
@@ -20,7 +21,7 @@ export default defineConfig(({ mode }) => ({
     setupFiles: 'tests/support/setup.ts',
     reporters: ['default', new SkipReporter()],
     // No driver is there, so that these tests behave alike with and without a GPU, and never touch one.
-    env: { LANELAB_DRIVER_DIR: '/nonexistent' },
+    env: { LANELAB_DRIVER_DIR: '/nonexistent', LANELAB_CACHE_DIR: cache },
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },

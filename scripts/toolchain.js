@@ -12,7 +12,13 @@ import { update } from './stamps.js';
 export const HEADERS = {
   name: 'cuda-headers',
   title: 'NVIDIA’s headers',
-  settings: ['--no-deps', 'cuda-nvml-dev=13.2', 'cuda-cudart-dev_linux-64=13.2'],
+  settings: [
+    '--no-deps',
+    'cuda-nvml-dev=13.2',
+    'cuda-cudart-dev_linux-64=13.2',
+    'cuda-crt-dev_linux-64=13.2',
+    'cuda-nvrtc-dev=13.2',
+  ],
   output: join(cache, 'cuda-headers/targets/x86_64-linux/include'),
 };
 export const NVRTC = {

@@ -32,7 +32,7 @@ function printProgram(result: Result): void {
   if (!program) return;
   process.stdout.write(printable(program.stdout, process.stdout));
   process.stderr.write(printable(program.stderr, process.stderr));
-  const verdict = status === 'ok' ? `${summary} ${describeSource(result)}.` : `${reason}`;
+  const verdict = status === 'ok' ? `${summary} It was ${describeSource(result)}.` : `${reason}`;
   const lines = [
     ...program.diagnostics.map(formatDiagnostic),
     ...program.notes.map((note) => `note: ${note}`),

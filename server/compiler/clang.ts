@@ -2,6 +2,7 @@
 // nothing of this computer's.
 import type { Tree } from '@yowasp/clang';
 import { KiB } from '../../labs/basics/units';
+import { LIMITS } from '../../labs/programs/definition/limits';
 
 /** By path. */
 export type Files = Record<string, string | Uint8Array>;
@@ -25,28 +26,41 @@ function treeOf(files: Files): Tree {
   return root;
 }
 
-export const OUTPUT = '/output';
+/** Each tool writes to its stdout. The package copies a whole file at each write to it, which for a large one takes seconds. */
+export const OUTPUT = '-';
 
-/** Gives the file that the tool wrote at `OUTPUT`, and what it printed. */
+/** Keeps what comes until there is more than `mostBytes` of it. */
+function collector(mostBytes: number) {
+  const pieces: Uint8Array[] = [];
+  let total = 0;
+  function add(bytes: Uint8Array | null): void {
+    if (!bytes || total > mostBytes) return;
+    pieces.push(bytes.slice());
+    total += bytes.length;
+  }
+  return { add, isFull: () => total > mostBytes, bytes: () => Buffer.concat(pieces) };
+}
+
+/** Gives what the tool made, and its messages. */
 export async function runTool(
   args: string[],
   files: Files,
 ): Promise<{ output: Uint8Array; messages: string }> {
   // Loaded only now, since a program that is in the cache needs none of it.
   const { Exit, runLLVM } = await import('@yowasp/clang');
-  const printed: Uint8Array[] = [];
-  let printedBytes = 0;
-  function capture(bytes: Uint8Array | null): void {
-    if (!bytes || printedBytes > MAX_MESSAGE_BYTES) return;
-    printed.push(bytes.slice());
-    printedBytes += bytes.length;
-  }
-
+  const output = collector(LIMITS.compiledBytes);
+  const messages = collector(MAX_MESSAGE_BYTES);
   try {
-    const options = { stdout: capture, stderr: capture, decodeASCII: false, fetchProgress: () => undefined };
-    const tree = await runLLVM(args, treeOf(files), options);
-    return { output: tree?.[OUTPUT.slice(1)] as Uint8Array, messages: Buffer.concat(printed).toString() };
+    const options = {
+      stdout: output.add,
+      stderr: messages.add,
+      decodeASCII: false,
+      fetchProgress: () => undefined,
+    };
+    await runLLVM(args, treeOf(files), options);
   } catch (error) {
-    throw error instanceof Exit ? new ToolFailed(Buffer.concat(printed).toString()) : error;
+    throw error instanceof Exit ? new ToolFailed(messages.bytes().toString()) : error;
   }
+  if (output.isFull()) throw new RangeError('The compiler has no memory for what the program compiles to.');
+  return { output: output.bytes(), messages: messages.bytes().toString() };
 }

@@ -90,7 +90,9 @@ async function compileKernels(module: IrModule, { kernels }: DeviceModule): Prom
 
 async function demangle(symbols: string[]): Promise<string[]> {
   if (symbols.length === 0) return [];
-  return (await runTool(['c++filt', ...symbols], {})).messages.trimEnd().split('\n');
+  return textOf((await runTool(['c++filt', ...symbols], {})).output)
+    .trimEnd()
+    .split('\n');
 }
 
 function whySimulatedOnly(declared: string[], { twoSizes }: DeviceModule): string | undefined {
@@ -134,6 +136,7 @@ export class Compiler {
         '-include',
         `${CUDA_FOLDER}/cuda_runtime.h`,
         '-E',
+        '-fkeep-system-includes',
       ];
       const { output } = await runTool([...preprocessing, ...inputOf(source)], filesOf(source));
       const symbols = [...kernels, ...variables.filter(({ space }) => space === 'device')].map(
@@ -188,7 +191,7 @@ export class Compiler {
     };
   }
 
-  /** Most of the work is reading headers. That is done once for each set of them, and then an edit is quick. */
+  /** Most of the work is reading headers. That is done once, and then an edit is quick. */
   private async preamble(source: ProgramSource, side: Side): Promise<Files> {
     const slowHeaders = slowHeadersIn([source.text, ...Object.values(source.headers)]);
     const preamble = ['cuda_runtime.h', ...slowHeaders].map((name) => `#include <${name}>\n`).join('');

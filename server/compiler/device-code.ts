@@ -73,10 +73,10 @@ function withoutHostMembers(node: Node): string {
 
 function namesDeclaredBy(node: Node): string[] {
   const type = node.childForFieldName('type') ?? node;
-  const definesType = type === node || type.childForFieldName('body') !== null;
+  const defined = type.childForFieldName('body') ? type : node;
   const names = [
     ...declaratorsOf(node).map(({ name }) => name),
-    (definesType && type.childForFieldName('name')?.text) || '',
+    defined.childForFieldName('name')?.text ?? '',
     ...(type.type === 'enum_specifier' ? type.descendantsOfType('enumerator').map(({ text }) => text) : []),
     node.type === 'using_declaration' ? (node.text.match(WORD)?.at(-1) ?? '') : '',
   ];

@@ -4,7 +4,12 @@ import type { Diagnostic } from '../../labs/result/program';
 import { DebugInfo } from './ir/debug-info';
 import { instructionsOf, symbolsIn, type IrModule } from './ir/module';
 import { INLINE_ASSEMBLY } from './messages';
-import { LANGUAGE_HELP } from './unsupported';
+import { lacks, LANGUAGE_HELP } from './unsupported';
+
+// The headers let kernels call all of <stdlib.h>, for the sake of its maths.
+const ALLOCATES = /@(?:malloc|calloc|realloc|aligned_alloc|free|_Zn[wa]m)\(/;
+const ONLY_ON_HOST =
+  /@(?:s?rand(?:om|_r|48)?|[dlm]rand48|exit|abort|ato(?:i|f|l|ll)|strto\w+|qsort|bsearch|getenv|system)\(/;
 
 type Refusal = Pick<Diagnostic, 'code' | 'message'>;
 
@@ -28,6 +33,15 @@ export function checkBeforeLinking(host: IrModule, device: IrModule): Diagnostic
   const hasMain = host.functions.some(({ name }) => name === 'main' || name === '__main_argc_argv');
   const diagnostics = [
     ...refuseAt([device, host], (instruction) => /\bcall [^@]* asm /.test(instruction), assembly),
+    ...refuseAt([device], (instruction) => ALLOCATES.test(instruction), {
+      code: 'unsupported',
+      message: lacks('Allocating in a kernel', 'a heap on the device'),
+    }),
+    ...refuseAt([device], (instruction) => ONLY_ON_HOST.test(instruction), {
+      code: 'compile-error',
+      message:
+        'This function of the C library exists only on the host. A kernel has printf, assert, memcpy, memset and the maths.',
+    }),
     ...refuseAt([host], (instruction) => /@(?:threadIdx|blockIdx|blockDim|gridDim)\b/.test(instruction), {
       code: 'compile-error',
       message: 'threadIdx, blockIdx, blockDim and gridDim exist only in a kernel, and this is host code.',

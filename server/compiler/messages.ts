@@ -72,7 +72,7 @@ function classify({ text, notes }: Message): Pick<Diagnostic, 'code' | 'message'
   if (/operator (?:new|delete)/.test(text) && (wrongSide ?? text.includes('__host__ function')))
     return { code: 'unsupported', message: lacks('Allocating in a kernel', 'a heap on the device') };
   if (
-    text.includes('reference to __global__ function') ||
+    /reference to __global__ function|kernel launch from/.test(text) ||
     (wrongSide && /__global__ function from/.test(wrongSide.text))
   )
     return { code: 'unsupported', message: lacks('Launching from a kernel', 'dynamic parallelism') };

@@ -10,6 +10,7 @@ typedef unsigned long long uint64_t;
 typedef long intptr_t, ssize_t;
 typedef unsigned long uintptr_t, ulong;
 
+#define __assert_fail(expression, file, line, function) __assertfail(expression, file, line, function, 1)
 #define __builtin_inff() __int_as_float(0x7f800000)
 #define __builtin_nanf(text) __int_as_float(0x7fc00000)
 

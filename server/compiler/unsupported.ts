@@ -34,7 +34,7 @@ const FEATURES: [RegExp, string][] = [
     /^cuda(?:Stream(?:Attach|Copy|[GS]et)|EventRecordWithFlags|MemAttachSingle)/,
     'this setting or query of a stream',
   ],
-  [/^__managed__$/, '__managed__ variables, so use cudaMallocManaged'],
+  [/^__managed__$/, 'managed variables. Use cudaMallocManaged'],
   [/^(?:cu[A-Z][a-z]|CU[a-z]{4})/, 'the driver API'],
   [
     /^(?:_*half2?|__nv_|__h[a-z]+2?$|__\w*2half|nvcuda|wmma|mma|cuda_(?:fp|bf)\d)/,
@@ -43,7 +43,7 @@ const FEATURES: [RegExp, string][] = [
   [/^__(?:match|reduce)_\w+_sync$|^__(?:shfl(?:_up|_down|_xor)?|any|all|ballot)$/, 'this warp function'],
   [
     /^(?:thrust|cub|cuda|nccl\w*|nvshmem\w*|nvml\w*|npp\w*|cu(?:blas|rand|fft|sparse|solver|dnn|Complex)\w*)$/i,
-    "NVIDIA's libraries",
+    'NVIDIA’s libraries',
   ],
   [/^(?:cuda_(?:pipeline|awbarrier|gl_)|nvtx)/, 'this header or function'],
   [/^(?:mpi$|MPI_|omp_)/, 'MPI and OpenMP'],

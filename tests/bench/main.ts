@@ -11,6 +11,7 @@ import { importRows } from './importing';
 import { lessonRows } from './lessons';
 import { peerRows } from './peers';
 import { plainRows } from './plain';
+import { programRows } from './programs';
 import { soakRows } from './soak';
 
 const { values: options } = parseArgs({
@@ -31,7 +32,7 @@ if (!Number.isInteger(pairs) || pairs < 1 || pairs > 99) {
   console.error('--pairs must be a whole number from 1 to 99.');
   process.exit(2);
 }
-const GROUPS = ['peers', 'plain', 'lessons', 'simulated', 'import', 'class', 'soak'];
+const GROUPS = ['peers', 'plain', 'programs', 'lessons', 'simulated', 'import', 'class', 'soak'];
 // All but the first two are long, and run only when they are asked for.
 const groups = options.only?.split(',') ?? GROUPS.slice(0, 2);
 if (groups.some((group) => !GROUPS.includes(group))) {
@@ -60,6 +61,7 @@ try {
   if (local && wanted('lessons')) rows.push(...(await lessonRows(lab, pairs, local)));
   if (local && wanted('soak')) rows.push(...(await soakRows(lab)));
   if (wanted('plain')) rows.push(...(await plainRows(lab, pairs)));
+  if (wanted('programs')) rows.push(...(await programRows(lab, local, pairs)));
   if (wanted('class')) rows.push(...(await classRows()));
   if (wanted('simulated')) rows.push(...(await lessonRows(lab, pairs)));
   // Last, since it blocks for long enough that the server would close a kept connection.

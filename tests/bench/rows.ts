@@ -1,4 +1,4 @@
-// Rows that have no peer.
+// The rows of the table.
 import { median } from '../../labs/basics/statistics';
 
 const row = (name, unit, samples) => ({
@@ -12,3 +12,8 @@ const row = (name, unit, samples) => ({
 
 export const timeRow = (name, samples) => row(name, 'ms', samples);
 export const countRow = (name, unit, value) => row(name, unit, [value]);
+
+export function comparedRow(name, unit, samples, peerSamples) {
+  const peer = median(peerSamples);
+  return { ...row(name, unit, samples), peer, peerSamples, ratio: median(samples) / peer };
+}

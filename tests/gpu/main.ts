@@ -25,6 +25,7 @@ import {
 } from '../contract/optional-cases';
 import { openDawn } from '../support/dawn';
 import { childrenOf, serve } from '../support/lab';
+import { declareProgramTests } from './programs';
 
 const { values: options } = parseArgs({
   options: { 'managed-memory': { type: 'boolean' }, dawn: { type: 'string' } },
@@ -147,3 +148,5 @@ describe('the built server', () => {
     },
   );
 });
+
+describe('the corpus of right programs', () => declareProgramTests(visibleGpus(driver)[0].card.slices));

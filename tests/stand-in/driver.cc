@@ -12,6 +12,8 @@
 struct CUmod_st {
   CUcontext context;
   std::string ptx;
+  // NVRTC made it from a learner's program. The stand-in checks launches of its kernels, and cannot run them.
+  bool foreign;
 };
 
 struct CUfunc_st {
@@ -82,6 +84,13 @@ CUresult cuMemsetD32Async(CUdeviceptr to, unsigned word, size_t count, CUstream 
   return CUDA_SUCCESS;
 }
 
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t count, CUstream stream) {
+  REQUIRE_CONTEXT();
+  REQUIRE(kindOf(to, count) != Kind::OutOfBounds && reachable(to), INVALID_VALUE);
+  stream->push([=] { std::memset(reinterpret_cast<void*>(to), byte, count); });
+  return CUDA_SUCCESS;
+}
+
 CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
   REQUIRE_CONTEXT();
   REQUIRE(flags == CU_STREAM_NON_BLOCKING, INVALID_VALUE);
@@ -94,6 +103,8 @@ CUresult cuStreamQuery(CUstream stream) {
   REQUIRE(!stream->context->broken, ILLEGAL_ADDRESS);
   return stream->unfinished == 0 ? CUDA_SUCCESS : notReady();
 }
+
+CUresult cuStreamSynchronize(CUstream stream) { return waitUntil([=] { return stream->unfinished == 0; }), CUDA_SUCCESS; }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
   REQUIRE(flags == 0, INVALID_VALUE);
@@ -108,6 +119,10 @@ CUresult cuEventCreate(CUevent* event, unsigned flags) {
 
 CUresult cuEventDestroy(CUevent event) { return delete event, CUDA_SUCCESS; }
 CUresult cuEventQuery(CUevent event) { return !event->latest || event->latest->reached ? CUDA_SUCCESS : notReady(); }
+
+CUresult cuEventSynchronize(CUevent event) {
+  return waitUntil([=] { return cuEventQuery(event) == CUDA_SUCCESS; }), CUDA_SUCCESS;
+}
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
   REQUIRE(event->context == stream->context, INVALID_HANDLE);
@@ -128,23 +143,37 @@ extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUeve
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   REQUIRE_CONTEXT();
-  REQUIRE(std::strstr(static_cast<const char*>(image), ".target sm_52"), INVALID_PTX);
-  return *module = new CUmod_st{current, static_cast<const char*>(image)}, CUDA_SUCCESS;
+  const char* text = static_cast<const char*>(image);
+  const bool cubin = std::strncmp(text, "\177ELF", 4) == 0;
+  REQUIRE(cubin || std::strstr(text, ".target sm_52"), INVALID_PTX);
+  return *module = new CUmod_st{current, text, cubin}, CUDA_SUCCESS;
 }
 
 CUresult cuModuleUnload(CUmodule module) { return delete module, CUDA_SUCCESS; }
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  if (module->foreign) return *function = new CUfunc_st{module->context, nullptr}, CUDA_SUCCESS;
   REQUIRE(module->ptx.find(".entry " + std::string(name) + "(") != std::string::npos && findKernel(name), NOT_FOUND);
   return *function = new CUfunc_st{module->context, findKernel(name)}, CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char*) {
+  REQUIRE(module->foreign, NOT_FOUND);
+  return cuMemAlloc(address, *bytes = 1 << 16);
+}
+
+CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute attribute, int bytes) {
+  REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES && bytes >= 0, INVALID_VALUE);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocksY, unsigned blocksZ, unsigned threads,
                         unsigned threadsY, unsigned threadsZ, unsigned, CUstream stream, void** arguments, void** extra) {
   REQUIRE_CONTEXT();
   REQUIRE(function->context == current && stream->context == current, INVALID_HANDLE);
-  REQUIRE(blocks > 0 && threads > 0 && threads <= 1024 && blocksY * blocksZ * threadsY * threadsZ == 1, INVALID_VALUE);
-  REQUIRE(arguments && !extra, INVALID_VALUE);
+  REQUIRE(blocks > 0 && threads > 0 && threads <= 1024 && arguments && !extra, INVALID_VALUE);
+  if (!function->prepare) return CUDA_SUCCESS;
+  REQUIRE(blocksY * blocksZ * threadsY * threadsZ == 1, INVALID_VALUE);
   Launch launch = function->prepare(arguments, blocks, threads);
   // As on a GPU, a bad pointer shows at a later call, and the context never recovers.
   for (uintptr_t pointer : launch.pointers) current->broken = current->broken || !reachable(pointer);

@@ -9,6 +9,8 @@ export const LIMITS = {
   args: 64,
   argLength: 1024,
   compileSeconds: 20,
+  /** What any one pass of the compiler makes. */
+  compiledBytes: 64 * MiB,
   /** Of real time, for one simulation. */
   simulationSeconds: 30,
   /** All kinds together, at one time, in a simulation. */
@@ -17,7 +19,7 @@ export const LIMITS = {
   /** Loads and stores by all of its kernels. Starting a thread counts as one. */
   accesses: 400e6,
   /** Turns of loops, by the host in all and by one thread of a kernel. */
-  hostTurns: 1e9,
+  hostTurns: 1.25e9,
   threadTurns: 100e6,
   /** Arrivals at barriers, by the threads of one block. */
   barrierArrivals: 50e6,
@@ -26,7 +28,7 @@ export const LIMITS = {
   /** Readings of one flag in a row by the host, which then counts as deadlocked. */
   hostPolls: 2e6,
   /** Copies, sets, launches, events and waits. */
-  operations: 500_000,
+  operations: 200_000,
   streams: 1024,
   outputBytes: 256 * KiB,
   /** Past these two the program runs on, and the rest is left out of its result. */

@@ -5,6 +5,7 @@ import { WORD } from '../../runtime/memory';
 import { volumeOf, type KernelTrace } from '../../runtime/program-runtime';
 import { ATOMIC, POLL, READ, WRITE, type AccessMode } from '../definition/layout';
 import { LIMITS } from '../definition/limits';
+import { Fatal } from '../definition/problems';
 import type { Footprint } from '../races/footprint';
 import type { Operation } from '../races/operation';
 import type { Range } from '../sandbox/address-ranges';
@@ -21,6 +22,7 @@ import { traceOfMemory } from './trace';
 /** Passes over the waiting blocks: before other kernels get a chance, and in looking for a state that repeats. */
 const PASSES_AT_A_TIME = 1000;
 const LONGEST_CIRCLE = 12;
+const SUSPECT_TURNS = 5e6;
 
 const sameBytes = (a: Uint8Array, b: Uint8Array) => a.every((byte, index) => byte === b[index]);
 
@@ -55,6 +57,7 @@ export class Launch implements LaunchOrder {
   private pollsAtLastChange = 0;
   private instructions = 0;
   private fp64Instructions = 0;
+  private blockTurns = 0;
   private loopTurns = { turn: 0, count: 0 };
 
   constructor(
@@ -159,7 +162,14 @@ export class Launch implements LaunchOrder {
       const message = `${threads.subject} has turned its loops more than the limit of ${formatCount(LIMITS.threadTurns)} times, and this one is still turning. Check that its condition can become false. A flag that it waits for must be volatile.`;
       throw tooMuchWork(message, place);
     }
-    this.countWork();
+    this.blockTurns += TURNS_BETWEEN_CHECKS;
+    try {
+      this.countWork();
+    } catch (error) {
+      // A block that has run this long may never end, and must not be tried on a real GPU.
+      if (error instanceof Fatal && this.blockTurns > SUSPECT_TURNS) throw new Fatal(error.problem);
+      throw error;
+    }
   }
 
   /** Whether blocks that might set a flag have yet to start, because the GPU is full. */
@@ -223,6 +233,7 @@ export class Launch implements LaunchOrder {
 
   private runBlock(block: Block): void {
     this.block = block;
+    this.blockTurns = 0;
     if (block.run()) {
       this.idle.push(block);
       this.polling.changes++;

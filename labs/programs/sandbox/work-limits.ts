@@ -21,7 +21,7 @@ export class WorkLimits {
   private operations = 0;
   private outputBytes = 0;
 
-  /** On real GPUs the run's deadline takes the place of the limit on time. */
+  /** On real GPUs the run's deadline takes the place of the limits on time and on turns. */
   constructor(
     private readonly sandbox: Sandbox,
     readonly simulated: boolean,
@@ -34,7 +34,7 @@ export class WorkLimits {
 
   hostTurned(at?: Location): void {
     this.hostTurns += TURNS_BETWEEN_CHECKS;
-    if (this.hostTurns > LIMITS.hostTurns) {
+    if (this.simulated && this.hostTurns > LIMITS.hostTurns) {
       const message = `The host’s loops have turned more than the limit of ${formatCount(LIMITS.hostTurns)} times, and this one is still turning. Check that its condition can become false, or give it less to do.`;
       throw tooMuchWork(message, at);
     }

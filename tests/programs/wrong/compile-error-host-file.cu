@@ -1,0 +1,3 @@
+#include "/etc/passwd"  // error compile-error: not found
+
+int main() {}

@@ -1,0 +1,5 @@
+__global__ void nothing() {}
+
+int main() {
+  nothing();  // error compile-error: not configured
+}

@@ -1,0 +1,3 @@
+int main() {
+  for (;;) {}  // error too-much-work: host’s loops
+}

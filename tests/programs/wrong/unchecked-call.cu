@@ -1,0 +1,3 @@
+int main() {
+  cudaSetDevice(99);  // warning unchecked-error: cudaErrorInvalidDevice
+}

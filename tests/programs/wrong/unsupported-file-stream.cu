@@ -1,0 +1,5 @@
+#include <fstream>
+
+int main() {
+  std::ifstream file("/etc/passwd");  // error unsupported: file
+}

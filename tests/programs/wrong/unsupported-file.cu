@@ -1,0 +1,5 @@
+#include <cstdio>
+
+int main() {
+  return fopen("/etc/passwd", "r") != nullptr;  // error unsupported: file
+}

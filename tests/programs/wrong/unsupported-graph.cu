@@ -1,0 +1,3 @@
+int main() {
+  cudaGraph_t graph;  // error unsupported: cudaGraph_t
+}

@@ -1,0 +1,3 @@
+#include <thrust/device_vector.h>  // error unsupported: thrust/device_vector.h
+
+int main() {}

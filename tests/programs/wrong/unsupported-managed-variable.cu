@@ -1,0 +1,3 @@
+__managed__ int x;  // error unsupported: __managed__
+
+int main() {}

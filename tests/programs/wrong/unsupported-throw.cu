@@ -1,0 +1,6 @@
+int main() {
+  try {
+    throw 1;  // error unsupported: exception
+  } catch (int) {
+  }
+}

@@ -1,0 +1,5 @@
+__device__ int counter;
+
+int main(int argc, char**) {
+  counter = argc;  // error wrong-memory: cudaMemcpyToSymbol
+}
