@@ -17,14 +17,22 @@ const SPIN_MS = 1000;
 /** What CUDA allows for all of a kernel's arguments together, with room for a pointer to each. */
 const ARGUMENT_BYTES = 32 * KiB;
 const ARGUMENT_ALIGNMENT = 16;
+const POINTER_BYTES = 8;
+
+interface LoadedModule {
+  module: bigint;
+  names: DeviceCode['names'];
+  kernels: Map<string, { entry: bigint; sharedAllowed: number }>;
+}
 
 /** Real GPUs, for a learner's program. */
 export class NativeProgramRuntime extends NativeRuntime implements HardwareProgramRuntime {
   /** By architecture. */
   private readonly code = new Map<number, DeviceCode>();
-  private readonly modules = new Map<number, { module: bigint; names: DeviceCode['names'] }>();
-  private readonly kernels = new Map<string, { entry: bigint; sharedAllowed: number }>();
+  private readonly modules = new Map<number, LoadedModule>();
   private readonly argumentBytes = new Uint8Array(new ArrayBuffer(4 * ARGUMENT_BYTES));
+  private readonly argumentView = new DataView(this.argumentBytes.buffer);
+  private readonly argumentsAt = this.driver.addon.addressOf(this.argumentBytes);
   private readonly sleeper = new Int32Array(new SharedArrayBuffer(4));
 
   constructor(
@@ -106,7 +114,6 @@ export class NativeProgramRuntime extends NativeRuntime implements HardwareProgr
   loadProgramKernel(name: string, dynamicSharedBytes: number, device: number): void {
     const kernel = this.kernelOn(name, device);
     if (dynamicSharedBytes <= kernel.sharedAllowed) return;
-    this.driver.use(device);
     this.driver.call(
       'cuFuncSetAttribute',
       kernel.entry,
@@ -132,21 +139,17 @@ export class NativeProgramRuntime extends NativeRuntime implements HardwareProgr
   }
 
   /** cuLaunchKernel wants a pointer to each argument. */
-  private pointersTo(args: (Uint8Array | Memory)[]): BigUint64Array {
-    const { argumentBytes } = this;
-    const first = this.driver.addon.addressOf(argumentBytes);
-    const pointers = new BigUint64Array(args.length + 1);
-    let offset = 0;
+  private pointersTo(args: (Uint8Array | Memory)[]): bigint {
+    const { argumentBytes, argumentView, argumentsAt } = this;
+    let offset = args.length * POINTER_BYTES;
     args.forEach((argument, index) => {
-      const value =
-        'kind' in argument
-          ? new Uint8Array(BigUint64Array.of(this.allocations.kernelAddressOf(argument)).buffer)
-          : argument;
-      argumentBytes.set(value, offset);
-      pointers[index] = first + BigInt(offset);
-      offset += Math.ceil(value.length / ARGUMENT_ALIGNMENT) * ARGUMENT_ALIGNMENT;
+      offset = Math.ceil(offset / ARGUMENT_ALIGNMENT) * ARGUMENT_ALIGNMENT;
+      argumentView.setBigUint64(index * POINTER_BYTES, argumentsAt + BigInt(offset), true);
+      if (argument instanceof Uint8Array) argumentBytes.set(argument, offset);
+      else argumentView.setBigUint64(offset, this.allocations.kernelAddressOf(argument), true);
+      offset += argument instanceof Uint8Array ? argument.length : POINTER_BYTES;
     });
-    return pointers;
+    return argumentsAt;
   }
 
   private architectureOf(device: number): number {
@@ -155,27 +158,30 @@ export class NativeProgramRuntime extends NativeRuntime implements HardwareProgr
   }
 
   /** Each slice loads its own, and so has its own __device__ variables, as a GPU does. */
-  private moduleOn(device: number) {
+  private moduleOn(device: number): LoadedModule {
     this.driver.use(device);
     const known = this.modules.get(device);
     if (known) return known;
     const code = this.code.get(this.architectureOf(device));
     if (!code) throw new Error('The program has no device code.');
-    const loaded = { module: this.driver.handle('cuModuleLoadData', code.image), names: code.names };
+    const loaded = {
+      module: this.driver.handle('cuModuleLoadData', code.image),
+      names: code.names,
+      kernels: new Map(),
+    };
     this.modules.set(device, loaded);
     return loaded;
   }
 
   private kernelOn(name: string, device: number) {
-    const key = `${name} ${device}`;
-    const known = this.kernels.get(key);
+    const { module, names, kernels } = this.moduleOn(device);
+    const known = kernels.get(name);
     if (known) return known;
-    const { module, names } = this.moduleOn(device);
     const kernel = {
       entry: this.driver.handle('cuModuleGetFunction', module, cString(names.get(name) ?? name)),
       sharedAllowed: 0,
     };
-    this.kernels.set(key, kernel);
+    kernels.set(name, kernel);
     return kernel;
   }
 

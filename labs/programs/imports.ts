@@ -32,7 +32,9 @@ const SUPPORT_CALLS: Record<string, Call<number | void>> = {
 const HOST_CALLS = { ...RUNTIME_API, ...SUPPORT_CALLS };
 
 /** The functions are needed to make the sandbox, and the process only once that is made. */
-export function importsFor(processOf: () => Process): Record<string, Record<string, WasmFunction>> {
+export function importsFor(
+  processOf: () => Process,
+): Record<'env' | typeof WASI, Record<string, WasmFunction>> {
   const bound = (calls: Record<string, (process: Process, ...args: never[]) => number | void>) =>
     Object.fromEntries(
       Object.entries(calls).map(([name, call]) => [name, (...args: never[]) => call(processOf(), ...args)]),
@@ -47,5 +49,5 @@ export function isImport(module: string, name: string): boolean {
   const imports = importsFor(() => {
     throw new Error('Only the names are wanted.');
   });
-  return Object.hasOwn(imports[module] ?? {}, name);
+  return (module === 'env' || module === WASI) && Object.hasOwn(imports[module], name);
 }

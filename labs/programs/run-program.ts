@@ -19,11 +19,13 @@ import { RealGpus } from './gpus/real-gpus';
 import { SimulatedGpus } from './gpus/simulated-gpus';
 import { Timeline } from './gpus/timeline';
 import { importsFor } from './imports';
+import type { Device } from './races/operation';
 import { AddressSpace, NULL_BYTES } from './sandbox/address-space';
 import { Heap } from './sandbox/heap';
 import type { Platform } from './sandbox/platform';
 import { Sandbox } from './sandbox/sandbox';
 import { formatCount, tooMuchWork, WorkLimits } from './sandbox/work-limits';
+import { warmUp } from './warm-up';
 
 export type Backend = { simulator: SimulatedProgramRuntime } | { hardware: HardwareProgramRuntime };
 
@@ -47,9 +49,10 @@ const FIRST_HANDLE = 0x1000;
 const TIMELINE_CUT_SHORT = `The timeline shows only the first ${formatCount(LIMITS.spans)} calls and operations.`;
 
 function processOf(
-  { program, args, slices }: Invocation,
+  { program, args }: Invocation,
   machine: Machine,
   backend: Backend,
+  devices: Device[],
   sandbox: Sandbox,
 ): Process {
   const simulated = 'simulator' in backend;
@@ -64,7 +67,6 @@ function processOf(
     timeline: new Timeline(program.file),
     hostClock: [],
   };
-  const devices = devicesOf(simulated ? backend.simulator : backend.hardware, machine, slices);
   const gpus = simulated
     ? new SimulatedGpus(surroundings, backend.simulator)
     : new RealGpus(surroundings, backend.hardware, devices);
@@ -146,12 +148,23 @@ export function runProgram(
   backend: Backend,
   platform: Platform,
 ): ProgramOutcome {
-  const { program } = invocation;
-  const exports = platform.instantiate(
-    program.wasm,
-    importsFor(() => process),
-  );
-  const process: Process = processOf(invocation, machine, backend, new Sandbox(program, exports, platform));
+  const { program, slices } = invocation;
+  const devices = devicesOf('simulator' in backend ? backend.simulator : backend.hardware, machine, slices);
+  let process: Process;
+  const imports = importsFor(() => process);
+  const newProcess = () =>
+    processOf(
+      invocation,
+      machine,
+      backend,
+      devices,
+      new Sandbox(program, platform.instantiate(program.wasm, imports), platform),
+    );
+  if ('hardware' in backend) {
+    process = newProcess();
+    warmUp(process, imports.env, program.kernels.length > 0);
+  }
+  process = newProcess();
   const { gpus, streams, errors, problems, timeline } = process;
 
   const ending = runToEnd(process);
@@ -164,7 +177,7 @@ export function runProgram(
     ...ending,
     diagnostics: problems.diagnostics,
     spans: timeline.spans(),
-    traffic: timeline.traffic(),
+    traffic: timeline.traffic,
     notes: timeline.isCutShort ? [...notes, TIMELINE_CUT_SHORT] : notes,
     kernelFaulted: gpus.fault !== undefined,
     simulatedOnly,

@@ -20,6 +20,9 @@ export const WORD = 4;
 /** One of the CPU's ordinary pages. */
 export const PAGE_BYTES = 4096;
 
+/** A multiprocessor's cache serves a warp one line of this many bytes at a time. */
+export const CACHE_LINE_BYTES = 128;
+
 /** The most managed memory that the driver migrates at a time. */
 export const MANAGED_BLOCK_BYTES = 2 ** 21;
 

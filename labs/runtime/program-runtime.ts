@@ -46,7 +46,10 @@ export interface KernelTrace {
   fp64Instructions: number;
   loads: number;
   /** The cache lines that its warps' accesses need, beyond one for each. */
-  extraCacheLines: number;
+  extraLinesRead: number;
+  extraLinesWritten: number;
+  /** How many atomics must take turns at one sector. */
+  atomicsInTurn: number;
   /** The longest that one thread slept, or spun on the clock. */
   pausedCycles: number;
   /** `distinctBytes` counts each byte once. `requestedBytes` counts it each time that it was asked for. */

@@ -94,14 +94,21 @@ export const MAX_COMPUTED = { bytes: 2 ** 16, operations: 3e6 };
 
 /** A kernel of a learner's program, whose bytes and instructions have been counted as it ran. */
 export const TRACED_KERNEL = {
+  /** Microseconds in which a grid fills the GPU and drains from it. */
+  ramp: 2.5,
   /** The shares of the memory's bandwidth and of the FP32 peak that it reaches. */
-  memoryEfficiency: 0.88,
+  memoryEfficiency: 0.8,
   arithmeticEfficiency: 0.9,
-  /** Cycles from one of a thread's instructions to the next, and that each of its loads adds on average. */
+  /** Cycles from one of a thread's instructions to the next, that a load adds, and that it adds if it misses the cache. */
   instructionCycles: 4,
-  loadCycles: 100,
-  /** Cycles that a multiprocessor takes to start a block. */
-  blockCycles: 160,
+  loadCycles: 20,
+  missCycles: 130,
+  /** Cycles that even the shortest block takes of a multiprocessor. */
+  blockCycles: 220,
+  /** Cycles of a multiprocessor for each further cache line that a warp writes. One that it reads takes a cycle. */
+  scatteredWriteCycles: 3.5,
+  /** Cycles from one atomic to the next on the same sector. */
+  atomicCycles: 3.5,
 };
 
 /** The host of a learner's program. */
@@ -109,8 +116,8 @@ export const PROGRAM_HOST = {
   instructionsPerMicrosecond: 6000,
   /** Microseconds for a query, and to allocate or free. Pinning takes longer for each MiB. */
   query: 1,
-  allocate: 100,
-  pinMiB: 250,
+  allocate: 50,
+  pinMiB: 300,
 };
 
 export const SENSORS = {

@@ -1,7 +1,9 @@
 // What a kernel of a learner's program costs, from the bytes and instructions that were counted as it ran.
+import { sum } from '../basics/statistics';
 import { clockOf, peakGflops } from '../machine/abilities';
 import { gpuId } from '../machine/topology';
 import type { Cost } from '../runtime/kernel';
+import { CACHE_LINE_BYTES } from '../runtime/memory';
 import type { KernelTrace, Transfer } from '../runtime/program-runtime';
 import { GPU, TRACED_KERNEL } from './constants';
 import type { Device } from './devices';
@@ -24,10 +26,24 @@ function buffersOf(state: MachineState, trace: KernelTrace, gpu: number): Kernel
   return [...merged.values()];
 }
 
+/** How long a thread takes on average, if nothing holds it up but its own instructions and loads. */
+function cyclesOfThread(trace: KernelTrace): number {
+  const { blocks, threadsPerBlock, loads, buffers } = trace;
+  const { instructionCycles, loadCycles, missCycles } = TRACED_KERNEL;
+  const lines =
+    sum(buffers.map(({ writes, distinctBytes }) => (writes ? 0 : distinctBytes))) / CACHE_LINE_BYTES;
+  const missingLoads = Math.min(loads, lines * Math.min(WARP, threadsPerBlock));
+  const cycles =
+    (trace.instructions + trace.fp64Instructions) * instructionCycles +
+    loads * loadCycles +
+    missingLoads * missCycles;
+  return cycles / (blocks * threadsPerBlock) + trace.pausedCycles;
+}
+
 /** A grid with too few blocks or threads is held back by each thread's own pace, and leaves most of the GPU idle. */
 function arithmeticOf(state: MachineState, trace: KernelTrace, { gpu, share }: Device): Cost['arithmetic'] {
   const { blocks, threadsPerBlock, residentBlocks, fp64Instructions } = trace;
-  const { arithmeticEfficiency, instructionCycles, loadCycles, blockCycles } = TRACED_KERNEL;
+  const { arithmeticEfficiency, blockCycles, scatteredWriteCycles, atomicCycles } = TRACED_KERNEL;
   const card = state.card(gpu);
   const multiprocessors = Math.round(card.multiprocessors * share);
   const lanes = (peakGflops(card) * 1000) / (2 * card.multiprocessors * clockOf(card));
@@ -35,19 +51,19 @@ function arithmeticOf(state: MachineState, trace: KernelTrace, { gpu, share }: D
   const instructions = trace.instructions + fp64Instructions;
   const fp64Turns = (fp64Instructions * peakGflops(card)) / peakGflops(card, true);
   const wholeWarps = (Math.ceil(threadsPerBlock / WARP) * WARP) / threadsPerBlock;
-  // A multiprocessor's cache serves one line in a cycle.
-  const turns = Math.max(1, instructions + trace.extraCacheLines * lanes, fp64Turns) * wholeWarps;
+  const cacheCycles = trace.extraLinesRead + trace.extraLinesWritten * scatteredWriteCycles;
+  const turns = Math.max(1, instructions + cacheCycles * lanes, fp64Turns) * wholeWarps;
   const cyclesIfFull = turns / (lanes * multiprocessors * arithmeticEfficiency);
 
   const blocksEach = Math.ceil(blocks / multiprocessors);
   const cyclesOfBusiest = (cyclesIfFull * multiprocessors * blocksEach) / blocks;
-  const cyclesOfThread =
-    (instructions * instructionCycles + trace.loads * loadCycles) / (blocks * threadsPerBlock);
+
   const waves = Math.ceil(blocksEach / residentBlocks);
   const cycles = Math.max(
     cyclesOfBusiest,
-    waves * (cyclesOfThread + trace.pausedCycles),
+    waves * cyclesOfThread(trace),
     blocksEach * blockCycles,
+    trace.atomicsInTurn * atomicCycles,
   );
   return { operations: 2 * turns, efficiency: arithmeticEfficiency, occupancy: cyclesIfFull / cycles };
 }
@@ -61,7 +77,7 @@ export function tracedKernelOperation(state: MachineState, trace: KernelTrace, d
   const buffers = buffersOf(state, trace, device.gpu);
   const cost = { efficiency: TRACED_KERNEL.memoryEfficiency, arithmetic: arithmeticOf(state, trace, device) };
   return {
-    delay: state.noisy(GPU.kernel + loadLatency(state, buffers, cost, device.gpu)),
+    delay: state.noisy(GPU.kernel + TRACED_KERNEL.ramp + loadLatency(state, buffers, cost, device.gpu)),
     flows: flowsOf(state, buffers, cost, device),
     transfers: buffers.filter(({ part }) => part !== here).map((buffer) => transferOf(buffer, here)),
     finish: () => undefined,

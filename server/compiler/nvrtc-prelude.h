@@ -14,6 +14,9 @@ typedef unsigned long uintptr_t, ulong;
 #define __builtin_inff() __int_as_float(0x7f800000)
 #define __builtin_nanf(text) __int_as_float(0x7fc00000)
 
+// For labs/programs/warm-up.ts.
+extern "C" __global__ void __lanelab_nothing(void*, int) {}
+
 namespace std {
 using ::int8_t, ::uint8_t, ::int16_t, ::uint16_t, ::int32_t, ::uint32_t, ::int64_t, ::uint64_t;
 using ::size_t, ::ptrdiff_t, ::intptr_t, ::uintptr_t;

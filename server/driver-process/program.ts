@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { writeSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { createInterface } from 'node:readline';
+import { setFlagsFromString } from 'node:v8';
 import { runProgram } from '../../labs/programs/run-program';
 import { endingOf } from '../../labs/run/ending';
 import type { ProgramEnding } from '../../labs/run/program-executors';
@@ -11,6 +12,10 @@ import { Driver } from '../../native/driver';
 import { NativeProgramRuntime } from '../../native/program-runtime';
 import { PROGRAM_REPLIES, replyLine, type ProgramMessage } from '../executors/messages';
 import { nodePlatform } from '../executors/node-platform';
+
+// All of the program is compiled before it starts, and none of it in the middle of what it is timing.
+setFlagsFromString('--no-liftoff');
+setFlagsFromString('--no-wasm-lazy-compilation');
 
 const DESCRIPTORS = { stdout: 1, stderr: 2 };
 

@@ -21,7 +21,8 @@ export class ProgramChild {
   start(env: NodeJS.ProcessEnv): Child {
     const child: Child = new Child({
       command: [process.execPath, STACK_SIZE, programChild],
-      env,
+      // A kernel that is loaded at its first launch waits for those that are running, which one that spins never ends.
+      env: { ...env, CUDA_MODULE_LOADING: 'EAGER' },
       onOutput: (stream, bytes) => {
         this.printed[stream].push(bytes.subarray(0, Math.max(0, LIMITS.outputBytes - this.printedBytes)));
         this.printedBytes += bytes.length;

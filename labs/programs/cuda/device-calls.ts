@@ -99,7 +99,7 @@ export const DEVICE_CALLS: Record<string, Call> = {
 
   cudaDeviceEnablePeerAccess(process, number, flags) {
     const { current } = process.devices;
-    const peer = otherDevice(process, number);
+    const peer = process.devices.get(number);
     if (flags !== 0) throw callError('cudaErrorInvalidValue', 'its flags must be 0');
     if (!canAccess(process, current, peer))
       throw callError(

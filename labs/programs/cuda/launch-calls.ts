@@ -11,6 +11,16 @@ import { checkedAddress, unsigned, type Call, type Process } from './process';
 import { streamAt } from './stream-calls';
 
 const AXES = ['x', 'y', 'z'] as const;
+const MOST_IN_BLOCK = {
+  x: 'cudaDevAttrMaxBlockDimX',
+  y: 'cudaDevAttrMaxBlockDimY',
+  z: 'cudaDevAttrMaxBlockDimZ',
+} as const;
+const MOST_IN_GRID = {
+  x: 'cudaDevAttrMaxGridDimX',
+  y: 'cudaDevAttrMaxGridDimY',
+  z: 'cudaDevAttrMaxGridDimZ',
+} as const;
 const MAX_NAME_BYTES = 65_536;
 
 function readDim3({ sandbox }: Process, address: number): Dim3 {
@@ -51,15 +61,15 @@ function checkShape(
   if (volumeOf(block) > mostThreads)
     throw refuse(`a block has ${volumeOf(block)} threads, and the most is ${mostThreads}`);
   for (const axis of AXES) {
-    const letter = axis.toUpperCase() as Uppercase<typeof axis>;
-    const mostInBlock = limitOf(process, `cudaDevAttrMaxBlockDim${letter}`);
-    const mostInGrid = limitOf(process, `cudaDevAttrMaxGridDim${letter}`);
+    const mostInBlock = limitOf(process, MOST_IN_BLOCK[axis]);
+    const mostInGrid = limitOf(process, MOST_IN_GRID[axis]);
     if (block[axis] > mostInBlock)
       throw refuse(`a block is ${block[axis]} long in ${axis}, and the most is ${mostInBlock}`);
     if (grid[axis] > mostInGrid)
       throw refuse(`the grid is ${grid[axis]} long in ${axis}, and the most is ${mostInGrid}`);
   }
 
+  if (dynamicSharedBytes === 0 && kernel.sharedVariables.length === 0) return;
   const usual = limitOf(process, 'cudaDevAttrMaxSharedMemoryPerBlock') - staticSharedBytes(process, kernel);
   const allowed = process.sharedAllowed.get(allowanceKey(process, kernel)) ?? usual;
   if (dynamicSharedBytes > allowed) {
@@ -78,6 +88,7 @@ export const LAUNCH_CALLS: Record<string, Call> = {
       dynamicSharedBytes: unsigned(sharedSize),
     };
     checkShape(process, kernel, shape);
+    const { grid, block, dynamicSharedBytes } = shape;
     const stream = streamAt(process, handle);
     if (stream.device !== devices.current) {
       const cause = `its stream belongs to ${stream.device.name}, and ${devices.current.name} is current. Call cudaSetDevice first`;
@@ -88,7 +99,7 @@ export const LAUNCH_CALLS: Record<string, Call> = {
       return sandbox.slice(checkedAddress(value, bytes), bytes).slice();
     });
     streams.enqueue(stream, `the kernel ${kernel.name}`, at, (operation) =>
-      gpus.launch(operation, { ...shape, kernel, args }),
+      gpus.launch(operation, { grid, block, dynamicSharedBytes, kernel, args }),
     );
   },
 
@@ -141,6 +152,6 @@ export const GENERATED_CALLS: Record<string, Call> = {
     writeDim3(process, block, configuration.block);
     process.sandbox.setWord(sharedSize, configuration.dynamicSharedBytes);
     process.sandbox.setWord(stream, configuration.stream);
-    process.launchedAt = configuration.site && { ...configuration.site, resultUsed: false };
+    process.launchedAt = configuration.site;
   },
 };

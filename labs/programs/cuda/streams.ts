@@ -178,17 +178,19 @@ export class Streams {
 
   private push(
     stream: Stream,
-    call: Pick<Operation, 'description' | 'at'>,
+    { description, at }: Pick<Operation, 'description' | 'at'>,
     work: Work,
     awaits?: Queued,
   ): Queued {
     const tick = (stream.last?.tick ?? 0) + 1;
     const operation = {
-      ...call,
+      description,
+      at,
       stream,
       tick,
       clock: this.surroundings.hostClock.with(stream.index, tick),
       done: false,
+      event: undefined,
     };
     const othersWait = this.heldUp.size > 0;
     stream.last = operation;
@@ -199,7 +201,6 @@ export class Streams {
   }
 
   private drain(stream: Stream): void {
-    this.heldUp.add(stream);
     for (let next = stream.backlog[0]; next; next = stream.backlog[0]) {
       let finished = true;
       try {
@@ -208,8 +209,9 @@ export class Streams {
         // An operation that the runtime refuses is over too.
         if (finished) this.retire(stream, next.operation);
       }
-      if (!finished) return;
+      if (!finished) break;
     }
+    if (stream.backlog.length > 0) this.heldUp.add(stream);
   }
 
   private attempt(stream: Stream, unfinished: Unfinished): boolean {

@@ -46,6 +46,19 @@ export interface CompiledKernel {
   sharedVariables: number[];
 }
 
+/** server/compiler/nvrtc-prelude.h adds it to every program's device code. */
+export const EMPTY_KERNEL: CompiledKernel = {
+  name: 'nothing',
+  mangledName: '__lanelab_nothing',
+  entry: '',
+  parameters: [
+    { name: 'pointer', type: 'pointer', bytes: 4 },
+    { name: 'number', type: 'plain', bytes: 4 },
+  ],
+  suspends: false,
+  sharedVariables: [],
+};
+
 export interface CompiledVariable {
   name: string;
   mangledName: string;

@@ -9,10 +9,12 @@ export const wholeWords = (bytes: number) => Math.max(1, Math.ceil(bytes / WORD)
 
 /** Gives nothing for pageable memory. */
 export function memoryOf({ allocation, address, bytes }: Stretch): Memory | undefined {
-  return allocation?.memory && { ...allocation.memory, offset: address - allocation.start, bytes };
+  if (!allocation?.memory) return undefined;
+  const { id, kind, device } = allocation.memory;
+  return { id, kind, device, offset: address - allocation.start, bytes };
 }
 
-export const wordIn = (bytes: Uint8Array) => new DataView(bytes.buffer, bytes.byteOffset).getInt32(0, true);
+export const wordIn = (bytes: Uint8Array) => bytes.reduceRight((word, byte) => (word << 8) | byte, 0);
 
 /** By argument: the buffer of CUDA's that it points into, or just beside. */
 export function buffersPassed(

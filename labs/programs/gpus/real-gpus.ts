@@ -1,10 +1,10 @@
 // Real GPUs. The host's code still runs in the sandbox, whose own memory serves as pageable and pinned memory.
-import { at } from '../../basics/lists';
+import { at, range } from '../../basics/lists';
 import { formatBytes } from '../../basics/units';
 import { gpuId, Topology } from '../../machine/topology';
 import type { RouteEnds } from '../../result/result';
 import { Allowance } from '../../runtime/allowance';
-import type { Memory } from '../../runtime/memory';
+import { WORD, type Memory } from '../../runtime/memory';
 import type { HardwareProgramRuntime } from '../../runtime/program-runtime';
 import type { GpuEvent } from '../../runtime/runtime';
 import { DEVICE_ATTRIBUTES, type DeviceAttribute } from '../definition/cuda-constants';
@@ -20,6 +20,9 @@ import { copyLabel, setLabel, type Entry } from './timeline';
 
 const NEVER_MANAGED = 'A program that allocates managed memory is only ever simulated.';
 
+/** An event is slow to make, and slow in its first use, so this many are made ready for the timeline. */
+const READY_EVENTS = 1024;
+
 /** An event, and when it happened on the host's clock. */
 interface Anchor {
   event: GpuEvent;
@@ -29,15 +32,20 @@ interface Anchor {
 /** As a GPU takes it: a pointer or a long has 8 bytes there. */
 function widened({ type }: KernelParameter, value: Uint8Array): Uint8Array {
   if (type === 'plain') return value;
-  const number = type === 'long' ? wordIn(value) : wordIn(value) >>> 0;
-  return new Uint8Array(BigInt64Array.of(BigInt(number)).buffer);
+  const wide = new Uint8Array(2 * WORD).fill(type === 'long' && wordIn(value) < 0 ? 0xff : 0);
+  wide.set(value);
+  return wide;
 }
 
 export class RealGpus implements Gpus {
-  private readonly topology: Topology;
   private readonly allowance: Allowance;
   private readonly anchors = new Map<Device, Anchor>();
   private readonly variables = new Map<string, Allocation>();
+  /** By ordinal. */
+  private readonly readyEvents = new Map<number, GpuEvent[]>();
+  /** These two are by the device's number. */
+  private readonly attributes: Partial<Record<DeviceAttribute, number>>[];
+  private readonly hosts: string[];
   private readonly startedAt: number;
 
   constructor(
@@ -45,7 +53,9 @@ export class RealGpus implements Gpus {
     readonly runtime: HardwareProgramRuntime,
     private readonly devices: Device[],
   ) {
-    this.topology = new Topology(surroundings.machine);
+    const topology = new Topology(surroundings.machine);
+    this.hosts = devices.map(({ gpu }) => topology.hostOf(gpu));
+    this.attributes = devices.map(() => ({}));
     this.allowance = new Allowance(runtime);
     this.startedAt = runtime.host.now();
   }
@@ -62,7 +72,9 @@ export class RealGpus implements Gpus {
     if (name === 'cudaDevAttrMultiProcessorCount') return device.multiprocessors;
     // Some systems let kernels reach pageable memory. The sandbox's is out of their reach on all.
     if (name === 'cudaDevAttrPageableMemoryAccess') return 0;
-    return this.runtime.deviceGetAttribute(DEVICE_ATTRIBUTES[name], device.ordinal);
+    const known = at(this.attributes, device.number);
+    known[name] ??= this.runtime.deviceGetAttribute(DEVICE_ATTRIBUTES[name], device.ordinal);
+    return known[name];
   }
 
   driverVersion(): number {
@@ -81,6 +93,7 @@ export class RealGpus implements Gpus {
     if (kind === 'managed') throw new Error(NEVER_MANAGED);
     if (kind === 'device' && bytes > this.runtime.memGetInfo(device.ordinal).total)
       throw callError('cudaErrorMemoryAllocation', `${device.name} does not have ${formatBytes(bytes)}`);
+    this.anchorOf(device);
     const allocation = addresses.allocate(request);
     if (kind === 'device') {
       this.takeAllowance('device', wholeWords(bytes), device);
@@ -122,7 +135,7 @@ export class RealGpus implements Gpus {
     return allocation;
   }
 
-  record({ handle }: ProgramStream, spare = this.runtime.eventCreate(handle.device)): GpuEvent {
+  record({ handle }: ProgramStream, spare = this.newEvent(handle.device)): GpuEvent {
     this.runtime.eventRecord(spare, handle);
     return spare;
   }
@@ -140,7 +153,7 @@ export class RealGpus implements Gpus {
       kindOf(source) === 'device' &&
       transfer.route.from !== transfer.route.to;
     this.surroundings.timeline.count(transfer);
-    this.timed(operation, { kind: 'copy', label: copyLabel(destination, source), ...transfer }, () => {
+    this.timed(operation, { kind: 'copy', label: copyLabel(destination, source), transfer }, () => {
       if (acrossGpus) runtime.memcpyPeerAsync(to, from, handle);
       else runtime.memcpyAsync(to, from, handle);
     });
@@ -198,6 +211,10 @@ export class RealGpus implements Gpus {
     return { notes: [] };
   }
 
+  private newEvent(ordinal: number): GpuEvent {
+    return this.readyEvents.get(ordinal)?.pop() ?? this.runtime.eventCreate(ordinal);
+  }
+
   private takeAllowance(kind: 'device' | 'pinned', bytes: number, { ordinal, gpu }: Device): void {
     const refusal = this.allowance.take(kind, bytes, ordinal, gpu);
     if (refusal) throw tooMuchWork(refusal, this.surroundings.sandbox.site());
@@ -207,7 +224,7 @@ export class RealGpus implements Gpus {
     const [from, to] = [source, destination].map((stretch) =>
       kindOf(stretch) === 'device' ? at(this.devices, stretch.allocation?.device ?? 0) : undefined,
     );
-    const host = this.topology.hostOf((from ?? to ?? device).gpu);
+    const host = at(this.hosts, (from ?? to ?? device).number);
     const route = { from: from ? gpuId(from.gpu) : host, to: to ? gpuId(to.gpu) : host };
     const staged =
       from && to && from.gpu !== to.gpu && !from.peers.has(to.number) && !to.peers.has(from.number);
@@ -215,7 +232,11 @@ export class RealGpus implements Gpus {
   }
 
   /** While the timeline has room, an event goes before and after each operation. */
-  private timed(operation: Operation, span: Omit<Entry, 'lane' | 'times'>, enqueue: () => void): void {
+  private timed(
+    operation: Operation,
+    { kind, label, transfer }: Pick<Entry, 'kind' | 'label' | 'transfer'>,
+    enqueue: () => void,
+  ): void {
     const { timeline } = this.surroundings;
     const { stream, at } = operation;
     const anchor = this.anchorOf(stream.device);
@@ -224,20 +245,26 @@ export class RealGpus implements Gpus {
     const after = before && this.record(stream);
     const timeOf = (event: GpuEvent) => anchor.time + this.runtime.eventElapsedTime(anchor.event, event);
     timeline.add(() => ({
-      ...span,
       lane: stream.lane,
+      label,
+      kind,
+      transfer,
       at,
       times: () => before && after && { start: timeOf(before), end: timeOf(after) },
     }));
   }
 
+  /** It is made at a device's first allocation, before the program can be timing anything on it. */
   private anchorOf(device: Device): Anchor {
     const known = this.anchors.get(device);
     if (known) return known;
     const { runtime } = this;
+    const stream = runtime.streamCreate(device.ordinal);
+    const events = range(READY_EVENTS).map(() => runtime.eventCreate(device.ordinal));
     const event = runtime.eventCreate(device.ordinal);
-    runtime.eventRecord(event, runtime.streamCreate(device.ordinal));
+    for (const each of [...events, event]) runtime.eventRecord(each, stream);
     runtime.eventWait(event);
+    this.readyEvents.set(device.ordinal, events);
     const anchor = { event, time: this.now() };
     this.anchors.set(device, anchor);
     return anchor;

@@ -323,7 +323,7 @@ export class SimulatedGpus implements Gpus {
         lane: operation?.stream.lane ?? HOST_LANE,
         label: kind === 'migration' && all.length > 1 ? `page faults in ${label}` : label,
         kind: kind === 'copy' || kind === 'migration' ? 'copy' : 'kernel',
-        ...largest,
+        transfer: largest,
         at,
         times: () =>
           timed.start === undefined

@@ -11,7 +11,8 @@ export const HOST_LANE = 'CPU';
 export const RANGES_LANE = 'NVTX';
 
 /** A span whose times are asked for only when the program has ended. It is left out if it has none. */
-export interface Entry extends Omit<Span, 'start' | 'end' | 'line'> {
+export interface Entry extends Pick<Span, 'lane' | 'label' | 'kind'> {
+  transfer?: Transfer;
   at?: Location;
   times(): { start: number; end: number } | undefined;
 }
@@ -26,7 +27,7 @@ export const setLabel = (destination: Stretch) => `set ${nameOf(destination)}`;
 
 export class Timeline {
   private readonly entries: Entry[] = [];
-  private readonly routes = new Map<string, Traffic>();
+  readonly traffic: Traffic[] = [];
   isCutShort = false;
 
   constructor(private readonly mainFile: string) {}
@@ -41,21 +42,27 @@ export class Timeline {
     else this.entries.push(entry());
   }
 
-  count({ route, bytes }: Transfer): void {
-    if (!crossesALink(route)) return;
-    const key = [route.from, route.via, route.to].join();
-    this.routes.set(key, { route, bytes: bytes + (this.routes.get(key)?.bytes ?? 0) });
+  clear(): void {
+    this.entries.length = 0;
   }
 
-  traffic(): Traffic[] {
-    return [...this.routes.values()];
+  count({ route, bytes }: Transfer): void {
+    if (!crossesALink(route)) return;
+    const known = this.traffic.find(
+      (other) =>
+        other.route.from === route.from && other.route.to === route.to && other.route.via === route.via,
+    );
+    if (known) known.bytes += bytes;
+    else this.traffic.push({ route, bytes });
   }
 
   /** It starts at the first operation and stops at the last, since setting up can take far longer than the work. */
   spans(): Span[] {
-    const spans = this.entries.flatMap(({ at, times, ...span }): Span | never[] => {
+    const spans = this.entries.flatMap(({ at, times, transfer, ...span }): Span | never[] => {
       const known = times();
-      return known ? { ...span, ...known, line: at?.file === this.mainFile ? at.line : undefined } : [];
+      return known
+        ? { ...span, ...known, ...transfer, line: at?.file === this.mainFile ? at.line : undefined }
+        : [];
     });
     const onGpus = spans.filter(({ lane }) => lane !== HOST_LANE && lane !== RANGES_LANE);
     const first = Math.min(...onGpus.map(({ start }) => start));

@@ -25,7 +25,7 @@ __device__ void __trap();
 /// Makes this thread's earlier writes visible to the whole GPU before its later ones.
 __device__ void __threadfence();
 
-__device__ void* __lanelab_atomic(void* address, size_t bytes);
+__device__ void* __lanelab_atomic(void* address, size_t bytes, int onFloat);
 __device__ void __lanelab_arrive(int kind, unsigned mask, unsigned low, unsigned high, int sourceLane);
 __device__ void __lanelab_suspend();
 __device__ unsigned __lanelab_received(int half);
@@ -115,7 +115,7 @@ template <class T> LANELAB_DEVICE T __shfl_xor_sync(unsigned mask, T value, int 
 // One thread runs at a time, so a read and then a write is atomic.
 #define LANELAB_ATOMIC(name, T, parameters, arguments, updated)      \
   LANELAB_DEVICE T __lanelab_##name parameters {                     \
-    T* word = (T*)__lanelab_atomic(address, sizeof(T));              \
+    T* word = (T*)__lanelab_atomic(address, sizeof(T), std::is_floating_point<T>::value); \
     const T old = *word;                                             \
     *word = updated;                                                 \
     return old;                                                      \

@@ -1,5 +1,5 @@
 // What one launch does to one buffer: the bytes that each line touches, and the mistakes that show in them.
-import { WORD } from '../../runtime/memory';
+import { CACHE_LINE_BYTES, WORD } from '../../runtime/memory';
 import type { FaultyCopy } from '../../runtime/program-runtime';
 import { WARP_SIZE } from '../definition/cuda-constants';
 import { ATOMIC, READ, SIGNAL, WRITE, writes, type AccessMode } from '../definition/layout';
@@ -10,9 +10,6 @@ import type { Range } from '../sandbox/address-ranges';
 import { describeAllocation, type Allocation } from '../sandbox/allocation';
 import type { KernelContext } from './context';
 import type { Threads } from './threads';
-
-/** A multiprocessor's cache serves a warp one line of this many bytes at a time. */
-export const CACHE_LINE_BYTES = 128;
 
 /** What the buffers of one launch know in common. */
 export interface LaunchOrder {

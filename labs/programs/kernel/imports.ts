@@ -18,7 +18,8 @@ export function kernelImports(running: () => Launch | undefined): Record<string,
   return {
     __lanelab_access: (address: number, bytes: number, alignment: number, mode: AccessMode, site: number) =>
       launch().access(address, bytes >>> 0, alignment, mode, site),
-    __lanelab_atomic: (address: number, bytes: number) => launch().atomic(address, bytes),
+    __lanelab_atomic: (address: number, bytes: number, onFloat: number) =>
+      launch().atomic(address, bytes, onFloat !== 0),
     __lanelab_resolve: (address: number) => launch().memory.resolve(launch().block, address),
 
     __lanelab_frame: (bytes: number) => launch().block.frame(bytes),

@@ -57,6 +57,7 @@ export class Launch implements LaunchOrder {
   private pollsAtLastChange = 0;
   private instructions = 0;
   private fp64Instructions = 0;
+  private hasFloatAtomics = false;
   private blockTurns = 0;
   private loopTurns = { turn: 0, count: 0 };
 
@@ -120,7 +121,8 @@ export class Launch implements LaunchOrder {
     return found;
   }
 
-  atomic(address: number, bytes: number): number {
+  atomic(address: number, bytes: number, onFloat: boolean): number {
+    if (onFloat) this.hasFloatAtomics = true;
     return this.access(address, bytes, bytes, ATOMIC, 0);
   }
 
@@ -191,7 +193,7 @@ export class Launch implements LaunchOrder {
       instructions: this.instructions,
       fp64Instructions: this.fp64Instructions,
       pausedCycles: this.clocks.longestPause,
-      ...traceOfMemory([...this.memory.buffers.values()]),
+      ...traceOfMemory([...this.memory.buffers.values()], this.hasFloatAtomics),
     };
   }
 

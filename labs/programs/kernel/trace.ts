@@ -1,12 +1,12 @@
 // Sums up what a launch did to memory, in the terms by which the simulator times it.
 import { range } from '../../basics/lists';
 import { sum } from '../../basics/statistics';
-import { MANAGED_BLOCK_BYTES, type Memory } from '../../runtime/memory';
+import { CACHE_LINE_BYTES, MANAGED_BLOCK_BYTES, WORD, type Memory } from '../../runtime/memory';
 import type { KernelTrace } from '../../runtime/program-runtime';
 import { WARP_SIZE } from '../definition/cuda-constants';
 import { ATOMIC, WRITE, writes } from '../definition/layout';
 import { ByteSet, CHUNK_BYTES, SECTOR_BYTES } from '../races/byte-set';
-import { CACHE_LINE_BYTES, type BufferUse, type SiteUse } from './buffer-use';
+import type { BufferUse, SiteUse } from './buffer-use';
 
 const reads = ({ footprint: { mode } }: SiteUse) => mode === ATOMIC || !writes(mode);
 
@@ -53,9 +53,19 @@ function extraLines({ accesses, strides, pairs }: SiteUse): number {
   return (Math.max(0, linesEach - 1) * accesses) / WARP_SIZE;
 }
 
-export function traceOfMemory(
-  buffers: BufferUse[],
-): Pick<KernelTrace, 'buffers' | 'loads' | 'extraCacheLines'> {
+/** A warp's integer atomics on one address are combined into one. Those on floats are not. */
+function atomicsInTurn({ accesses, requestedBytes, footprint }: SiteUse, onFloats: boolean): number {
+  const { mode, bytes, allocation } = footprint;
+  if (mode !== ATOMIC || !allocation.memory || bytes.size === 0) return 0;
+  const atomics = onFloats ? accesses : Math.max(accesses / WARP_SIZE, requestedBytes / WORD);
+  return (
+    atomics /
+    (sectorBytesIn({ ...allocation.memory, offset: bytes.start, bytes: bytes.end - bytes.start }, [bytes]) /
+      SECTOR_BYTES)
+  );
+}
+
+export function traceOfMemory(buffers: BufferUse[], hasFloatAtomics: boolean) {
   const uses = buffers.flatMap(({ sites }) => [...sites.values()]);
   return {
     buffers: buffers.flatMap(({ allocation: { memory }, sites }) => {
@@ -65,6 +75,8 @@ export function traceOfMemory(
       return [...passesOver(memory, own.filter(reads), false), ...passesOver(memory, writing, true)];
     }),
     loads: sum(uses.filter(({ footprint }) => footprint.mode !== WRITE).map(({ accesses }) => accesses)),
-    extraCacheLines: sum(uses.map(extraLines)),
+    extraLinesRead: sum(uses.filter(({ footprint }) => !writes(footprint.mode)).map(extraLines)),
+    extraLinesWritten: sum(uses.filter(({ footprint }) => writes(footprint.mode)).map(extraLines)),
+    atomicsInTurn: Math.max(0, ...uses.map((use) => atomicsInTurn(use, hasFloatAtomics))),
   };
 }

@@ -25,9 +25,9 @@ const MATHS: [RegExp, number][] = [
   [/^(?:pow|tgamma|lgamma)f?$/, 70],
 ];
 
-/** The special function units do these in one instruction, at an eighth of the FP32 rate. */
+/** The special function units do these beside the other arithmetic, which waits only for their set-up. */
 export const FAST_MATHS = /^_ZL\d+(?:__(?:sin|cos|tan|exp|exp10|log|log2|log10|pow|fdivide)f|rsqrtf)f/;
-const FAST_MATHS_COST = 8;
+const FAST_MATHS_COST = 4;
 
 function callCost(callee: string): number {
   if (FAST_MATHS.test(callee)) return FAST_MATHS_COST;

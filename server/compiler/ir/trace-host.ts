@@ -46,7 +46,8 @@ function traceFunction(fn: IrFunction, debugInfo: DebugInfo, sites: Sites): void
     const callee = call?.callee ?? '';
     if (!call || callee.startsWith('llvm.') || !position) return [];
     const site = sites.add(position, {
-      resultUsed: used.has(call.result ?? ''),
+      // The code that clang generates for <<< >>> tests what this returns, and the program cannot.
+      resultUsed: used.has(call.result ?? '') && callee !== '__cudaPushCallConfiguration',
       bufferName: ALLOCATES.test(callee) ? sites.bufferNameAt(position, callee) : undefined,
     });
     const recursion = callee === fn.name ? [`call void @__lanelab_turn(i32 ${site})`] : [];

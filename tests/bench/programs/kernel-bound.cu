@@ -1,39 +1,43 @@
-// Finds the pull on each of many bodies from all the others. Nearly all of its time is arithmetic.
+// Prices options by the Black-Scholes formula, each at many volatilities. Nearly all of its time is arithmetic.
+// No constant of the simulator is fitted to it.
 #include <cstdio>
 
-const int BODIES = 1 << 17, SOURCES = 512;
+const int OPTIONS = 1 << 18, SCENARIOS = 64;
 
-__global__ void pull(const float2* places, float2* forces) {
+__device__ float cumulative(float x) {
+  const float k = 1 / (1 + 0.2316419f * fabsf(x));
+  const float series = k * (0.3193815f + k * (-0.3565638f + k * (1.781478f + k * (-1.821256f + k * 1.330274f))));
+  const float tail = 0.3989423f * expf(-0.5f * x * x) * series;
+  return x > 0 ? 1 - tail : tail;
+}
+
+__global__ void price(const float* spots, float* prices, float strike, float rate, float years) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  const float2 own = places[i];
-  float x = 0, y = 0;
-  for (int source = 0; source < SOURCES; source++) {
-    const float2 other = places[source];
-    const float dx = other.x - own.x, dy = other.y - own.y;
-    const float inverse = rsqrtf(dx * dx + dy * dy + 0.01f);
-    const float strength = inverse * inverse * inverse;
-    x += dx * strength;
-    y += dy * strength;
+  const float spot = spots[i], drift = logf(spot / strike) + rate * years, discounted = strike * expf(-rate * years);
+  float total = 0;
+  for (int scenario = 0; scenario < SCENARIOS; scenario++) {
+    const float spread = sqrtf((0.01f + 0.002f * scenario) * years);
+    const float d = drift / spread + 0.5f * spread;
+    total += spot * cumulative(d) - discounted * cumulative(d - spread);
   }
-  forces[i] = make_float2(x, y);
+  prices[i] = total / SCENARIOS;
 }
 
 int main() {
-  static float2 host[BODIES];
-  for (int i = 0; i < BODIES; i++) host[i] = make_float2(i % 317, i % 211);
-  float2 *places, *forces;
-  float milliseconds;
+  static float host[OPTIONS];
+  for (int i = 0; i < OPTIONS; i++) host[i] = 80 + i % 41;
+  float *spots, *prices, milliseconds;
   cudaEvent_t start, end;
-  cudaMalloc(&places, sizeof host);
-  cudaMalloc(&forces, sizeof host);
+  cudaMalloc(&spots, sizeof host);
+  cudaMalloc(&prices, sizeof host);
   cudaEventCreate(&start);
   cudaEventCreate(&end);
-  cudaMemcpy(places, host, sizeof host, cudaMemcpyHostToDevice);
+  cudaMemcpy(spots, host, sizeof host, cudaMemcpyHostToDevice);
 
   // The first launch loads the kernel.
-  pull<<<BODIES / 256, 256>>>(places, forces);
+  price<<<OPTIONS / 256, 256>>>(spots, prices, 100, 0.02f, 2);
   cudaEventRecord(start);
-  for (int pass = 0; pass < 3; pass++) pull<<<BODIES / 256, 256>>>(places, forces);
+  for (int pass = 0; pass < 6; pass++) price<<<OPTIONS / 256, 256>>>(spots, prices, 100, 0.02f, 2);
   cudaEventRecord(end);
   cudaEventSynchronize(end);
   cudaEventElapsedTime(&milliseconds, start, end);

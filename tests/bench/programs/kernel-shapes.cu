@@ -26,6 +26,23 @@ __global__ void waves(const float* in, float* out, int n) {
   out[INDEX] = x;
 }
 
+__global__ void pull(const float* in, float* out, int n) {
+  const float2* places = (const float2*)in;
+  const float2 own = places[INDEX];
+  float x = 0, y = 0;
+  for (int source = 0; source < n; source++) {
+    const float2 other = places[source];
+    const float dx = other.x - own.x, dy = other.y - own.y;
+    const float inverse = rsqrtf(dx * dx + dy * dy + 0.01f);
+    const float strength = inverse * inverse * inverse;
+    x += dx * strength;
+    y += dy * strength;
+  }
+  out[INDEX] = x + y;
+}
+
+__global__ void gather(const float* in, float* out, int n) { out[Y * n + X] = in[X * n + Y]; }
+
 __global__ void transpose(const float* in, float* out, int n) { out[X * n + Y] = in[Y * n + X]; }
 
 __global__ void stencil(const float* in, float* out, int n) {
@@ -66,6 +83,8 @@ __global__ void reduce(const float* in, float* out, int) {
 
 __global__ void contend(const float* in, float* out, int n) { atomicAdd(&out[INDEX % n * 32], in[INDEX]); }
 
+__global__ void count(const float* in, float* out, int) { atomicAdd((int*)out, in[INDEX] == 0); }
+
 struct Shape {
   const char* name;
   void (*kernel)(const float*, float*, int);
@@ -83,12 +102,15 @@ int main(int argc, char** argv) {
       {"chain-one-warp", chain<float>, 1, 32, 100000},
       {"chain-double", chain<double>, 1 << 10, 256, 1000},
       {"waves", waves, 1 << 10, 256, 50},
+      {"pull", pull, 1 << 9, 256, 512},
+      {"gather", gather, {128, 512}, {32, 8}, 4096},
       {"transpose", transpose, {128, 512}, {32, 8}, 4096},
       {"stencil", stencil, {128, 256}, {32, 8}, 4096},
       {"multiply", multiply, {24, 24}, {16, 16}, 384},
       {"tiled", tiled, {24, 24}, {16, 16}, 384},
       {"reduce", reduce, 1 << 14, 256, 0},
       {"contend", contend, 1 << 12, 256, 1},
+      {"count", count, 1 << 12, 256, 0},
       {"contend-less", contend, 1 << 12, 256, 256},
   };
   const int bytes = 1 << 27;
