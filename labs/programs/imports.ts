@@ -10,13 +10,18 @@ import { SYSTEM_CALLS } from './system-calls';
 
 const WASI = 'wasi_snapshot_preview1';
 
-/** What server/compiler/support.cc declares for the host's code. */
+/** What server/compiler/support.cc and the headers declare for the host's code. */
 const SUPPORT_CALLS: Record<string, Call<number | void>> = {
   __lanelab_allocate: ({ heap }, bytes, alignment) => heap.allocate(unsigned(bytes), unsigned(alignment)),
   __lanelab_release: ({ heap }, address) => heap.release(address),
   __lanelab_size_of: ({ heap }, address) => heap.sizeOf(address),
   __lanelab_host_access: (process, address, bytes, mode, site) =>
     checkHostAccess(process, address, unsigned(bytes), mode as AccessMode, site),
+
+  __lanelab_wide_size(process, bytes: number | bigint) {
+    process.wideSize = Number(BigInt.asUintN(64, BigInt(bytes)));
+    return 0;
+  },
 
   __lanelab_many_turns({ gpus, limits, sandbox }, site) {
     if (gpus.running) gpus.running.loopTurned(site);

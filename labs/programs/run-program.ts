@@ -12,7 +12,7 @@ import type { Process } from './cuda/process';
 import { Streams } from './cuda/streams';
 import { ADDRESS_SPACE_BYTES } from './definition/layout';
 import { LIMITS } from './definition/limits';
-import { Exit, Fatal, Problems } from './definition/problems';
+import { Exit, Fatal, lineOf, Problems } from './definition/problems';
 import type { Invocation } from './definition/program';
 import type { Surroundings } from './gpus/gpus';
 import { RealGpus } from './gpus/real-gpus';
@@ -46,7 +46,16 @@ export interface ProgramOutcome {
 /** Handles start where no small number or null can be taken for one. */
 const FIRST_HANDLE = 0x1000;
 
-const TIMELINE_CUT_SHORT = `The timeline shows only the first ${formatCount(LIMITS.spans)} calls and operations.`;
+function notesOn({ timeline, emptyAllocation }: Process): string[] {
+  const notes: string[] = [];
+  if (emptyAllocation)
+    notes.push(
+      `The allocation at ${lineOf(emptyAllocation)} is of no bytes, and gives a null pointer. A size_t has 4 bytes in the sandbox, so a multiple of 4 GiB becomes 0.`,
+    );
+  if (timeline.isCutShort)
+    notes.push(`The timeline shows only the first ${formatCount(LIMITS.spans)} calls and operations.`);
+  return notes;
+}
 
 function processOf(
   { program, args }: Invocation,
@@ -178,7 +187,7 @@ export function runProgram(
     diagnostics: problems.diagnostics,
     spans: timeline.spans(),
     traffic: timeline.traffic,
-    notes: timeline.isCutShort ? [...notes, TIMELINE_CUT_SHORT] : notes,
+    notes: [...notes, ...notesOn(process)],
     kernelFaulted: gpus.fault !== undefined,
     simulatedOnly,
   };

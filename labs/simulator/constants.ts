@@ -114,10 +114,12 @@ export const TRACED_KERNEL = {
 /** The host of a learner's program. */
 export const PROGRAM_HOST = {
   instructionsPerMicrosecond: 6000,
-  /** Microseconds for a query, and to allocate or free. Pinning takes longer for each MiB. */
+  /** Microseconds for a query, and to allocate. Pinning takes longer for each MiB. */
   query: 1,
   allocate: 50,
   pinMiB: 300,
+  /** Microseconds that a kernel's first launch on each GPU adds. */
+  loadKernel: 100,
 };
 
 export const SENSORS = {

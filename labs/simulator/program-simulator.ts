@@ -78,7 +78,7 @@ export class ProgramSimulator extends Simulator implements SimulatedProgramRunti
   launchTraced(name: string, trace: KernelTrace, stream: Stream): void {
     const { pages, devices } = this.state;
     const gpu = this.wake(stream);
-    this.streams.spendCpuTime(CALL.enqueue + this.loadModule(name, gpu));
+    this.streams.spendCpuTime(CALL.enqueue + (this.loadsModule(name, gpu) ? PROGRAM_HOST.loadKernel : 0));
     const managed = trace.buffers.filter(({ memory }) => memory.kind === 'managed');
     const migration = joinMigrations(managed.map(({ memory, writes }) => pages.access(memory, gpu, writes)));
     if (migration.moves.length > 0) {

@@ -224,7 +224,7 @@ export class Simulator implements Runtime {
       if (memory.kind === 'managed') this.migrateForKernel({ memory, writes }, stream, gpu);
     }
 
-    const cpuTime = CALL.enqueue + this.loadModule(kernel.module, gpu);
+    const cpuTime = CALL.enqueue + (this.loadsModule(kernel.module, gpu) ? CALL.loadModule : 0);
     const operation = kernelOperation(this.state, kernel, args, devices.get(stream.device));
     this.streams.submit(stream, operation, { cpuTime, accesses, description: `the kernel ${kernel.name}` });
     races.kernelLaunched(stream.id);
@@ -263,12 +263,12 @@ export class Simulator implements Runtime {
     this.streams.submit(stream, operation, { cpuTime: 0 });
   }
 
-  /** Gives the CPU time of the loading. Only a module's first launch on each GPU pays any. */
-  protected loadModule(module: string, gpu: number): number {
+  /** Only a module's first launch on each GPU loads it. */
+  protected loadsModule(module: string, gpu: number): boolean {
     const key = `${module} on ${gpu}`;
-    if (this.loadedModules.has(key)) return 0;
+    if (this.loadedModules.has(key)) return false;
     this.loadedModules.add(key);
-    return CALL.loadModule;
+    return true;
   }
 
   /** Notes that a stream's GPU is active, and gives that GPU's index in the machine. */

@@ -47,7 +47,9 @@ const CUDA = [
   // An endless loop or recursion must stay one, so that it can be reported.
   '-fno-finite-loops',
   '-fno-optimize-sibling-calls',
+  // nvcc is as forgiving of these two.
   '-relaxed-aliasing',
+  '-fno-strict-return',
   '-fno-threadsafe-statics',
   '-fno-pch-timestamp',
   '-fno-validate-pch',

@@ -24,7 +24,7 @@ import { makeCoroutines, suspendsAt } from './ir/coroutines';
 import { DebugInfo } from './ir/debug-info';
 import { prepareDeviceModule, type DeviceModule } from './ir/device-module';
 import { matchFormatsToArguments } from './ir/formats';
-import { firstSymbol, instructionsOf, parseModule, printModule, type IrModule } from './ir/module';
+import { firstSymbol, instructionsOf, parseModule, printModule, type IrModule } from './ir/ir-module';
 import { Sites } from './ir/sites';
 import { traceHost } from './ir/trace-host';
 import { checkBeforeLinking, refuseUndefined, undefinedFunctions } from './link-checks';

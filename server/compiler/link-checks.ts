@@ -2,7 +2,7 @@
 import { isImport } from '../../labs/programs/imports';
 import type { Diagnostic } from '../../labs/result/program';
 import { DebugInfo } from './ir/debug-info';
-import { instructionsOf, symbolsIn, type IrModule } from './ir/module';
+import { instructionsOf, symbolsIn, type IrModule } from './ir/ir-module';
 import { INLINE_ASSEMBLY } from './messages';
 import { lacks, LANGUAGE_HELP } from './unsupported';
 

@@ -15,12 +15,12 @@ interface Message {
 const MESSAGE = /^(?:(.+?):(\d+):(\d+): )?(fatal error|error|warning|note): (.*)$/;
 const INCLUDED_FROM = /^In file included from (.+?):(\d+):/;
 const MISSING_NAME =
-  /(?:undeclared identifier|unknown type name|no (?:type|template) named|incomplete type '(?:struct|enum)) '?([\w.]+)'|^'([^']+)' file not found/;
+  /(?:undeclared identifier|unknown type name|no (?:type|template|member) named|incomplete type '(?:struct|enum)) '?([\w.]+)'|^'([^']+)' file not found/;
 const MAX_TEXT = 600;
 
 /** A constant that does not fit in long or size_t here, and would with nvcc. */
 const OUTGROWS_LONG =
-  /implicit conversion from '(?:unsigned )?long long' to '(?:const )?(?:size_t|(?:unsigned )?long)'.* changes value|overflow in expression; result is .* with type 'long'/;
+  /implicit conversion from '(?:unsigned )?long long' to '(?:const )?(?:size_t|(?:unsigned )?long)'.* changes value|overflow in expression; result is .* with type 'long'|^shift count >= width of type/;
 
 const ownFile = (file = '/') => {
   const name = file.replace(`${PROGRAM_FOLDER}/`, '').replace(/^(\.\/)+/, '');
@@ -60,12 +60,15 @@ function parseMessages(printed: string): Message[] {
 function classify({ text, notes }: Message): Pick<Diagnostic, 'code' | 'message'> {
   const [, name, header] = MISSING_NAME.exec(text) ?? [];
   const missing = name ?? header ?? '';
-  const feature = lackedFeature(missing);
+  const isOwnName = text.includes('no member named') && !/in (?:namespace )?'cuda/.test(text);
+  const feature = isOwnName ? undefined : lackedFeature(missing);
   if (feature) return { code: 'unsupported', message: lacks(missing, feature) };
   if (header) {
     const message = `${text}. A program can include the C, C++ and CUDA headers, and with lanelab cuda its own, from beside it or from a folder that -I names.`;
     return { code: 'compile-error', message };
   }
+  if (/^"(?:WASI|wasm) lacks/.test(text))
+    return { code: 'unsupported', message: lacks('This header', 'the operating system’s own calls') };
   if (/\basm\b/.test(text)) return { code: 'unsupported', message: INLINE_ASSEMBLY };
 
   const wrongSide = notes.find((note) => /call to __\w+__ function from __\w+__ function/.test(note.text));
@@ -100,7 +103,7 @@ export function diagnosticsIn(printed: string): Diagnostic[] {
         code: 'too-much-work',
         severity: 'error',
         message:
-          'This number needs more than the 4 bytes that size_t and long have in the sandbox. If it is a size, make it smaller; if not, keep it in a long long.',
+          'This number needs more than the 4 bytes that int, long and size_t have in the sandbox. Make it smaller, or keep it in a long long, as in 1ULL << 40.',
         ...placeOf(message),
       });
     }

@@ -1,9 +1,9 @@
 // Reads a .cu file, and the headers of its own that it includes. The compiler sees no other file of this computer's.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, posix, relative } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { InputError, messageOf } from '../../labs/basics/errors';
 import { formatBytes } from '../../labs/basics/units';
-import { includesOf } from '../../labs/programs/definition/includes';
+import { includesOf, LAB_HEADERS, renameInclude } from '../../labs/programs/definition/includes';
 import { LIMITS } from '../../labs/programs/definition/limits';
 import type { ProgramSource } from '../../labs/programs/definition/program';
 import { cleanSource } from '../../labs/run/program-request';
@@ -23,17 +23,23 @@ function readSource(path: string, mostBytes: number): string {
   }
 }
 
-function isInside(folder: string, path: string): boolean {
-  const way = relative(realpathSync(folder), realpathSync(path));
-  return !way.startsWith('..') && !isAbsolute(way);
+/** The compiler's name for a file: its path from the nearest of the folders that holds it. Gives nothing if none does. */
+function nameWithin(folders: string[], path: string): string | undefined {
+  const ways = folders
+    .map((folder) => relative(realpathSync(folder), realpathSync(path)))
+    .sort((a, b) => a.length - b.length);
+  return ways.find((way) => !way.startsWith('..') && !isAbsolute(way))?.replaceAll(sep, '/');
 }
 
-function findHeader(name: string, folders: string[]): string | undefined {
-  if (!HEADER.test(name) || posix.isAbsolute(name) || name.startsWith('..')) return undefined;
-  const folder = folders.find(
-    (candidate) => existsSync(join(candidate, name)) && isInside(candidate, join(candidate, name)),
-  );
-  return folder && join(folder, name);
+/** Looks beside the file that includes it, and then in each folder. */
+function findHeader(included: string, includer: string, folders: string[]) {
+  if (!HEADER.test(included) || isAbsolute(included) || LAB_HEADERS.includes(included)) return undefined;
+  for (const folder of [dirname(includer), ...folders]) {
+    const path = join(folder, included);
+    const name = existsSync(path) && nameWithin(folders, path);
+    if (name) return { path, name };
+  }
+  return undefined;
 }
 
 export function readProgram(path: string, includeFolders: string[], defines: string[]): ProgramSource {
@@ -42,19 +48,21 @@ export function readProgram(path: string, includeFolders: string[], defines: str
     throw new InputError('bad-usage', `-I names a folder of headers, and there is no folder "${absent}".`);
   const file = basename(path);
   const folders = [dirname(path), ...includeFolders];
-  const texts = new Map([[file, readSource(path, LIMITS.sourceBytes)]]);
+  const main = { path, text: readSource(path, LIMITS.sourceBytes) };
+  const files = new Map([[file, main]]);
   let headerBytes = 0;
 
   // A map's iterator also reaches what is added later.
-  for (const [includer, text] of texts) {
-    for (const included of includesOf(text).filter((name) => !posix.isAbsolute(name))) {
-      const names = [posix.join(posix.dirname(includer), included), posix.normalize(included)];
-      const name = names.find((candidate) => findHeader(candidate, folders));
-      const found = name && !texts.has(name) && findHeader(name, folders);
-      if (!found) continue;
-      texts.set(name, readSource(found, LIMITS.headerBytes));
-      headerBytes += statSync(found).size;
-      if (headerBytes > LIMITS.headerBytes || texts.size > LIMITS.headerFiles + 1) {
+  for (const includer of files.values()) {
+    for (const included of includesOf(includer.text)) {
+      const header = findHeader(included, includer.path, folders);
+      if (!header) continue;
+      // The compiler's file system knows no "..", so each header has one name there.
+      if (included !== header.name) includer.text = renameInclude(includer.text, included, header.name);
+      if (files.has(header.name)) continue;
+      files.set(header.name, { path: header.path, text: readSource(header.path, LIMITS.headerBytes) });
+      headerBytes += statSync(header.path).size;
+      if (headerBytes > LIMITS.headerBytes || files.size > LIMITS.headerFiles + 1) {
         const limit = `${LIMITS.headerFiles} files or ${formatBytes(LIMITS.headerBytes)}`;
         throw new InputError(
           'too-large',
@@ -63,7 +71,11 @@ export function readProgram(path: string, includeFolders: string[], defines: str
       }
     }
   }
-  const text = texts.get(file) ?? '';
-  texts.delete(file);
-  return { file, text, headers: Object.fromEntries(texts), defines };
+  files.delete(file);
+  return {
+    file,
+    text: main.text,
+    headers: Object.fromEntries([...files].map(([name, { text }]) => [name, text])),
+    defines,
+  };
 }

@@ -14,14 +14,17 @@ export interface State {
   student?: Student;
 }
 
-export function jsonBody(limit = 16 * KiB): Middleware {
+export const USUAL_BODY_BYTES = 16 * KiB;
+
+export const bodyTooLarge = (limit: number) =>
+  new InputError('too-large', `The request is over this route's limit of ${formatBytes(limit)}.`);
+
+export function jsonBody(limit = USUAL_BODY_BYTES): Middleware {
   const parse = bodyParser({
     enableTypes: ['json'],
     jsonLimit: limit,
     onError(error) {
-      if ((error as { status?: number }).status === 413) {
-        throw new InputError('too-large', `The request is over this route's limit of ${formatBytes(limit)}.`);
-      }
+      if ((error as { status?: number }).status === 413) throw bodyTooLarge(limit);
       throw new InputError('bad-json', `The request is not valid JSON: ${error.message}`);
     },
   });

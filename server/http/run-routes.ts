@@ -15,7 +15,7 @@ import { runRequestSchema, type RunRequest } from '../../labs/run/request';
 import { BROWSER } from '../../labs/run/target';
 import { runsAsCsv } from '../runs/csv';
 import { MAX_LISTED_RUNS } from '../runs/runs';
-import { bodyOf, jsonBody, type State } from './request';
+import { bodyOf, bodyTooLarge, jsonBody, USUAL_BODY_BYTES, type State } from './request';
 import type { Services } from './services';
 import { streamEvents } from './stream';
 import { visibleResult } from './visible-result';
@@ -90,6 +90,7 @@ export function runRoutes(router: Router<State>, services: Services): void {
   router.post('/runs', jsonBody(MAX_RUN_BODY), async (context) => {
     const { state } = context;
     const isProgram = Object.hasOwn(context.request.body ?? {}, 'program');
+    if (!isProgram && context.request.length > USUAL_BODY_BYTES) throw bodyTooLarge(USUAL_BODY_BYTES);
     const experiment = isProgram ? undefined : bodyOf(context, runRequestSchema);
     const run = await (experiment
       ? planExperiment(state, experiment)

@@ -1,5 +1,6 @@
 import type { RunSummary } from '../../labs/api';
 import { digestOf, type Digest } from '../../labs/lesson/step-run';
+import { PROGRAM } from '../../labs/result/program';
 import type { Result, Status } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import type { Database } from './database';
@@ -94,9 +95,10 @@ export class RunStore {
     );
   }
 
-  /** The ids of a learner's runs on one machine, newest first. */
+  /** The ids of a learner's experiments on one machine, newest first. */
   onMachine(learner: string, machine: string): string[] {
-    const sql = "SELECT id FROM runs WHERE learner = ? AND result ->> 'machine' = ? ORDER BY rowid DESC";
-    return this.database.all<{ id: string }>(sql, learner, machine).map(({ id }) => id);
+    const sql = `SELECT id FROM runs WHERE learner = ? AND result ->> 'machine' = ? AND result ->> 'experiment' != ?
+      ORDER BY rowid DESC`;
+    return this.database.all<{ id: string }>(sql, learner, machine, PROGRAM).map(({ id }) => id);
   }
 }

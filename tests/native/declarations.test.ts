@@ -12,7 +12,12 @@ import { suiteNeeding } from '../support/tools';
 
 /** Gives the compiler's complaints, so an empty text means success. */
 function compile(code) {
-  const folders = [join(root, 'tests/native'), headerFolder('cuda.h'), headerFolder('nvml.h')];
+  const folders = [
+    join(root, 'tests/native'),
+    headerFolder('cuda.h'),
+    headerFolder('nvml.h'),
+    headerFolder('nvrtc.h'),
+  ];
   const includes = folders.flatMap((folder) => ['-I', folder]);
   const args = ['-std=c++17', '-fsyntax-only', '-Wno-deprecated-declarations', ...includes, '-x', 'c++', '-'];
   const input = `#include "same-abi.h"\n${code}`;
@@ -21,7 +26,7 @@ function compile(code) {
 
 suiteNeeding(['compiler', 'cudaHeader', 'nvmlHeader'], 'the declarations', () => {
   it('pass every argument as the headers do', () => {
-    expect(compile('LANELAB_CUDA(SAME_ABI) LANELAB_NVML(SAME_ABI)')).toBe('');
+    expect(compile('LANELAB_CUDA(SAME_ABI) LANELAB_NVML(SAME_ABI) LANELAB_NVRTC(SAME_ABI)')).toBe('');
   });
 
   it.each([

@@ -3,6 +3,7 @@
 #include <cuda.h>
 #include <cudaTypedefs.h>
 #include <nvml.h>
+#include <nvrtc.h>
 
 #include <string_view>
 #include <type_traits>

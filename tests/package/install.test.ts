@@ -74,6 +74,27 @@ suiteNeeding(['compiler', 'standIn'], 'the installed lab', () => {
   );
 
   it(
+    'compiles and runs a program with no network and an empty cache',
+    () => {
+      const program = join(install(tarball, '--global', '--ignore-scripts'), 'bin/lanelab');
+      const args = ['cuda', join(root, 'tests/programs/right/peers.cu'), '--machine', 'teaching-rig'];
+      // The new namespace has no network interface but a loopback that is down.
+      const printed = run(
+        scratchFolder(),
+        'env',
+        `LANELAB_CACHE_DIR=${scratchFolder()}`,
+        'unshare',
+        '--map-root-user',
+        '--net',
+        program,
+        ...args,
+      );
+      expect(printed).toBe('21 after 6 launches\n');
+    },
+    5 * MINUTES,
+  );
+
+  it(
     'compiles the addon where no prebuilt one fits',
     async () => {
       const folder = install(tarball);

@@ -33,6 +33,17 @@ suiteNeeding(['slurm', 'addon', 'standIn'], 'runs through Slurm', () => {
     await slurm.jobsAre([]);
   });
 
+  it('compiles, simulates and runs a learner’s program on the node', async () => {
+    const program =
+      '#include <cstdio>\nint main(int, char** argv) { int* x; printf("%s %d", argv[1], cudaMalloc(&x, 4)); }';
+    expect(await lab.run({ program, args: ['allocated'] })).toMatchObject({
+      source: 'measured',
+      ranOn: { node: NODE },
+      program: { stdout: 'allocated 0', exitCode: 0 },
+    });
+    await slurm.jobsAre([]);
+  });
+
   it('has as many jobs as --parallel allows, and does not count their wait against the deadline', async () => {
     setPartition('DOWN');
     const ids = await Promise.all(

@@ -1,5 +1,6 @@
 import type { QueuePosition, RunEvent } from '../../labs/api';
 import type { Result } from '../../labs/result/result';
+import type { ProgramBody } from '../../labs/run/program-request';
 import type { RunRequest } from '../../labs/run/request';
 import { api, withConsent } from './api';
 import { announceResult, LiveRun } from './live-run';
@@ -31,7 +32,7 @@ export class ServerRun extends LiveRun {
   }
 
   static async start(
-    request: RunRequest,
+    request: RunRequest | ProgramBody,
     askConsent = (risk: string) => confirm(`${risk}\n\nRun it anyway?`),
   ): Promise<ServerRun> {
     const { id } = await withConsent<{ id: string }>('/runs', request, askConsent);

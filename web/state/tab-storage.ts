@@ -1,22 +1,30 @@
-// Text that lasts as long as the tab, through reloads. A browser may refuse to keep any, and the pages work without it.
+// Text that lasts through reloads: as long as the tab, or as long as the browser keeps it. A browser may refuse to keep
+// any, and the pages work without it.
+
+type Store = 'sessionStorage' | 'localStorage';
 
 const nameOf = (key: string) => `lanelab-${key}`;
 
-export function readFromTab(key: string): string | undefined {
+function read(store: Store, key: string): string | undefined {
   try {
-    return sessionStorage.getItem(nameOf(key)) ?? undefined;
+    return window[store].getItem(nameOf(key)) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
 /** No text removes the entry. Gives whether the browser did as asked. */
-export function writeToTab(key: string, text: string | undefined): boolean {
+function write(store: Store, key: string, text: string | undefined): boolean {
   try {
-    if (text === undefined) sessionStorage.removeItem(nameOf(key));
-    else sessionStorage.setItem(nameOf(key), text);
+    if (text === undefined) window[store].removeItem(nameOf(key));
+    else window[store].setItem(nameOf(key), text);
     return true;
   } catch {
     return false;
   }
 }
+
+export const readFromTab = (key: string) => read('sessionStorage', key);
+export const writeToTab = (key: string, text: string | undefined) => write('sessionStorage', key, text);
+export const readFromBrowser = (key: string) => read('localStorage', key);
+export const writeToBrowser = (key: string, text: string | undefined) => write('localStorage', key, text);

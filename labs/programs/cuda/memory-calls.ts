@@ -1,4 +1,5 @@
 // The calls that allocate, free, pin and describe memory.
+import { MiB } from '../../basics/units';
 import { WORD } from '../../runtime/memory';
 import type { Advice } from '../../runtime/runtime';
 import { ENUMERATIONS, FLAGS } from '../definition/cuda-constants';
@@ -31,11 +32,16 @@ const LARGEST_SIZE = 2 ** 32 - 1;
 function allocate(kind: 'device' | 'pinned' | 'managed'): Call {
   return (process, result, size) => {
     const { gpus, devices, at } = process;
-    const bytes = unsigned(size);
+    const { wideSize } = process;
+    const bytes = wideSize ?? unsigned(size);
+    process.wideSize = undefined;
     giveResult(process, result, 0);
-    if (bytes === 0) return;
-    // A program asks for this much, or a little less, only to see a call fail.
-    if (bytes > LARGEST_SIZE - 2 ** 20)
+    if (bytes === 0) {
+      process.emptyAllocation ??= at;
+      return;
+    }
+    const isNegative = wideSize === undefined && bytes > LARGEST_SIZE - MiB;
+    if (isNegative || !Number.isSafeInteger(bytes))
       throw callError('cudaErrorMemoryAllocation', 'no GPU has that much memory. Is the size negative?');
     const request = {
       kind,

@@ -1,6 +1,7 @@
 // What the pointers that a program gives to CUDA point to.
 import { formatBytes } from '../../basics/units';
 import { at } from '../../basics/lists';
+import { LIMITS } from '../definition/limits';
 import { callError, Fatal, lineOf, type Problem } from '../definition/problems';
 import { NULL_BYTES } from '../sandbox/address-space';
 import { describeAllocation, holds, type Allocation, type Stretch } from '../sandbox/allocation';
@@ -41,10 +42,11 @@ export function stretchAt(process: Process, address: number, size: number, doing
   const allocation = address >= 0 ? heap.bufferAt(address) : undefined;
   const stretch = { address, bytes, allocation };
   if (!allocation) {
-    if (address >= NULL_BYTES && address + bytes <= addresses.heapStart) return stretch;
+    const end = address < LIMITS.stackBytes ? LIMITS.stackBytes : addresses.heapStart;
+    if (address >= NULL_BYTES && address + bytes <= end) return stretch;
     if (address < NULL_BYTES || address >= addresses.heapStart)
       throw callError('cudaErrorInvalidValue', 'it was given a null or wild pointer');
-    const message = `This ${doing} ${formatBytes(bytes)} of a variable on the host that is much smaller, which crashes a real program. Pass the pointer, and not its address.`;
+    const message = `This ${doing} ${formatBytes(bytes)} of a variable on the host that is much smaller, which crashes a real program. Check the size, and pass a pointer itself, not its address.`;
     throw new Fatal({ code: 'out-of-bounds', message, at });
   }
   if (allocation.freed) throw usedAfterFree(process, allocation, doing);

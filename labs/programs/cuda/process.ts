@@ -46,6 +46,10 @@ export interface Process extends Surroundings {
   configurations: LaunchConfiguration[];
   /** Where the launch that is under way was written. The call itself is made by code that clang generates. */
   launchedAt?: Site;
+  /** The size for the allocation that is about to be made, if the program gave it in 8 bytes. */
+  wideSize?: number;
+  /** The first allocation of no bytes. */
+  emptyAllocation?: Site;
   /** Addresses of the texts that have been given to the program. */
   texts: Map<string, number>;
   openRanges: { end?: number }[];

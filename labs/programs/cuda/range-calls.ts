@@ -19,7 +19,8 @@ export const RANGE_CALLS: Record<string, Call<number>> = {
   nvtxRangePushA(process, name) {
     const range = {};
     addRange(process, name, range);
-    return process.openRanges.push(range) - 1;
+    process.openRanges.push(range);
+    return process.openRanges.length - 1;
   },
 
   nvtxRangePop({ openRanges, gpus }) {

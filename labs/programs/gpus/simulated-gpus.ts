@@ -274,7 +274,11 @@ export class SimulatedGpus implements Gpus {
 
   private beforeWrite({ allocation, address, bytes }: Stretch): void {
     if (!allocation || allocation.kind === 'pageable') return;
-    this.contents.beforeWrite(allocation);
+    this.contents.keepEarlier(
+      allocation,
+      address - allocation.start,
+      this.surroundings.sandbox.slice(address, bytes),
+    );
     this.contents.writtenSoFar(allocation)?.add(address - allocation.start, bytes);
   }
 

@@ -14,7 +14,7 @@ export const RANGES_LANE = 'NVTX';
 export interface Entry extends Pick<Span, 'lane' | 'label' | 'kind'> {
   transfer?: Transfer;
   at?: Location;
-  times(): { start: number; end: number } | undefined;
+  times: () => { start: number; end: number } | undefined;
 }
 
 const nameOf = (stretch: Stretch) =>

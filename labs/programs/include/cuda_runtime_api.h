@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+#include <type_traits>
+
 #include "driver_types.h"
 #include "vector_types.h"
 
@@ -170,6 +172,8 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 /// Lets a kernel have more than 48 KiB of dynamic shared memory.
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value);
 
+size_t __lanelab_wide_size(unsigned long long bytes);
+
 // Clang turns <<< >>> into a call of this.
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0, cudaStream_t stream = 0);
 }
@@ -180,6 +184,11 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes =
 template <class T>
 LANELAB_OVERLOAD cudaMalloc(T** pointer, size_t bytes) {
   return cudaMalloc((void**)pointer, bytes);
+}
+// A size that size_t cannot hold here must not be cut down to one that it can.
+template <class T, class Size, std::enable_if_t<std::is_integral_v<Size> && sizeof(Size) == 8, int> = 0>
+LANELAB_OVERLOAD cudaMalloc(T** pointer, Size bytes) {
+  return cudaMalloc((void**)pointer, __lanelab_wide_size(bytes));
 }
 template <class T>
 LANELAB_OVERLOAD cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {

@@ -3,7 +3,7 @@ import { CACHE_LINE_BYTES, WORD } from '../../runtime/memory';
 import type { FaultyCopy } from '../../runtime/program-runtime';
 import { WARP_SIZE } from '../definition/cuda-constants';
 import { ATOMIC, READ, SIGNAL, WRITE, writes, type AccessMode } from '../definition/layout';
-import { ByteSet } from '../races/byte-set';
+import { ByteSet, maskOf, SECTOR_BYTES } from '../races/byte-set';
 import type { Footprint } from '../races/footprint';
 import type { Operation } from '../races/operation';
 import type { Range } from '../sandbox/address-ranges';
@@ -28,6 +28,9 @@ export class SiteUse {
   strides = 0;
   pairs = 0;
   reported = false;
+  /** Neighbouring threads mostly touch one sector, so its bytes are gathered here before they go into the footprint. */
+  private sector = -1;
+  private bits = 0;
   private lastOffset = -1;
   private lastTurn = 0;
   private lastFirstOffset = 0;
@@ -35,31 +38,51 @@ export class SiteUse {
   constructor(
     readonly buffer: BufferUse,
     readonly footprint: Footprint,
+    /** For a write: the buffer's bytes that have been written, if that is not all of them. */
+    private readonly written?: ByteSet,
   ) {}
 
   count(offset: number, bytes: number, { turn, current }: Threads): void {
-    this.footprint.bytes.add(offset, bytes);
+    if (offset >>> 5 !== this.sector) {
+      this.flush();
+      this.sector = offset >>> 5;
+    }
+    if (bytes <= SECTOR_BYTES - (offset & 31)) this.bits |= maskOf(offset, bytes);
+    else this.addWide(offset, bytes);
     this.accesses++;
     if (offset !== this.lastOffset) this.requestedBytes += bytes;
     this.lastOffset = offset;
     if (turn === this.lastTurn) return;
-    if (turn === this.lastTurn + 1 && current % WARP_SIZE !== 0) {
+    if (turn === this.lastTurn + 1 && (current & (WARP_SIZE - 1)) !== 0) {
       this.strides += Math.min(Math.abs(offset - this.lastFirstOffset), CACHE_LINE_BYTES);
       this.pairs++;
     }
     this.lastTurn = turn;
     this.lastFirstOffset = offset;
   }
+
+  flush(): void {
+    if (this.bits === 0) return;
+    this.footprint.bytes.addToSector(this.sector, this.bits);
+    this.written?.addToSector(this.sector, this.bits);
+    this.bits = 0;
+  }
+
+  private addWide(offset: number, bytes: number): void {
+    this.footprint.bytes.add(offset, bytes);
+    this.written?.add(offset, bytes);
+  }
 }
 
 export class BufferUse {
   readonly sites = new Map<string, SiteUse>();
   /** Where the kernel finds the buffer. Across a faulty path it works on a copy. */
-  readonly start: number;
+  readonly start: number = 0;
   private readonly copy?: Range;
   private readonly faultyWrite?: FaultyCopy;
   private readonly written?: ByteSet;
   private writeTurns?: Int32Array;
+  private before?: Uint8Array;
 
   constructor(
     private readonly context: KernelContext,
@@ -73,7 +96,7 @@ export class BufferUse {
     this.faultyWrite = context.faultyAccess(allocation, device, 'write');
     this.written = contents.writtenSoFar(allocation);
     this.copy = (faultyRead ?? this.faultyWrite) && context.addresses.borrow(bytes);
-    this.start = this.copy?.start ?? start;
+    this.start = (this.copy?.start ?? start) | 0;
     if (!this.copy) return;
     sandbox.bytes.copyWithin(this.start, start, start + bytes);
     faultyRead?.(
@@ -86,61 +109,78 @@ export class BufferUse {
   at(site: number, mode: AccessMode): SiteUse {
     const { allocation, context, launch } = this;
     if (writes(mode) && !this.writeTurns) {
-      context.contents.beforeWrite(allocation);
+      this.before = context.contents.snapshot(allocation);
       this.writeTurns = context.contents.turnsOfWrites(allocation);
     }
     const key = `${site} ${mode}`;
     const use =
       this.sites.get(key) ??
-      new SiteUse(this, {
-        operation: launch.operation,
-        allocation,
-        mode,
-        bytes: new ByteSet(),
-        site: context.sandbox.site(site),
-      });
+      new SiteUse(
+        this,
+        {
+          operation: launch.operation,
+          allocation,
+          mode,
+          bytes: new ByteSet(),
+          site: context.sandbox.site(site),
+        },
+        writes(mode) ? this.written : undefined,
+      );
     this.sites.set(key, use);
     return use;
   }
 
-  access(use: SiteUse, offset: number, bytes: number, mode: AccessMode, threads: Threads): void {
+  /** Gives the address to use. */
+  access(use: SiteUse, offset: number, bytes: number, mode: AccessMode, threads: Threads): number {
     const { written, writeTurns } = this;
+    const readsUnwritten = written && mode !== WRITE && mode !== SIGNAL && !written.hasAny(offset, bytes);
+    if (readsUnwritten) this.checkUnwritten(use, offset, bytes, threads);
     use.count(offset, bytes, threads);
-    if (written) {
-      if (mode !== WRITE && mode !== SIGNAL && !written.hasAny(offset, bytes))
-        this.reportUnwritten(use, offset, bytes, threads);
-      if (writes(mode)) written.add(offset, bytes);
+    if (writeTurns && (bytes & (WORD - 1)) === 0) {
+      if (mode === WRITE) writeTurns[offset >> 2] = threads.turn;
+      else if (mode === READ && this.isUnordered(writeTurns[offset >> 2] ?? 0, threads))
+        this.reportRace(use, offset, bytes, threads);
     }
-    if (!writeTurns || bytes % WORD !== 0) return;
-    if (mode === WRITE) {
-      writeTurns[offset >> 2] = threads.turn;
-    } else if (mode === READ) {
-      const turn = writeTurns[offset >> 2] ?? 0;
-      const unordered = turn >= this.launch.firstTurn && !threads.comesAfterTurn(turn);
-      if (unordered && !this.launch.ordersItself) this.reportRace(use, offset, bytes, threads);
+    return this.start + offset;
+  }
+
+  flush(): void {
+    for (const use of this.sites.values()) use.flush();
+  }
+
+  close(): void {
+    const { copy, before } = this;
+    if (!copy && !before) return;
+    for (const { footprint } of this.sites.values()) {
+      if (writes(footprint.mode))
+        footprint.bytes.forEachRun((offset, bytes) => this.completeWrite(offset, bytes));
     }
+    if (copy) this.context.addresses.giveBack(copy);
   }
 
   /** Sends on what the kernel wrote to its copy. */
-  close(): void {
-    const { copy, allocation, faultyWrite } = this;
+  private completeWrite(offset: number, bytes: number): void {
+    const { copy, before, allocation, faultyWrite } = this;
+    const { sandbox, contents } = this.context;
+    if (before) contents.keepEarlier(allocation, offset, before.subarray(offset, offset + bytes));
     if (!copy) return;
-    const { sandbox, contents, addresses } = this.context;
-    for (const { footprint } of this.sites.values()) {
-      if (!writes(footprint.mode)) continue;
-      footprint.bytes.forEachRun((offset, bytes) => {
-        const address = allocation.start + offset;
-        const source = sandbox.slice(copy.start + offset, bytes);
-        if (faultyWrite)
-          faultyWrite(sandbox.slice(address, bytes), source, contents.earlier(allocation, address, bytes));
-        else sandbox.bytes.set(source, address);
-      });
-    }
-    addresses.giveBack(copy);
+    const address = allocation.start + offset;
+    const source = sandbox.slice(copy.start + offset, bytes);
+    if (faultyWrite)
+      faultyWrite(sandbox.slice(address, bytes), source, contents.earlier(allocation, address, bytes));
+    else sandbox.bytes.set(source, address);
   }
 
-  private reportUnwritten(use: SiteUse, offset: number, bytes: number, threads: Threads): void {
+  private isUnordered(writeTurn: number, threads: Threads): boolean {
+    return (
+      writeTurn >= this.launch.firstTurn && !threads.comesAfterTurn(writeTurn) && !this.launch.ordersItself
+    );
+  }
+
+  private checkUnwritten(use: SiteUse, offset: number, bytes: number, threads: Threads): void {
     if (use.reported) return;
+    this.flush();
+    if (this.written?.hasAny(offset, bytes)) return;
     use.reported = true;
     const { site, mode } = use.footprint;
     this.context.problems.report('uninitialised', [site], () => ({
@@ -157,6 +197,7 @@ export class BufferUse {
   private reportRace(use: SiteUse, offset: number, bytes: number, threads: Threads): void {
     if (use.reported) return;
     use.reported = true;
+    this.flush();
     const { site } = use.footprint;
     const writer = [...this.sites.values()].find(
       ({ footprint }) => footprint.mode === WRITE && footprint.bytes.hasAny(offset, bytes),

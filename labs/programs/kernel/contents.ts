@@ -36,12 +36,20 @@ export class Contents {
     return turns;
   }
 
-  beforeWrite(allocation: Allocation): void {
-    if (this.keepsEarlier)
-      this.earlierBytes.set(allocation, this.sandbox.slice(allocation.start, allocation.bytes).slice());
+  /** All that a buffer holds now, if that will be needed. */
+  snapshot({ start, bytes }: Allocation): Uint8Array | undefined {
+    return this.keepsEarlier ? this.sandbox.slice(start, bytes).slice() : undefined;
   }
 
-  /** What some bytes held before their buffer was last written. */
+  /** `replaced` is what a write at this offset takes the place of. */
+  keepEarlier(allocation: Allocation, offset: number, replaced: Uint8Array): void {
+    if (!this.keepsEarlier) return;
+    const earlier = this.earlierBytes.get(allocation) ?? new Uint8Array(allocation.bytes).fill(LEFTOVER);
+    earlier.set(replaced, offset);
+    this.earlierBytes.set(allocation, earlier);
+  }
+
+  /** What some bytes held before they were last written. */
   earlier(allocation: Allocation | undefined, address: number, bytes: number): Uint8Array {
     if (!this.keepsEarlier) return this.sandbox.slice(address, bytes);
     const earlier = allocation && this.earlierBytes.get(allocation);

@@ -14,9 +14,25 @@ import * as stray from './stray-accesses';
 const SCRATCH_BYTES = 4096;
 
 /** Addresses that one site has been found to use rightly. With neither `shared` nor `use`, they are the thread's own. */
-interface Window extends Range {
-  shared: SharedVariable | undefined;
-  use: SiteUse | undefined;
+class Window {
+  // JavaScript works much more quickly with numbers that it knows to be integers.
+  readonly start: number = 0;
+  readonly bytes: number = 0;
+
+  constructor(
+    start: number,
+    bytes: number,
+    readonly shared?: SharedVariable,
+    readonly use?: SiteUse,
+  ) {
+    this.start = start | 0;
+    this.bytes = bytes | 0;
+  }
+
+  holds(address: number, bytes: number): boolean {
+    const offset = (address - this.start) | 0;
+    return offset >= 0 && bytes <= this.bytes - offset;
+  }
 }
 
 const within = ({ start, end }: Range, address: number, bytes: number) =>
@@ -48,7 +64,7 @@ export class KernelMemory {
     site: number,
   ): number {
     let window = this.windows[site * MODES + mode];
-    if (!window || !within(window, address, bytes)) {
+    if (!window?.holds(address, bytes)) {
       window = this.open(block, address, bytes, mode, site);
       if (!window) return this.scratchAddress();
     }
@@ -57,16 +73,10 @@ export class KernelMemory {
 
     this.accesses++;
     block.threads.lastAccess = site;
-    if (address & (alignment - 1))
-      throw this.fault(
-        stray.misaligned(this.describe(block, address, bytes, mode, site), alignment),
-        site,
-        'cudaErrorMisalignedAddress',
-      );
-    const offset = address - window.start;
+    if (address & (alignment - 1)) throw this.misaligned(block, address, alignment, mode, site);
+    const offset = (address - window.start) | 0;
     if (shared) return block.shared.access(shared, shared.offset + offset, bytes, mode, site);
-    use?.buffer.access(use, offset, bytes, mode, block.threads);
-    return (use?.buffer.start ?? 0) + offset;
+    return use ? use.buffer.access(use, offset, bytes, mode, block.threads) : address;
   }
 
   /** Where the bytes at an address really are, for the C library, whose accesses are not traced. */
@@ -76,6 +86,11 @@ export class KernelMemory {
     if (shared) return block.shared.range.start + shared.offset + address - shared.variable.address;
     const variable = this.variableNear(address);
     return variable ? variable.allocation.start + address - variable.start : 0;
+  }
+
+  /** Brings every footprint up to date. */
+  flush(): void {
+    for (const buffer of this.buffers.values()) buffer.flush();
   }
 
   close(): void {
@@ -104,7 +119,7 @@ export class KernelMemory {
     const isHere = (range?: Range) => range !== undefined && within(range, address, bytes);
     const range =
       [{ start: NULL_BYTES, end: this.stackEnd }, frames].find(isHere) ?? this.readOnly.find(isHere);
-    return range && { start: range.start, end: range.end, shared: undefined, use: undefined };
+    return range && new Window(range.start, range.end - range.start);
   }
 
   private checkedWindow(
@@ -117,9 +132,8 @@ export class KernelMemory {
     const access = () => this.describe(block, address, bytes, mode, site);
     const shared = this.sharedNear(address);
     if (shared) {
-      const start = shared.variable.address;
-      const window = { start, end: start + shared.bytes, shared, use: undefined };
-      if (within(window, address, bytes)) return window;
+      const window = new Window(shared.variable.address, shared.bytes, shared);
+      if (window.holds(address, bytes)) return window;
       return this.missed(() => stray.outOfShared(access(), shared), bytes, site);
     }
 
@@ -142,7 +156,7 @@ export class KernelMemory {
 
     const buffer = this.buffers.get(allocation) ?? new BufferUse(this.context, this.launch, allocation);
     this.buffers.set(allocation, buffer);
-    return { start, end: start + allocation.bytes, shared: undefined, use: buffer.at(site, mode) };
+    return new Window(start, allocation.bytes, undefined, buffer.at(site, mode));
   }
 
   private sharedNear(address: number): SharedVariable | undefined {
@@ -169,6 +183,17 @@ export class KernelMemory {
     site: number,
   ): stray.StrayAccess {
     return { thread: threads.subject, address, bytes, mode, at: this.context.sandbox.site(site) };
+  }
+
+  private misaligned(
+    block: Block,
+    address: number,
+    alignment: number,
+    mode: AccessMode,
+    site: number,
+  ): KernelFault {
+    const problem = stray.misaligned(this.describe(block, address, alignment, mode, site), alignment);
+    return this.fault(problem, site, 'cudaErrorMisalignedAddress');
   }
 
   private missed(problem: () => Problem, bytes: number, site: number): undefined {

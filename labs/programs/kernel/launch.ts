@@ -216,6 +216,7 @@ export class Launch implements LaunchOrder {
     try {
       this.runBlocks();
     } finally {
+      this.memory.flush();
       this.instructions += sandbox.takeCount('__lanelab_instructions');
       this.fp64Instructions += sandbox.takeCount('__lanelab_fp64_instructions');
     }

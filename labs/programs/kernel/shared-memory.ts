@@ -1,7 +1,7 @@
 // One block's shared memory, and the races between its threads in it.
 import { at } from '../../basics/lists';
 import { WORD } from '../../runtime/memory';
-import { writes, type AccessMode } from '../definition/layout';
+import { ATOMIC, READ, writes, type AccessMode } from '../definition/layout';
 import { lineOf } from '../definition/problems';
 import type { CompiledKernel, CompiledProgram, CompiledVariable } from '../definition/program';
 import { conflict } from '../races/footprint';
@@ -18,17 +18,18 @@ export interface SharedVariable {
 }
 
 const ALIGNMENT = 16;
+const LINES_OF_AN_UPDATE = 10;
 
 export function layOutShared({ variables }: CompiledProgram, kernel: CompiledKernel, dynamicBytes: number) {
   const used = kernel.sharedVariables.map((index) => at(variables, index));
   const placed: SharedVariable[] = [];
   let staticBytes = 0;
   for (const variable of used.filter(({ space }) => space === 'shared')) {
-    placed.push({ variable, offset: staticBytes, bytes: variable.bytes });
+    placed.push({ variable, offset: staticBytes | 0, bytes: variable.bytes });
     staticBytes += Math.ceil(variable.bytes / ALIGNMENT) * ALIGNMENT;
   }
   for (const variable of used.filter(({ space }) => space === 'dynamic'))
-    placed.push({ variable, offset: staticBytes, bytes: dynamicBytes });
+    placed.push({ variable, offset: staticBytes | 0, bytes: dynamicBytes });
   return { placed, bytes: staticBytes + dynamicBytes };
 }
 
@@ -38,6 +39,7 @@ const TURN = 0;
 const THREAD = 1;
 const SITE = 2;
 const MODE = 3;
+const FIELDS = 4;
 const LAST_WRITE = 0;
 const LAST_READ = 4;
 const OTHER_READ = 8;
@@ -53,6 +55,7 @@ interface Race {
 
 export class SharedMemory {
   readonly range: Range;
+  private readonly start: number = 0;
   private readonly unitShift: number;
   private readonly past: Int32Array;
   /** A write that races only if it changes the value, which is not known until it has been made. */
@@ -65,6 +68,7 @@ export class SharedMemory {
     private readonly bytes: number,
   ) {
     this.range = context.addresses.borrow(bytes);
+    this.start = this.range.start | 0;
     this.unitShift = context.sandbox.program.narrowestAccess === WORD ? 2 : 0;
     this.past = new Int32Array(((bytes >> this.unitShift) + 1) * RECORD);
   }
@@ -74,21 +78,19 @@ export class SharedMemory {
   }
 
   holds(address: number): boolean {
-    return address >= this.range.start && address < this.range.end;
+    return address >= this.start && address - this.start < this.bytes;
   }
 
   /** `offset` is from the start of the block's memory. Gives the address to use. */
   access(shared: SharedVariable, offset: number, bytes: number, mode: AccessMode, site: number): number {
-    this.settle();
+    if (this.suspect) this.settle();
     const { past, threads, unitShift } = this;
     const writing = writes(mode);
     const last = (offset + bytes - 1) >> unitShift;
     for (let unit = offset >> unitShift; unit <= last; unit++) {
       const record = unit * RECORD;
-      let racing = this.races(record + LAST_WRITE, mode) ? LAST_WRITE : -1;
-      if (writing && this.races(record + OTHER_READ, mode)) racing = OTHER_READ;
-      if (writing && this.races(record + LAST_READ, mode)) racing = LAST_READ;
-      if (racing >= 0) this.noteRace(record + racing, { shared, offset, bytes }, mode, site);
+      const writtenSinceBarrier = (past[record + LAST_WRITE + TURN] ?? 0) >= threads.afterBarrier;
+      if (writing || writtenSinceBarrier) this.check(record, shared, offset, bytes, mode, site);
 
       const slot = record + (writing ? LAST_WRITE : LAST_READ);
       if (!writing && past[slot + THREAD] !== threads.current) this.keepOtherRead(record);
@@ -97,7 +99,7 @@ export class SharedMemory {
       past[slot + SITE] = site;
       past[slot + MODE] = mode;
     }
-    return this.range.start + offset;
+    return this.start + offset;
   }
 
   /** Judges the last write, now that it has been made. Many threads may store the same value. */
@@ -109,16 +111,50 @@ export class SharedMemory {
     if (before.some((byte, index) => byte !== now[index])) this.report(race);
   }
 
-  private races(slot: number, mode: AccessMode): boolean {
+  private check(
+    record: number,
+    shared: SharedVariable,
+    offset: number,
+    bytes: number,
+    mode: AccessMode,
+    site: number,
+  ): void {
+    const lastKind = writes(mode) ? OTHER_READ : LAST_WRITE;
+    for (let slot = record + lastKind; slot >= record; slot -= FIELDS) {
+      if (this.races(slot, mode, site)) return this.noteRace(slot, { shared, offset, bytes }, mode, site);
+    }
+  }
+
+  private races(slot: number, mode: AccessMode, site: number): boolean {
     const { past } = this;
-    const ordered = this.threads.comesAfter(past[slot + THREAD] ?? 0, past[slot + TURN] ?? 0);
-    return !ordered && conflict(mode, past[slot + MODE] as AccessMode);
+    if (this.threads.comesAfter(past[slot + THREAD] ?? 0, past[slot + TURN] ?? 0)) return false;
+    const earlierMode = past[slot + MODE] as AccessMode;
+    const earlierSite = past[slot + SITE] ?? 0;
+    if (mode === READ && earlierMode === ATOMIC) return !this.leadsUpTo(site, earlierSite);
+    if (mode === ATOMIC && earlierMode === READ) return !this.leadsUpTo(earlierSite, site);
+    return conflict(mode, earlierMode);
+  }
+
+  /** A read just before an atomic is a first guess for atomicCAS, or a test of whether the atomic is worth making. */
+  private leadsUpTo(readSite: number, atomicSite: number): boolean {
+    const { sites } = this.context.sandbox.program;
+    const read = at(sites, readSite);
+    const atomic = at(sites, atomicSite);
+    return (
+      read.function === atomic.function &&
+      read.line <= atomic.line &&
+      atomic.line - read.line <= LINES_OF_AN_UPDATE
+    );
   }
 
   private keepOtherRead(record: number): void {
     const { past } = this;
-    for (let field = TURN; field <= MODE; field++)
-      past[record + OTHER_READ + field] = past[record + LAST_READ + field] ?? 0;
+    const from = record + LAST_READ;
+    const to = record + OTHER_READ;
+    past[to + TURN] = past[from + TURN] ?? 0;
+    past[to + THREAD] = past[from + THREAD] ?? 0;
+    past[to + SITE] = past[from + SITE] ?? 0;
+    past[to + MODE] = past[from + MODE] ?? 0;
   }
 
   private noteRace(

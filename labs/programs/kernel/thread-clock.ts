@@ -5,6 +5,8 @@ import type { Threads } from './threads';
 /** Each reading takes this share of the time paused so far, so that a long spin ends soon and overshoots little. */
 const STEP = { leastCycles: 16, share: 1 / 256 };
 
+const CYCLES_AN_INSTRUCTION = 4;
+
 interface Reading {
   block: number;
   turn: number;
@@ -26,7 +28,10 @@ export class ThreadClocks {
   read(threads: Threads): bigint {
     const reading = this.readingOf(threads);
     const instructions = this.sandbox.count('__lanelab_instructions');
-    if (reading.turn === threads.turn) reading.worked += instructions - reading.instructions;
+    // If the thread has stopped since, the rest of its block has run too.
+    const sharers = reading.turn === threads.turn ? 1 : threads.count;
+    if (reading.turn > 0)
+      reading.worked += (Math.max(0, instructions - reading.instructions) / sharers) * CYCLES_AN_INSTRUCTION;
     reading.turn = threads.turn;
     reading.instructions = instructions;
     this.pause(reading, Math.max(STEP.leastCycles, reading.paused * STEP.share));

@@ -11,7 +11,7 @@ const CHUNK_WORDS = CHUNK_BYTES / SECTOR_BYTES;
 const FULL = new Int32Array(CHUNK_WORDS).fill(-1);
 
 /** For `length` from 1 to 32. */
-const maskOf = (offset: number, length: number) => (-1 >>> (32 - length)) << (offset & 31);
+export const maskOf = (offset: number, length: number) => (-1 >>> (32 - length)) << (offset & 31);
 
 function countBits(word: number): number {
   let bits = word - ((word >>> 1) & 0x55555555);
@@ -42,10 +42,24 @@ export class ByteSet {
         next += CHUNK_BYTES;
       } else {
         const length = Math.min(end - next, SECTOR_BYTES - (next & 31));
-        this.addWithinSector(next, length);
+        this.addToSector(next >>> 5, maskOf(next, length));
         next += length;
       }
     }
+  }
+
+  /** `bits` has a bit for each byte of the sector, and at least one of them set. */
+  addToSector(sector: number, bits: number): void {
+    const index = sector >>> (CHUNK_SHIFT - 5);
+    const chunk = this.chunks[index] ?? this.newChunk(index);
+    const word = sector & (CHUNK_WORDS - 1);
+    const before = chunk[word] ?? 0;
+    const added = bits & ~before;
+    if (added === 0) return;
+    chunk[word] = before | added;
+    this.size += countBits(added);
+    this.start = Math.min(this.start, sector * SECTOR_BYTES + 31 - Math.clz32(added & -added));
+    this.end = Math.max(this.end, (sector + 1) * SECTOR_BYTES - Math.clz32(added));
   }
 
   hasAny(offset: number, bytes: number): boolean {
@@ -116,17 +130,6 @@ export class ByteSet {
 
   private sector(index: number): number {
     return this.chunks[index >>> (CHUNK_SHIFT - 5)]?.[index & (CHUNK_WORDS - 1)] ?? 0;
-  }
-
-  private addWithinSector(offset: number, length: number): void {
-    const index = offset >>> CHUNK_SHIFT;
-    const chunk = this.chunks[index] ?? this.newChunk(index);
-    const word = (offset >>> 5) & (CHUNK_WORDS - 1);
-    const before = chunk[word] ?? 0;
-    const added = maskOf(offset, length) & ~before;
-    if (added === 0) return;
-    chunk[word] = before | added;
-    this.size += countBits(added);
   }
 
   private addChunk(index: number): void {

@@ -1,7 +1,7 @@
 // Lets a kernel's threads stop midway. Once all that can suspend is inlined into the kernel's entry, that becomes one
 // of LLVM's coroutines, whose frame holds a thread's state while the others run.
 import { at } from '../../../labs/basics/lists';
-import type { Block, IrFunction, IrModule } from './module';
+import type { Block, IrFunction, IrModule } from './ir-module';
 
 export const SUSPEND = '__lanelab_suspend';
 

@@ -1,5 +1,5 @@
 // What a module's debug information says of lines and types.
-import { splitList, type IrModule } from './module';
+import { splitList } from './ir-module';
 
 /** A node's fields, and its kind, such as DILocation, under `kind`. */
 export type Node = Partial<Record<string, string>>;
@@ -19,21 +19,24 @@ const TRANSPARENT = /typedef|const_type|volatile_type|restrict_type|enumeration_
 const unquote = (text: string) =>
   decodeURIComponent(text.slice(1, -1).replaceAll('%', '%25').replaceAll('\\', '%'));
 
+function parseField(field: string): [string, string] {
+  const colon = field.indexOf(': ');
+  const value = field.slice(colon + 2);
+  return [field.slice(0, colon), value.startsWith('"') ? unquote(value) : value];
+}
+
+function parseNode(text: string): Node {
+  const match = /^(?:distinct )?!(\w+)\((.*)$/.exec(text);
+  return { kind: match?.[1], ...Object.fromEntries(splitList(match?.[2] ?? '').items.map(parseField)) };
+}
+
 export class DebugInfo {
   private readonly nodes = new Map<string, Node>();
 
-  constructor(private readonly metadata: IrModule['metadata']) {}
+  constructor(private readonly metadata: Map<string, string>) {}
 
   node(id = ''): Node {
-    const known = this.nodes.get(id);
-    if (known) return known;
-    const [, kind, fields = ''] = /^(?:distinct )?!(\w+)\((.*)$/.exec(this.metadata.get(id) ?? '') ?? [];
-    const node: Node = { kind };
-    for (const field of splitList(fields).items) {
-      const colon = field.indexOf(': ');
-      const value = field.slice(colon + 2);
-      node[field.slice(0, colon)] = value.startsWith('"') ? unquote(value) : value;
-    }
+    const node = this.nodes.get(id) ?? parseNode(this.metadata.get(id) ?? '');
     this.nodes.set(id, node);
     return node;
   }

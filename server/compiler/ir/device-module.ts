@@ -16,7 +16,7 @@ import {
   symbolsIn,
   type IrFunction,
   type IrModule,
-} from './module';
+} from './ir-module';
 import type { Sites } from './sites';
 import { traceKernels, TRACING_HELPERS } from './trace-kernels';
 

@@ -3,7 +3,7 @@ import { FIRST_VARIABLE_ADDRESS, GAP_BETWEEN_VARIABLES } from '../../../labs/pro
 import type { CompiledVariable } from '../../../labs/programs/definition/program';
 import type { DebugInfo, Node } from './debug-info';
 import { sizeOf, typeOf } from './instructions';
-import { firstSymbol, replaceSymbols, type IrModule } from './module';
+import { firstSymbol, replaceSymbols, type IrModule } from './ir-module';
 
 export interface DeviceVariable extends CompiledVariable {
   type: Node;

@@ -1,7 +1,7 @@
 // On a 64-bit system %lu, %zu and %llu all print 8 bytes, and programs mix them freely. In the sandbox they do not, so
 // each format is given the length of the argument that it really gets.
 import { parseCall, typeOf, valueOf } from './instructions';
-import type { IrModule } from './module';
+import type { IrModule } from './ir-module';
 
 /** The position of the format among the arguments. */
 const PRINTERS: Record<string, number> = { printf: 0, fprintf: 1, sprintf: 1, snprintf: 2 };

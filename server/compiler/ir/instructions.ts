@@ -1,7 +1,7 @@
 // The instructions that tracing cares about: accesses, calls and the ends of loops.
 import { at } from '../../../labs/basics/lists';
 import { POLL, READ, SIGNAL, WRITE, type AccessMode } from '../../../labs/programs/definition/layout';
-import { instructionsOf, NAME, parametersOf, splitList, type IrFunction } from './module';
+import { instructionsOf, NAME, parametersOf, splitList, type IrFunction } from './ir-module';
 
 export interface Call {
   /** Absent for a call through a pointer. */

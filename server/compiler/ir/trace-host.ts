@@ -9,7 +9,7 @@ import {
   pointerOrigins,
   usedValues,
 } from './instructions';
-import type { IrFunction, IrModule } from './module';
+import type { IrFunction, IrModule } from './ir-module';
 import type { Sites } from './sites';
 
 /** What a call is counted as, in instructions, since the C library's own are not seen. */

@@ -18,7 +18,7 @@ import {
   type Accessing,
   type Call,
 } from './instructions';
-import type { IrFunction, IrModule } from './module';
+import type { IrFunction, IrModule } from './ir-module';
 import type { Sites } from './sites';
 
 const DECLARATIONS = [
@@ -60,6 +60,19 @@ export const TRACING_HELPERS = [AFTER_POLL, FUSED_MULTIPLY_ADD].join('\n');
 const POLLED = 'call void @__lanelab_after_poll()';
 const IS_ATOMIC = /^_ZL\d+atomic[A-Z]/;
 const BUILT_IN_VARIABLES = ['@threadIdx', '@blockIdx', '@blockDim', '@gridDim'];
+
+/** A GPU that divides an integer by zero gives all ones and goes on, where WebAssembly would stop. */
+function withoutTrap(instruction: string): string[] {
+  const [, result, opcode, type, dividend, divisor] =
+    /^%(\S+) = ([su](?:div|rem)) (?:exact )?(i\d+) ([^,]+), (%[^,]+)/.exec(instruction) ?? [];
+  if (!result) return [instruction];
+  return [
+    `%by.zero.${result} = icmp eq ${type} ${divisor}, 0`,
+    `%divisor.${result} = select i1 %by.zero.${result}, ${type} 1, ${type} ${divisor}`,
+    `%divided.${result} = ${opcode} ${type} ${dividend}, %divisor.${result}`,
+    `%${result} = select i1 %by.zero.${result}, ${type} -1, ${type} %divided.${result}`,
+  ];
+}
 
 class FunctionTracer {
   narrowestAccess = WORD;
@@ -107,7 +120,7 @@ class FunctionTracer {
     const accessing = parseAccesses(instruction);
     if (accessing) return this.traceAccesses(instruction, accessing);
     const call = parseCall(instruction);
-    return call ? this.traceCall(instruction, call) : [instruction];
+    return call ? this.traceCall(instruction, call) : withoutTrap(instruction);
   }
 
   /** The lab answers each access with the address to use, which need not be the one that was asked for. */

@@ -31,6 +31,7 @@ int main() {
   SHOW(cudaGetLastError());
   SHOW(cudaGetDeviceProperties(&properties, -1));
   SHOW(cudaMalloc(&device, (size_t)-1));
+  SHOW(cudaMalloc(&device, 1ULL << 44));
   SHOW(cudaFree(&onHost));
   SHOW(cudaHostUnregister(&onHost));
   SHOW(cudaMemcpyToSymbol(onHost, &onHost, sizeof onHost));

@@ -16,6 +16,7 @@ __global__ void compute(const float4* __restrict__ in, float* out, uchar4* colou
       fminf(x, FLT_MAX), fmaxf(x, -INFINITY), min(x, v.y), float(max(3, -4)), float(abs(-9)), fmaf(x, x, 1),
       __expf(x), __sinf(x), __fdividef(1, x), __saturatef(x), float(isnan(NAN * x)), float(isinf(x / 0.0f)),
       float(__popc(0xf0f0)), float(__clz(255)), float(__ffs(48)), float(__brev(1) >> 28), float(__float2int_rn(x)),
+      float(100 / int(x - 1)),
   };
   for (int i = 0; i < sizeof values / sizeof *values; i++) out[i] = values[i];
   *colours = make_uchar4(1, 2, 3, (unsigned char)(x * 100));
@@ -24,7 +25,7 @@ __global__ void compute(const float4* __restrict__ in, float* out, uchar4* colou
 int main() {
   const float4 host[] = {{1, 2, 3, 4}, {0.5f, 1, 1.5f, 6.25f}};
   float4* in;
-  float results[34], *out;
+  float results[35], *out;
   uchar4 colour, *colours;
   cudaMalloc(&in, sizeof host);
   cudaMalloc(&out, sizeof results);

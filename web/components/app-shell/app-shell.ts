@@ -15,6 +15,7 @@ import './app-shell.css';
 
 const LINKS = {
   '/': 'Course',
+  '/code': 'Code',
   '/machine': 'Machine',
   '/builder': 'Builder',
   '/checkup': 'Checkup',

@@ -19,6 +19,11 @@ const FIXED_PAGES: Record<string, FixedPage> = {
     content: html`<home-page></home-page>`,
     load: () => Promise.all([import('../home-page/home-page'), lab.refreshCourse()]),
   },
+  '/code': {
+    title: 'Code',
+    content: html`<code-page></code-page>`,
+    load: () => import('../code-page/code-page'),
+  },
   '/machine': {
     title: 'Machine',
     content: html`<machine-page></machine-page>`,

@@ -3,6 +3,7 @@ import { customElement } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
 import type { RunSummary } from '../../../labs/api';
 import { describeSource } from '../../../labs/result/describe';
+import { PROGRAM } from '../../../labs/result/program';
 import type { Result } from '../../../labs/result/result';
 import { mysterySeed } from '../../../labs/run/mystery-id';
 import type { RunRequest } from '../../../labs/run/request';
@@ -41,6 +42,21 @@ function comparedResults(results: Result[]) {
     ${comparison(results)}`;
 }
 
+/** A program has no figures to compare, so it opens where it was written. */
+function programEntry(run: RunSummary) {
+  return html`<li class="program">
+    <a href="/code?run=${run.id}"><b>${run.params.file}</b></a>
+    ${whenAndWhere(run)}
+  </li>`;
+}
+
+function whenAndWhere(run: RunSummary) {
+  const trouble = run.status === 'ok' ? '' : html`: <b>${run.status}</b>`;
+  return html`<span class="small">
+    ${DATE_AND_TIME.format(new Date(run.at))}, ${describeSource(run, lab.here)}${trouble}
+  </span>`;
+}
+
 function exportLink(format: 'csv' | 'json') {
   const runs = [...bench.ticked.keys()].join();
   return html`<a class="button" download href="/api/export?format=${format}&runs=${runs}">
@@ -67,11 +83,11 @@ export class BenchPage extends LabElement {
   }
 
   private historyEntry(run: RunSummary) {
+    if (run.experiment === PROGRAM) return programEntry(run);
     const { title, controls } = lab.experiment(run.experiment);
     const index = [...bench.ticked.keys()].indexOf(run.id);
     const ticked = index >= 0;
     const letter = ticked && bench.ticked.size > 1 ? `${letterOf(index)}. ` : '';
-    const trouble = run.status === 'ok' ? '' : html`: <b>${run.status}</b>`;
     return html`<li>
       <label>
         <input
@@ -82,9 +98,7 @@ export class BenchPage extends LabElement {
         />
         <b>${letter}${title}</b>
         <span class="small">${describeParams(controls, run.params)}</span>
-        <span class="small">
-          ${DATE_AND_TIME.format(new Date(run.at))}, ${describeSource(run, lab.here)}${trouble}
-        </span>
+        ${whenAndWhere(run)}
       </label>
     </li>`;
   }

@@ -8,7 +8,7 @@ export type Send = (method: string, path: string, body?: object) => Promise<void
 
 export function settingBox(
   { settings }: Dashboard,
-  name: 'paused' | 'closed' | 'recording',
+  name: 'paused' | 'closed' | 'recording' | 'programsOnGpus',
   label: string,
   send: Send,
 ) {

@@ -2,6 +2,7 @@
 import { html, nothing } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { ClassSettings, Dashboard, QueueEntry } from '../../../labs/api/class';
+import { PROGRAM } from '../../../labs/result/program';
 import { lab } from '../../state/lab';
 import { settingBox, type Send } from './controls';
 
@@ -25,9 +26,10 @@ function gpuBoxes({ gpus }: Dashboard, send: Send) {
 
 function queueEntry({ id, experiment, state, learners }: QueueEntry, send: Send) {
   const who = learners.length > 2 ? `${learners.length} learners` : learners.join(' and ');
+  const title = experiment === PROGRAM ? 'A program' : lab.experiment(experiment).title;
   const doing = state === 'running' ? 'Running' : 'Waiting';
   return html`<li>
-    <span><b>${lab.experiment(experiment).title}</b><span class="small">${doing}, for ${who}</span></span>
+    <span><b>${title}</b><span class="small">${doing}, for ${who}</span></span>
     <button class="button quiet" @click=${() => send('DELETE', `/runs/${id}`)}>Cancel</button>
   </li>`;
 }
@@ -50,6 +52,7 @@ export function queueCard(dashboard: Dashboard, send: Send) {
     <div class="options">
       ${settingBox(dashboard, 'paused', 'Pause the queue', send)}
       ${settingBox(dashboard, 'recording', `Replay the rehearsal${day} in place of the GPUs`, send)}
+      ${settingBox(dashboard, 'programsOnGpus', 'Run students’ own programs on the GPUs, once they simulate with no error', send)}
       ${gpuBoxes(dashboard, send)}
     </div>
     ${queueList(dashboard, send)}

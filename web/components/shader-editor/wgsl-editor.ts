@@ -1,9 +1,8 @@
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from '@codemirror/language';
+import { StreamLanguage } from '@codemirror/language';
 import { clike } from '@codemirror/legacy-modes/mode/clike';
-import { lintGutter, setDiagnostics } from '@codemirror/lint';
-import { EditorView, lineNumbers } from '@codemirror/view';
-import { tags } from '@lezer/highlight';
-import { minimalSetup } from 'codemirror';
+import { setDiagnostics } from '@codemirror/lint';
+import { EditorView } from '@codemirror/view';
+import { editorBasics } from '../../ui/editor-basics';
 import type { CompileError } from '../../webgpu/tasks';
 
 /** CodeMirror takes a set of words as the keys of an object. */
@@ -19,30 +18,11 @@ const wgsl = StreamLanguage.define(
   }),
 );
 
-const colours = HighlightStyle.define([
-  { tag: tags.keyword, color: 'var(--guess)' },
-  { tag: tags.typeName, color: 'var(--gpu)' },
-  { tag: tags.number, color: 'var(--host)' },
-  { tag: tags.comment, color: 'var(--ink-soft)' },
-]);
-
-/** Tab is left to the browser, so that the keyboard is never trapped. */
 export function openEditor(parent: Element, text: string, onChange: (text: string) => void) {
   const view = new EditorView({
     parent,
     doc: text,
-    extensions: [
-      minimalSetup,
-      lineNumbers(),
-      lintGutter(),
-      wgsl,
-      syntaxHighlighting(colours),
-      EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ 'aria-label': 'Your shader' }),
-      EditorView.updateListener.of(({ docChanged, state }) => {
-        if (docChanged) onChange(state.doc.toString());
-      }),
-    ],
+    extensions: [editorBasics('Your shader', onChange), wgsl],
   });
   return {
     text: () => view.state.doc.toString(),

@@ -5,6 +5,7 @@ import { formatQuantity } from '../../../labs/basics/units';
 import type { Span, Timeline } from '../../../labs/result/result';
 import { LabElement } from '../../ui/element';
 import { WidthController } from '../../ui/width-controller';
+import '../../styles/spans.css';
 import './stream-timeline.css';
 
 const CHARACTER_WIDTH = 6.6;
