@@ -78,7 +78,11 @@ export class CompilerThread implements ProgramCompiler {
 
   private carryOut<Answer>(job: CompilerJob): Promise<Answer | undefined> {
     clearTimeout(this.idle);
-    this.worker ??= new Worker(compilerWorker, { resourceLimits: LIMITS_OF_THREAD });
+    // A thread that is being ended may still raise an error, when no job listens for it.
+    this.worker ??= new Worker(compilerWorker, { resourceLimits: LIMITS_OF_THREAD }).on(
+      'error',
+      () => undefined,
+    );
     const { worker } = this;
     return new Promise((resolve, reject) => {
       const stopListening = () => {

@@ -1,5 +1,5 @@
-// The one place where runs wait. There is a queue for the hardware and one for the simulator, each first come,
-// first served.
+// The one place where runs wait. There is a queue for the hardware, one for simulated experiments and one for
+// simulated programs, each first come, first served.
 import type { QueuePosition, RunEvent } from '../../labs/api';
 import { sum } from '../../labs/basics/statistics';
 import type { Result } from '../../labs/result/result';

@@ -45,6 +45,8 @@ function described(result: Result, { machine, shownAs }: AnyPlannedRun): Result 
 export class Runs {
   readonly hardware: Queue;
   private readonly simulators = new Queue(SIMULATORS, (queued) => this.carryOut(queued));
+  /** A program may take half a minute, and must not hold up a lesson. */
+  private readonly programs = new Queue(SIMULATORS, (queued) => this.carryOut(queued));
   private readonly tickets = new Map<string, Ticket>();
   /** Results that the store refused, as on a full disk. They can still be read until the server stops. */
   private readonly unsaved = new Recent<{ learner: string; result: Result }>(REMEMBERED);
@@ -157,13 +159,14 @@ export class Runs {
   }
 
   async close(): Promise<void> {
-    const queues = [this.hardware, this.simulators];
+    const queues = [this.hardware, this.simulators, this.programs];
     for (const queue of queues) queue.paused = true;
     await Promise.all(queues.flatMap((queue) => queue.entries).map((queued) => this.stop(queued)));
   }
 
-  private queueFor({ source, obstacle, risk }: AnyPlannedRun): Queue {
-    return source === 'measured' && !obstacle && !risk ? this.hardware : this.simulators;
+  private queueFor(run: AnyPlannedRun): Queue {
+    if (run.source === 'measured' && !run.obstacle && !run.risk) return this.hardware;
+    return isProgram(run) ? this.programs : this.simulators;
   }
 
   private ticketsOf(learner: string): Ticket[] {

@@ -1,5 +1,4 @@
 // Learners' programs: how soon an edit has its verdict, and how near simulated time is to the GPU's.
-import { range } from '../../labs/basics/lists';
 import { describedCopyOf } from '../support/described-copy';
 import { compileWithNvcc, nvcc, outputOf } from '../support/nvcc';
 import { rightProgram } from '../programs/corpus';
@@ -30,9 +29,9 @@ async function timeEdit(lab, program) {
   return { verdict: performance.now() - start, compiling };
 }
 
-function timeNvcc(program) {
+async function timeNvcc(program) {
   const start = performance.now();
-  compileWithNvcc(edited(program), []);
+  await compileWithNvcc(edited(program), []);
   return performance.now() - start;
 }
 
@@ -47,7 +46,7 @@ async function editRows(lab, pairs) {
     await timeEdit(lab, program);
     const edits = [];
     for (let pair = 0; pair < pairs; pair++)
-      edits.push({ ...(await timeEdit(lab, program)), peer: nvcc && timeNvcc(program) });
+      edits.push({ ...(await timeEdit(lab, program)), peer: nvcc && (await timeNvcc(program)) });
     const column = (read) => edits.map(read);
     const title = `warm edit to verdict, ${name} (peer: nvcc compiles it)`;
     const verdicts = column(({ verdict }) => verdict);
@@ -107,8 +106,9 @@ async function fidelityRows(lab, local, pairs) {
         ]),
       );
     if (!nvcc) continue;
-    if (!executables.has(program)) executables.set(program, compileWithNvcc(program));
-    const measured = range(pairs).map(() => parseFloat(outputOf(executables.get(program), args)));
+    if (!executables.has(program)) executables.set(program, await compileWithNvcc(program));
+    const measured = [];
+    while (measured.length < pairs) measured.push(parseFloat(await outputOf(executables.get(program), args)));
     rows.push(comparedRow(`simulated time, ${name} (peer: nvcc on the GPU)`, 'ms', simulated, measured));
   }
   return rows;

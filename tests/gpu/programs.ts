@@ -24,8 +24,8 @@ export function declareProgramTests(hasSlices) {
     }
     const live = twoSizes ? 'simulated' : 'measured';
 
-    it(`${name}: through nvcc`, { skip: !nvcc && 'nvcc is not on PATH' }, () =>
-      assert.equal(outputOf(compileWithNvcc(program)), stdout),
+    it(`${name}: through nvcc`, { skip: !nvcc && 'nvcc is not on PATH' }, async () =>
+      assert.equal(await outputOf(await compileWithNvcc(program)), stdout),
     );
     it(`${name}: simulated`, () => check({ machine: described }, 'simulated'));
     it(`${name}: on the GPU`, () => check({}, live));

@@ -108,6 +108,7 @@ it('gives each student one program at a time, and never another’s', { timeout:
   const [first, second] = await Promise.all(['A', 'B'].map(lab.student));
   const id = await first.start({ machine, program: wrongProgram('endless-host') });
   const again = await first.send('POST', '/runs', saying('again'));
+  expect((await first.run({ machine, experiment: 'timing' })).status).toBe('ok');
   const theirs = await second.send('GET', `/runs/${id}`);
   const outputs = [];
   for (const text of ['one', 'two']) outputs.push((await second.run(saying(text))).program.stdout);

@@ -141,6 +141,18 @@ suiteNeeding(['addon', 'standIn', 'nvrtc'], 'a program on real GPUs', () => {
       });
     });
 
+    it('keeps its verdict when a kernel that could not be checked fails there', async () => {
+      const { source, program } = await runOnce(
+        { program: TOO_LARGE },
+        { env: { STAND_IN_TROUBLE: 'kernel-fault' } },
+      );
+      expect([source, program.exitCode, program.notes[1]]).toEqual([
+        'measured',
+        700 % 256,
+        expect.stringContaining('cudaErrorIllegalAddress'),
+      ]);
+    });
+
     it('survives a crash in the driver', async () => {
       const result = await runOnce({ program: RELAY }, { env: { STAND_IN_TROUBLE: 'crash' } });
       expect(result).toMatchObject({ status: 'failed', reason: expect.stringContaining('SIGSEGV') });

@@ -172,7 +172,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocksY, 
   REQUIRE_CONTEXT();
   REQUIRE(function->context == current && stream->context == current, INVALID_HANDLE);
   REQUIRE(blocks > 0 && threads > 0 && threads <= 1024 && arguments && !extra, INVALID_VALUE);
-  if (!function->prepare) return CUDA_SUCCESS;
+  if (!function->prepare) return current->broken = staged("kernel-fault"), CUDA_SUCCESS;
   REQUIRE(blocksY * blocksZ * threadsY * threadsZ == 1, INVALID_VALUE);
   Launch launch = function->prepare(arguments, blocks, threads);
   // As on a GPU, a bad pointer shows at a later call, and the context never recovers.

@@ -1,14 +1,15 @@
 // Real GPUs. The host's code still runs in the sandbox, whose own memory serves as pageable and pinned memory.
-import { at, range } from '../../basics/lists';
+import { at } from '../../basics/lists';
 import { formatBytes } from '../../basics/units';
 import { gpuId, Topology } from '../../machine/topology';
 import type { RouteEnds } from '../../result/result';
 import { Allowance } from '../../runtime/allowance';
-import { WORD, type Memory } from '../../runtime/memory';
+import { CudaError } from '../../runtime/cuda-error';
+import { WORD, type Memory, type MemoryKind } from '../../runtime/memory';
 import type { HardwareProgramRuntime } from '../../runtime/program-runtime';
 import type { GpuEvent } from '../../runtime/runtime';
 import { DEVICE_ATTRIBUTES, type DeviceAttribute } from '../definition/cuda-constants';
-import { callError } from '../definition/problems';
+import { callError, nameOfError } from '../definition/problems';
 import type { KernelParameter } from '../definition/program';
 import type { LaunchRequest } from '../kernel/context';
 import type { Device, Operation, ProgramStream } from '../races/operation';
@@ -16,18 +17,10 @@ import { kindOf, type Allocation, type Stretch } from '../sandbox/allocation';
 import { tooMuchWork } from '../sandbox/work-limits';
 import type { AllocationRequest, Gpus, Surroundings } from './gpus';
 import { buffersPassed, memoryOf, wholeWords, wordIn } from './handles';
-import { copyLabel, setLabel, type Entry } from './timeline';
+import { MeasuredTimes } from './measured-times';
+import { copyLabel, setLabel } from './timeline';
 
 const NEVER_MANAGED = 'A program that allocates managed memory is only ever simulated.';
-
-/** An event is slow to make, and slow in its first use, so this many are made ready for the timeline. */
-const READY_EVENTS = 1024;
-
-/** An event, and when it happened on the host's clock. */
-interface Anchor {
-  event: GpuEvent;
-  time: number;
-}
 
 /** As a GPU takes it: a pointer or a long has 8 bytes there. */
 function widened({ type }: KernelParameter, value: Uint8Array): Uint8Array {
@@ -39,10 +32,8 @@ function widened({ type }: KernelParameter, value: Uint8Array): Uint8Array {
 
 export class RealGpus implements Gpus {
   private readonly allowance: Allowance;
-  private readonly anchors = new Map<Device, Anchor>();
+  private readonly times: MeasuredTimes;
   private readonly variables = new Map<string, Allocation>();
-  /** By ordinal. */
-  private readonly readyEvents = new Map<number, GpuEvent[]>();
   /** These two are by the device's number. */
   private readonly attributes: Partial<Record<DeviceAttribute, number>>[];
   private readonly hosts: string[];
@@ -57,6 +48,11 @@ export class RealGpus implements Gpus {
     this.hosts = devices.map(({ gpu }) => topology.hostOf(gpu));
     this.attributes = devices.map(() => ({}));
     this.allowance = new Allowance(runtime);
+    surroundings.addresses.pageableAllowance = {
+      take: (bytes) => this.takeAllowance('pageable', bytes, at(devices, 0)),
+      giveBack: (bytes) => this.allowance.giveBack('pageable', bytes, 0),
+    };
+    this.times = new MeasuredTimes(runtime, surroundings.timeline, () => this.now());
     this.startedAt = runtime.host.now();
   }
 
@@ -93,7 +89,7 @@ export class RealGpus implements Gpus {
     if (kind === 'managed') throw new Error(NEVER_MANAGED);
     if (kind === 'device' && bytes > this.runtime.memGetInfo(device.ordinal).total)
       throw callError('cudaErrorMemoryAllocation', `${device.name} does not have ${formatBytes(bytes)}`);
-    this.anchorOf(device);
+    this.times.prepare(device);
     const allocation = addresses.allocate(request);
     if (kind === 'device') {
       this.takeAllowance('device', wholeWords(bytes), device);
@@ -135,9 +131,8 @@ export class RealGpus implements Gpus {
     return allocation;
   }
 
-  record({ handle }: ProgramStream, spare = this.newEvent(handle.device)): GpuEvent {
-    this.runtime.eventRecord(spare, handle);
-    return spare;
+  record(stream: ProgramStream, spare?: GpuEvent): GpuEvent {
+    return this.times.record(stream, spare);
   }
 
   copy(operation: Operation, destination: Stretch, source: Stretch): void {
@@ -153,7 +148,7 @@ export class RealGpus implements Gpus {
       kindOf(source) === 'device' &&
       transfer.route.from !== transfer.route.to;
     this.surroundings.timeline.count(transfer);
-    this.timed(operation, { kind: 'copy', label: copyLabel(destination, source), transfer }, () => {
+    this.times.timed(operation, { kind: 'copy', label: copyLabel(destination, source), transfer }, () => {
       if (acrossGpus) runtime.memcpyPeerAsync(to, from, handle);
       else runtime.memcpyAsync(to, from, handle);
     });
@@ -165,7 +160,7 @@ export class RealGpus implements Gpus {
   set(operation: Operation, destination: Stretch, byte: number): void {
     const memory = memoryOf(destination);
     if (!memory) return;
-    this.timed(operation, { kind: 'kernel', label: setLabel(destination) }, () =>
+    this.times.timed(operation, { kind: 'kernel', label: setLabel(destination) }, () =>
       this.runtime.memsetBytesAsync(memory, byte, operation.stream.handle),
     );
   }
@@ -188,7 +183,7 @@ export class RealGpus implements Gpus {
       return memory ?? widened(at(kernel.parameters, index), value);
     });
     this.runtime.loadProgramKernel(kernel.mangledName, request.dynamicSharedBytes, handle.device);
-    this.timed(operation, { kind: 'kernel', label: kernel.name }, () =>
+    this.times.timed(operation, { kind: 'kernel', label: kernel.name }, () =>
       this.runtime.launchProgramKernel(kernel.mangledName, request, values, handle),
     );
     return undefined;
@@ -207,15 +202,22 @@ export class RealGpus implements Gpus {
   }
 
   finish(streams: ProgramStream[]) {
-    for (const { handle } of streams) this.runtime.streamWait(handle);
-    return { notes: [] };
+    try {
+      for (const { handle } of streams) this.runtime.streamWait(handle);
+      return { notes: [] };
+    } catch (error) {
+      if (!(error instanceof CudaError)) throw error;
+      // Its events can no longer be read.
+      this.surroundings.timeline.clear();
+      return {
+        notes: [
+          `A kernel failed on the GPU with ${nameOfError(error)}, so there is no timeline. Simulate the program at a smaller size to find the line.`,
+        ],
+      };
+    }
   }
 
-  private newEvent(ordinal: number): GpuEvent {
-    return this.readyEvents.get(ordinal)?.pop() ?? this.runtime.eventCreate(ordinal);
-  }
-
-  private takeAllowance(kind: 'device' | 'pinned', bytes: number, { ordinal, gpu }: Device): void {
+  private takeAllowance(kind: MemoryKind, bytes: number, { ordinal, gpu }: Device): void {
     const refusal = this.allowance.take(kind, bytes, ordinal, gpu);
     if (refusal) throw tooMuchWork(refusal, this.surroundings.sandbox.site());
   }
@@ -229,44 +231,5 @@ export class RealGpus implements Gpus {
     const staged =
       from && to && from.gpu !== to.gpu && !from.peers.has(to.number) && !to.peers.has(from.number);
     return staged ? { ...route, via: host } : route;
-  }
-
-  /** While the timeline has room, an event goes before and after each operation. */
-  private timed(
-    operation: Operation,
-    { kind, label, transfer }: Pick<Entry, 'kind' | 'label' | 'transfer'>,
-    enqueue: () => void,
-  ): void {
-    const { timeline } = this.surroundings;
-    const { stream, at } = operation;
-    const anchor = this.anchorOf(stream.device);
-    const before = timeline.isFull ? undefined : this.record(stream);
-    enqueue();
-    const after = before && this.record(stream);
-    const timeOf = (event: GpuEvent) => anchor.time + this.runtime.eventElapsedTime(anchor.event, event);
-    timeline.add(() => ({
-      lane: stream.lane,
-      label,
-      kind,
-      transfer,
-      at,
-      times: () => before && after && { start: timeOf(before), end: timeOf(after) },
-    }));
-  }
-
-  /** It is made at a device's first allocation, before the program can be timing anything on it. */
-  private anchorOf(device: Device): Anchor {
-    const known = this.anchors.get(device);
-    if (known) return known;
-    const { runtime } = this;
-    const stream = runtime.streamCreate(device.ordinal);
-    const events = range(READY_EVENTS).map(() => runtime.eventCreate(device.ordinal));
-    const event = runtime.eventCreate(device.ordinal);
-    for (const each of [...events, event]) runtime.eventRecord(each, stream);
-    runtime.eventWait(event);
-    this.readyEvents.set(device.ordinal, events);
-    const anchor = { event, time: this.now() };
-    this.anchors.set(device, anchor);
-    return anchor;
   }
 }

@@ -2,26 +2,26 @@
 // orders that CUDA allows. The simulator gives it its time, and the history judges whether another order would differ.
 import { at } from '../../basics/lists';
 import { Hung } from '../../basics/errors';
-import { managedMode } from '../../machine/abilities';
-import { MANAGED_BLOCK_BYTES, PAGE_BYTES, WORD, type Memory } from '../../runtime/memory';
-import type { KernelTrace, SimulatedProgramRuntime, TimedOperation } from '../../runtime/program-runtime';
+import { WORD, type Memory } from '../../runtime/memory';
+import type { KernelTrace, SimulatedProgramRuntime } from '../../runtime/program-runtime';
 import type { Advice, GpuEvent } from '../../runtime/runtime';
 import { RUNTIME_VERSION, type DeviceAttribute } from '../definition/cuda-constants';
-import { READ, WRITE, writes, type AccessMode } from '../definition/layout';
-import { Fatal, lineOf } from '../definition/problems';
+import { READ, WRITE, type AccessMode } from '../definition/layout';
 import type { Location } from '../definition/program';
 import { Contents } from '../kernel/contents';
 import type { LaunchRequest } from '../kernel/context';
 import { ByteSet } from '../races/byte-set';
 import type { Footprint } from '../races/footprint';
 import { History } from '../races/history';
-import { isAfter, join, type Device, type Operation, type ProgramStream } from '../races/operation';
-import { describeAllocation, type Allocation, type Stretch } from '../sandbox/allocation';
+import type { Device, Operation, ProgramStream } from '../races/operation';
+import type { Allocation, Stretch } from '../sandbox/allocation';
 import { describedAttributes } from './described-attributes';
 import type { AllocationRequest, Gpus, Surroundings } from './gpus';
 import { memoryOf, wholeWords } from './handles';
+import { SharedWithHost } from './shared-with-host';
 import { SimulatedKernels } from './simulated-kernels';
-import { copyLabel, HOST_LANE, setLabel } from './timeline';
+import { SimulatedTimes } from './simulated-times';
+import { copyLabel, setLabel } from './timeline';
 
 const NEVER_PRINTED =
   'A kernel printed something that never appeared, because the program ended without waiting for it. Call cudaDeviceSynchronize after the launch.';
@@ -39,12 +39,11 @@ function footprintOf(
 export class SimulatedGpus implements Gpus {
   private readonly history: History;
   private readonly contents: Contents;
+  private readonly times: SimulatedTimes;
+  private readonly shared: SharedWithHost;
   private readonly kernels: SimulatedKernels;
   private readonly attributes = new Map<Device, Record<DeviceAttribute, number>>();
   private readonly variables = new Map<string, Allocation>();
-  private readonly timings = new WeakMap<Operation, TimedOperation>();
-  /** By stream: its latest kernel, if that runs on a GPU that cannot page. */
-  private readonly kernelsWithoutPaging = new Map<ProgramStream, Operation>();
   /** Stands for all of the host's ordinary memory. */
   private readonly pageable: Memory;
 
@@ -58,13 +57,15 @@ export class SimulatedGpus implements Gpus {
       sandbox,
       machine.faults.some(({ effect }) => effect === 'stale'),
     );
+    this.times = new SimulatedTimes(runtime, surroundings.timeline);
+    this.shared = new SharedWithHost(surroundings, runtime, this.history, this.times);
     this.pageable = runtime.mallocPageable(WORD);
     this.kernels = new SimulatedKernels(surroundings, runtime, this.contents, {
       variable: (index, device) => this.variable(index, device),
       attribute: (name, device) => this.attribute(name, device),
       stopped: (footprints) => {
         this.history.keep(footprints);
-        this.watch(footprints);
+        this.shared.watch(footprints);
       },
       ended: (operation, name, footprints, trace) => this.kernelEnded(operation, name, footprints, trace),
     });
@@ -177,7 +178,7 @@ export class SimulatedGpus implements Gpus {
       );
     else sandbox.bytes.copyWithin(destination.address, address, address + bytes);
     this.runtime.memcpyAsync(to, from, handle);
-    this.noteTimes(copyLabel(destination, source), operation);
+    this.times.note(copyLabel(destination, source), operation);
   }
 
   set(operation: Operation, destination: Stretch, byte: number): void {
@@ -187,7 +188,7 @@ export class SimulatedGpus implements Gpus {
     this.beforeWrite(destination);
     this.surroundings.sandbox.slice(destination.address, destination.bytes).fill(byte);
     this.runtime.memsetBytesAsync(memory, byte, operation.stream.handle);
-    this.noteTimes(setLabel(destination), operation);
+    this.times.note(setLabel(destination), operation);
   }
 
   prefetch(operation: Operation, pages: Stretch, to?: Device): void {
@@ -195,7 +196,7 @@ export class SimulatedGpus implements Gpus {
     if (!memory) return;
     this.runtime.memPrefetchAsync(memory, to?.ordinal ?? 'cpu', operation.stream.handle);
     if (pages.allocation) this.surroundings.addresses.watch(pages.allocation.start, pages.allocation.bytes);
-    this.noteTimes(`prefetch ${pages.allocation?.name ?? ''}`.trim(), operation);
+    this.times.note(`prefetch ${pages.allocation?.name ?? ''}`.trim(), operation);
   }
 
   advise(pages: Stretch, advice: Advice, change: 'set' | 'unset', about?: Device): void {
@@ -206,24 +207,14 @@ export class SimulatedGpus implements Gpus {
   }
 
   launch(operation: Operation, request: LaunchRequest) {
-    const { machine, addresses } = this.surroundings;
-    if (managedMode(machine, operation.stream.device.gpu) === 'limited') {
-      this.kernelsWithoutPaging.set(operation.stream, operation);
-      for (const { kind, start, bytes } of addresses.live()) {
-        if (kind === 'managed') addresses.watch(start, bytes);
-      }
-    }
+    this.shared.kernelLaunched(operation);
     return this.kernels.launch(operation, request);
   }
 
-  hostTouches({ allocation, address, bytes }: Required<Stretch>, mode: AccessMode, at?: Location): boolean {
-    const offset = address - allocation.start;
-    const page = offset - (address % PAGE_BYTES);
-    const unfinished = this.history.unfinished(allocation, page, Math.max(PAGE_BYTES, offset + bytes - page));
-    const { signallers, races } = this.history.checkHost(unfinished, offset, bytes, mode, at);
-    for (const signaller of signallers) this.catchUpWith(signaller);
-    if (allocation.kind === 'managed') this.faultIn(allocation, offset, bytes, mode, at);
-    return races || !unfinished.some((past) => writes(mode) || writes(past.mode));
+  hostTouches(stretch: Required<Stretch>, mode: AccessMode, at?: Location): boolean {
+    // The host's clock is brought up to date first, since page faults and flags both move it on.
+    this.now();
+    return this.shared.hostTouches(stretch, mode, at);
   }
 
   hostMoves(bytes: number): void {
@@ -254,22 +245,12 @@ export class SimulatedGpus implements Gpus {
     for (const { stream } of this.checkOrder(operation, footprints))
       this.runtime.streamWaitEvent(handle, this.record(stream));
     this.runtime.launchTraced(name, trace, handle);
-    this.noteTimes(name, operation);
+    this.times.note(name, operation);
   }
 
   private checkOrder(operation: Operation, footprints: Footprint[]): Operation[] {
-    this.watch(footprints);
+    this.shared.watch(footprints);
     return this.history.record(operation, footprints);
-  }
-
-  /** The host must ask again before it touches what a GPU has. A managed page takes its neighbours with it. */
-  private watch(footprints: Footprint[]): void {
-    const { addresses } = this.surroundings;
-    for (const { allocation, bytes } of footprints) {
-      if (allocation.kind === 'managed') addresses.watch(allocation.start, allocation.bytes);
-      if (allocation.kind === 'pinned' && bytes.size > 0)
-        addresses.watch(allocation.start + bytes.start, bytes.end - bytes.start);
-    }
   }
 
   private beforeWrite({ allocation, address, bytes }: Stretch): void {
@@ -280,60 +261,5 @@ export class SimulatedGpus implements Gpus {
       this.surroundings.sandbox.slice(address, bytes),
     );
     this.contents.writtenSoFar(allocation)?.add(address - allocation.start, bytes);
-  }
-
-  /** The host has seen a kernel's flag, so its clock moves on to when that was set. */
-  private catchUpWith(signaller: Operation): void {
-    const timed = this.timings.get(signaller);
-    this.now();
-    if (timed) this.runtime.waitForOperation(timed);
-    join(this.surroundings.hostClock, signaller.clock);
-  }
-
-  private faultIn(
-    allocation: Allocation,
-    offset: number,
-    bytes: number,
-    mode: AccessMode,
-    at?: Location,
-  ): void {
-    const { hostClock } = this.surroundings;
-    const kernel = [...this.kernelsWithoutPaging.values()].find(
-      (operation) => !isAfter(hostClock, operation),
-    );
-    if (kernel) {
-      const message =
-        `The host touches ${describeAllocation(allocation, at)} while ${kernel.description}, from ${lineOf(kernel.at, at)}, may be ` +
-        'running. This GPU cannot page, so it owns all managed memory during any kernel, and the program crashes. Call cudaDeviceSynchronize first.';
-      throw new Fatal({ code: 'wrong-memory', message, at, other: kernel.at, lesson: 'page-faults' });
-    }
-    const start = offset - (offset % MANAGED_BLOCK_BYTES);
-    const pages = memoryOf({ allocation, address: allocation.start + start, bytes: offset + bytes - start });
-    this.now();
-    if (pages) this.runtime.touchManaged(pages, writes(mode));
-    this.noteTimes('page faults', undefined, at);
-  }
-
-  /** Puts what the simulator has just been given on the timeline. With no operation, it is the host's doing. */
-  private noteTimes(label: string, operation?: Operation, at = operation?.at): void {
-    const { timeline } = this.surroundings;
-    const all = this.runtime.takeOperations();
-    for (const timed of all) {
-      const { kind, transfers } = timed;
-      const largest = transfers.toSorted((a, b) => b.bytes - a.bytes)[0];
-      for (const transfer of transfers) timeline.count(transfer);
-      if (operation) this.timings.set(operation, timed);
-      timeline.add(() => ({
-        lane: operation?.stream.lane ?? HOST_LANE,
-        label: kind === 'migration' && all.length > 1 ? `page faults in ${label}` : label,
-        kind: kind === 'copy' || kind === 'migration' ? 'copy' : 'kernel',
-        transfer: largest,
-        at,
-        times: () =>
-          timed.start === undefined
-            ? undefined
-            : { start: timed.start, end: timed.end ?? this.runtime.host.now() },
-      }));
-    }
   }
 }

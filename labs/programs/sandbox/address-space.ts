@@ -25,6 +25,8 @@ export class AddressSpace {
   /** Below this are the host's stack and its globals. */
   readonly heapStart: number;
   liveBytes = 0;
+  /** On real GPUs, malloc too draws on the run's share of the host's memory. `take` throws if that is used up. */
+  pageableAllowance?: { take(bytes: number): void; giveBack(bytes: number): void };
   /** By page: the modes of access in which the host's code must ask before it goes on. */
   readonly watched: Uint8Array;
   private readonly owners = new Array<Allocation | undefined>(pageOf(ADDRESS_SPACE_BYTES)).fill(undefined);
@@ -51,6 +53,7 @@ export class AddressSpace {
     const gap = kind === 'pageable' ? PAGE_BYTES : wholePages(clamp(bytes, GAP.least, GAP.most));
     const range = this.liveBytes + bytes > this.maxBytes ? undefined : this.take(wholePages(bytes) + 2 * gap);
     if (!range) throw this.outOfMemory(bytes, request.allocatedAt);
+    if (kind === 'pageable') this.pageableAllowance?.take(bytes);
     const allocation = { ...request, start: range.start + gap };
     this.liveBytes += bytes;
     this.ranges.set(allocation, range);
@@ -61,6 +64,7 @@ export class AddressSpace {
   release(allocation: Allocation, at?: Location): void {
     allocation.freed = { at };
     this.liveBytes -= allocation.bytes;
+    if (allocation.kind === 'pageable') this.pageableAllowance?.giveBack(allocation.bytes);
     this.watch(allocation.start, allocation.bytes);
     this.resting.push(allocation);
     this.restingBytes += allocation.bytes;
@@ -115,7 +119,7 @@ export class AddressSpace {
   }
 
   private outOfMemory(bytes: number, at?: Location): Fatal {
-    const held = this.liveBytes > 0 ? `, on top of the ${formatBytes(this.liveBytes)} that it holds` : '';
+    const held = this.liveBytes > MiB ? `, on top of the ${formatBytes(this.liveBytes)} that it holds` : '';
     const limit =
       this.liveBytes + bytes > this.maxBytes
         ? `Its memory of all kinds is limited to ${formatBytes(this.maxBytes)}`
