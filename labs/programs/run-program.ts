@@ -25,7 +25,7 @@ import { Heap } from './sandbox/heap';
 import type { Platform } from './sandbox/platform';
 import { Sandbox } from './sandbox/sandbox';
 import { formatCount, tooMuchWork, WorkLimits } from './sandbox/work-limits';
-import { warmUp } from './warm-up';
+import { REHEARSALS, warmUp } from './warm-up';
 
 export type Backend = { simulator: SimulatedProgramRuntime } | { hardware: HardwareProgramRuntime };
 
@@ -169,7 +169,7 @@ export function runProgram(
       devices,
       new Sandbox(program, platform.instantiate(program.wasm, imports), platform),
     );
-  if ('hardware' in backend) {
+  for (let rehearsal = 0; 'hardware' in backend && rehearsal < REHEARSALS; rehearsal++) {
     process = newProcess();
     warmUp(process, imports.env, program.kernels.length > 0);
   }

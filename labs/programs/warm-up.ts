@@ -2,11 +2,13 @@
 // would show in a program's own timings, and could spoil its overlap. So the common calls are rehearsed first.
 import { WORD } from '../runtime/memory';
 import { ENUMERATIONS } from './definition/cuda-constants';
-import { EMPTY_KERNEL } from './definition/program';
+import { EMPTY_KERNEL, type CompiledKernel } from './definition/program';
 import type { Process } from './cuda/process';
 import type { WasmFunction } from './sandbox/platform';
 
-const ROUNDS = 1500;
+/** Code that has seen only one process is made for that one, and would be thrown away at the program's first call. */
+export const REHEARSALS = 3;
+const ROUNDS = 400;
 const BYTES = 64;
 const { cudaMemcpyDefault } = ENUMERATIONS.cudaMemcpyKind;
 
@@ -26,20 +28,28 @@ export function warmUp(process: Process, imports: Record<string, WasmFunction>, 
   }
 
   const onDevice = make('cudaMalloc', BYTES);
+  const alsoOnDevice = make('cudaMalloc', BYTES);
   const pinned = make('cudaMallocHost', BYTES);
   const stream = make('cudaStreamCreate');
   const event = make('cudaEventCreate');
   const one = place(1, 1, 1);
   const kernel = place();
   const argumentList = place(place(onDevice), place(0));
-  process.kernels.set(kernel, EMPTY_KERNEL);
+  // The program's own kernels have come from another process, and JavaScript tells the two apart.
+  process.kernels.set(kernel, JSON.parse(JSON.stringify(EMPTY_KERNEL)) as CompiledKernel);
+  const sites = sandbox.program.sites.length;
 
   for (let round = 0; round < ROUNDS; round++) {
     // The timeline fills up, and adding to it must be rehearsed too.
     if (process.timeline.isFull) process.timeline.clear();
+    sandbox.currentSite = round % sites;
     const used = round % 2 ? stream : 0;
     call('cudaSetDevice', 0);
     call('cudaMemcpyAsync', onDevice, pinned, BYTES, cudaMemcpyDefault, used);
+    call('cudaMemcpyPeer', alsoOnDevice, 0, onDevice, 0, BYTES);
+    call('cudaMemcpyPeerAsync', onDevice, 0, alsoOnDevice, 0, BYTES, used);
+    call('cudaMemcpy', onDevice, round % 2 ? pinned : result, BYTES, cudaMemcpyDefault);
+    call('cudaMemset', onDevice, 0, BYTES);
     call('cudaMemsetAsync', onDevice, 0, BYTES, used);
     call('__cudaPushCallConfiguration', one, one, 0, used);
     call('__cudaPopCallConfiguration', one, one, result, result);
@@ -49,9 +59,11 @@ export function warmUp(process: Process, imports: Record<string, WasmFunction>, 
     call('cudaStreamWaitEvent', stream, event, 0);
     call('cudaMemcpy', round % 2 ? pinned : result, onDevice, BYTES, cudaMemcpyDefault);
     call('cudaEventSynchronize', event);
+    call('cudaEventElapsedTime', result, event, event);
     call('cudaStreamSynchronize', stream);
     call('cudaDeviceSynchronize');
   }
   call('cudaFree', onDevice);
+  call('cudaFree', alsoOnDevice);
   call('cudaFreeHost', pinned);
 }
