@@ -1,5 +1,5 @@
 // The test programs. Each right one has beside it what it printed when nvcc compiled it for an H200, except for
-// managed.cu, whose output was worked out by hand. Each wrong one marks the lines that the lab must name.
+// managed.cu, whose output follows from its source. Each wrong one marks the lines that the lab must name.
 import { basename } from 'node:path';
 
 const byName = (files) =>
