@@ -93,6 +93,7 @@ async function fidelityRows(lab, local, pairs) {
   const executables = new Map();
   const rows = [];
   for (const { name, program, args } of cases) {
+    console.error(`  ${name}…`);
     const timeOn = async (id, source) => {
       const result = checked(await lab.run({ program, args, machine: id }));
       if (result.source !== source) throw new Error(result.program.notes.join(' '));

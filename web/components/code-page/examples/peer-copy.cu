@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const int N = 16 << 20;
+const int N = 16 << 20, COPIES = 5;
 const size_t BYTES = N * sizeof(int);
 int from = 0, to = 1;
 int *source, *target, *host;
@@ -15,10 +15,14 @@ int copy(const char* name) {
   cudaEvent_t start, end;
   cudaEventCreate(&start);
   cudaEventCreate(&end);
+
+  // The first copy pays for setting up, so it is not timed.
+  cudaMemcpyPeer(target, to, source, from, BYTES);
   cudaMemset(target, 0, BYTES);
 
   cudaEventRecord(start);
-  cudaMemcpyPeer(target, to, source, from, BYTES);
+  for (int i = 0; i < COPIES; i++)
+    cudaMemcpyPeer(target, to, source, from, BYTES);
   cudaEventRecord(end);
 
   // A quick copy is worth nothing until its data has been checked.
@@ -29,7 +33,7 @@ int copy(const char* name) {
   float ms;
   cudaEventElapsedTime(&ms, start, end);
   if (wrong) printf("%s: %d words arrived wrong\n", name, wrong);
-  else printf("%s: %.1f GB/s\n", name, BYTES / ms / 1e6);
+  else printf("%s: %.1f GB/s\n", name, COPIES * BYTES / ms / 1e6);
   return wrong > 0;
 }
 
