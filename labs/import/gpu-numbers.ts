@@ -1,12 +1,12 @@
 // Each tool numbers the GPUs in its own way. This finds, for each GPU of an output, its number in the machine.
 import { range } from '../basics/lists';
+import { count } from '../basics/words';
 import { contradiction } from './parsing/errors';
 import type { ParsedGpu, ParsedOutput } from './parsing/parsed-output';
 
 const allHaveAddresses = (gpus: ParsedGpu[]) => gpus.every(({ address }) => address);
 
-const describeCount = ({ format, gpus }: ParsedOutput) =>
-  `${format} shows ${gpus.length} GPU${gpus.length === 1 ? '' : 's'}`;
+const describeCount = ({ format, gpus }: ParsedOutput) => `${format} shows ${count(gpus.length, 'GPU')}`;
 
 function indicesByAddress(gpus: ParsedGpu[]): number[] {
   const addressOf = (index: number) => gpus[index]?.address ?? '';

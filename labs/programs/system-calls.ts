@@ -1,5 +1,6 @@
 // The few WASI calls that the C library needs: arguments, output, the clock and exit. There are no files, sockets or
 // environment behind them.
+import { sum } from '../basics/statistics';
 import { WORD } from '../runtime/memory';
 import { unsigned, type Process } from './cuda/process';
 import { Exit } from './definition/problems';
@@ -63,10 +64,7 @@ const refused: SystemCall = () => ERRNO.badDescriptor;
 export const SYSTEM_CALLS: Record<string, SystemCall> = {
   args_sizes_get(process, count: number, bytes: number) {
     process.sandbox.setWord(count, process.args.length);
-    process.sandbox.setWord(
-      bytes,
-      encodedArgs(process).reduce((total, { length }) => total + length, 0),
-    );
+    process.sandbox.setWord(bytes, sum(encodedArgs(process).map(({ length }) => length)));
     return ERRNO.success;
   },
 

@@ -1,5 +1,6 @@
 // What the result of a learner's own program holds, beyond what every result does.
 import { z } from 'zod';
+import { route } from './route';
 
 /** The `experiment` of such a result. */
 export const PROGRAM = 'program';
@@ -32,11 +33,8 @@ const diagnostic = z.object({
   lesson: z.string().optional(),
 });
 
-/** All the bytes that took one route. `via` is the host memory that a staged copy stops at. */
-const traffic = z.object({
-  route: z.object({ from: z.string(), to: z.string(), via: z.string().optional() }),
-  bytes: z.number(),
-});
+/** All the bytes that took one route. */
+const traffic = z.object({ route, bytes: z.number() });
 
 export const programReportSchema = z.object({
   /** Null if it never ended by itself. */

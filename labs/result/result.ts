@@ -2,12 +2,10 @@ import { z } from 'zod';
 import { THROTTLES } from '../machine/schema';
 import { FINDING_CODES } from './finding-codes';
 import { programReportSchema } from './program';
+import { route } from './route';
 import { machineSchema } from '../machine/validation';
 
 const labels = z.record(z.string(), z.union([z.string(), z.number()]));
-
-/** `via` is the host memory that a staged copy stops at. */
-const route = z.object({ from: z.string(), to: z.string(), via: z.string().optional() });
 
 /** What is being measured, known before the first sample. `name` and `labels` identify it in a run. */
 const subject = z.object({

@@ -1,4 +1,5 @@
 // Turns what a learner's program did into its Result.
+import { count } from '../basics/words';
 import { isError, PROGRAM, type Diagnostic, type ProgramReport } from '../result/program';
 import type { Result, Source } from '../result/result';
 import type { PlannedProgram } from './plan-program';
@@ -12,12 +13,10 @@ interface Extras {
   notes?: string[];
 }
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 function verdictOn({ exitCode, diagnostics }: ProgramReport): Pick<Result, 'outcome' | 'summary'> {
   const errors = diagnostics.filter(isError).length;
   const warnings = diagnostics.length - errors;
-  const found = [errors && counted(errors, 'error'), warnings && counted(warnings, 'warning')]
+  const found = [errors && count(errors, 'error'), warnings && count(warnings, 'warning')]
     .filter(Boolean)
     .join(' and ');
   const ended = exitCode === null ? 'The lab stopped the program' : `The program exited with ${exitCode}`;

@@ -1,12 +1,12 @@
 import { formatBytes } from '../basics/units';
-import type { MemoryKind } from './memory';
+import { isHostMemory, type MemoryKind } from './memory';
 import type { Runtime } from './runtime';
 
 /** The share of free memory that a run may take, on each GPU and on the host. */
 const MEMORY_SHARE = 1 / 4;
 
-const onHost = (kind: MemoryKind) => kind === 'pinned' || kind === 'pageable';
-const poolOf = (kind: MemoryKind, gpu: number) => (onHost(kind) ? 'host memory' : `memory on GPU ${gpu}`);
+const poolOf = (kind: MemoryKind, gpu: number) =>
+  isHostMemory(kind) ? 'host memory' : `memory on GPU ${gpu}`;
 
 /** The memory that one run may still take. A GPU's slices draw on the same allowance, so each call names both. */
 export class Allowance {
@@ -16,7 +16,8 @@ export class Allowance {
 
   left(kind: MemoryKind, device: number, gpu: number): number {
     const { runtime } = this;
-    const freeBytes = () => (onHost(kind) ? runtime.host.freeMemory() : runtime.memGetInfo(device).free);
+    const freeBytes = () =>
+      isHostMemory(kind) ? runtime.host.freeMemory() : runtime.memGetInfo(device).free;
     return this.bytesLeft.get(poolOf(kind, gpu)) ?? freeBytes() * MEMORY_SHARE;
   }
 

@@ -2,6 +2,8 @@ import { cudaError } from './cuda-error';
 
 export type MemoryKind = 'device' | 'pinned' | 'pageable' | 'managed';
 
+export const isHostMemory = (kind: MemoryKind) => kind === 'pinned' || kind === 'pageable';
+
 /** An allocation or a subrange of one. Handles are plain data; each runtime looks them up by `id`. */
 export interface Memory {
   readonly id: number;

@@ -3,6 +3,8 @@
 import type { Memory } from './memory';
 import type { Advice, GpuEvent, Location, Runtime, Stream } from './runtime';
 
+export const WARP_SIZE = 32;
+
 export interface Dim3 {
   x: number;
   y: number;

@@ -4,14 +4,12 @@ import { clockOf, peakGflops } from '../machine/abilities';
 import { gpuId } from '../machine/topology';
 import type { Cost } from '../runtime/kernel';
 import { CACHE_LINE_BYTES } from '../runtime/memory';
-import type { KernelTrace, Transfer } from '../runtime/program-runtime';
+import { WARP_SIZE, type KernelTrace, type Transfer } from '../runtime/program-runtime';
 import { GPU, TRACED_KERNEL } from './constants';
 import type { Device } from './devices';
 import { flowsOf, kernelBuffer, loadLatency, type KernelBuffer } from './kernel-flows';
 import type { MachineState } from './machine-state';
 import type { Operation } from './scheduler';
-
-const WARP = 32;
 
 /** A GPU caches its own memory, so each byte moves once. What lies across a link moves whenever it is asked for. */
 function buffersOf(state: MachineState, trace: KernelTrace, gpu: number): KernelBuffer[] {
@@ -32,7 +30,7 @@ function cyclesOfThread(trace: KernelTrace): number {
   const { instructionCycles, loadCycles, missCycles } = TRACED_KERNEL;
   const lines =
     sum(buffers.map(({ writes, distinctBytes }) => (writes ? 0 : distinctBytes))) / CACHE_LINE_BYTES;
-  const missingLoads = Math.min(loads, lines * Math.min(WARP, threadsPerBlock));
+  const missingLoads = Math.min(loads, lines * Math.min(WARP_SIZE, threadsPerBlock));
   const cycles =
     (trace.instructions + trace.fp64Instructions) * instructionCycles +
     loads * loadCycles +
@@ -50,7 +48,7 @@ function arithmeticOf(state: MachineState, trace: KernelTrace, { gpu, share }: D
 
   const instructions = trace.instructions + fp64Instructions;
   const fp64Turns = (fp64Instructions * peakGflops(card)) / peakGflops(card, true);
-  const wholeWarps = (Math.ceil(threadsPerBlock / WARP) * WARP) / threadsPerBlock;
+  const wholeWarps = (Math.ceil(threadsPerBlock / WARP_SIZE) * WARP_SIZE) / threadsPerBlock;
   const cacheCycles = trace.extraLinesRead + trace.extraLinesWritten * scatteredWriteCycles;
   const turns = Math.max(1, instructions + cacheCycles * lanes, fp64Turns) * wholeWarps;
   const cyclesIfFull = turns / (lanes * multiprocessors * arithmeticEfficiency);

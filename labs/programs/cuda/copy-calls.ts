@@ -1,4 +1,5 @@
 // Copies and sets, and which of them make the host wait.
+import { isHostMemory } from '../../runtime/memory';
 import { ENUMERATIONS } from '../definition/cuda-constants';
 import { READ, WRITE } from '../definition/layout';
 import { callError } from '../definition/problems';
@@ -32,7 +33,7 @@ interface Copy {
   kind: number;
 }
 
-const onHost = (stretch: Stretch) => kindOf(stretch) === 'pageable' || kindOf(stretch) === 'pinned';
+const onHost = (stretch: Stretch) => isHostMemory(kindOf(stretch));
 
 /** CUDA finds out for itself where its own memory is. It trusts the kind only for the rest, which must be the host's. */
 function checkSide(process: Process, stretch: Stretch, role: 'source' | 'destination', kind: number): void {

@@ -159,5 +159,3 @@ export const FLAGS = {
 
 /** include/cuda_runtime.h: CUDART_VERSION. */
 export const RUNTIME_VERSION = 12_080;
-
-export const WARP_SIZE = 32;

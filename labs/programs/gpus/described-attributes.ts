@@ -1,10 +1,11 @@
 // What a described GPU answers when a program asks for its attributes. Limits that a description does not give are
 // those of its compute capability, from the CUDA programming guide's table.
+import { WARP_SIZE } from '../../runtime/program-runtime';
 import { at } from '../../basics/lists';
 import { KiB } from '../../basics/units';
 import { busAddressOf, clockOf, managedMode } from '../../machine/abilities';
 import type { Machine } from '../../machine/schema';
-import { WARP_SIZE, type DeviceAttribute } from '../definition/cuda-constants';
+import type { DeviceAttribute } from '../definition/cuda-constants';
 import type { Device } from '../races/operation';
 
 /** From each compute capability on: what one multiprocessor holds, and the most shared memory for one block. */

@@ -1,7 +1,7 @@
 // Runs a program's kernels in the sandbox, and holds what they print until the host waits for them.
 import { at } from '../../basics/lists';
-import type { KernelTrace, SimulatedProgramRuntime } from '../../runtime/program-runtime';
-import { WARP_SIZE, type DeviceAttribute } from '../definition/cuda-constants';
+import { WARP_SIZE, type KernelTrace, type SimulatedProgramRuntime } from '../../runtime/program-runtime';
+import type { DeviceAttribute } from '../definition/cuda-constants';
 import { lineOf, type Problem } from '../definition/problems';
 import type { Contents } from '../kernel/contents';
 import { KernelFault, type KernelContext, type LaunchRequest } from '../kernel/context';

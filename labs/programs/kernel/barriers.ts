@@ -1,5 +1,5 @@
 // Where the threads of one block have stopped, and when they may go on. include/device_functions.h has the other half.
-import { WARP_SIZE } from '../definition/cuda-constants';
+import { WARP_SIZE } from '../../runtime/program-runtime';
 import { Fatal, lineOf, type Problems } from '../definition/problems';
 import type { Sandbox } from '../sandbox/sandbox';
 import { warpOf, type Threads } from './threads';

@@ -1,7 +1,6 @@
 // What one launch does to one buffer: the bytes that each line touches, and the mistakes that show in them.
 import { CACHE_LINE_BYTES, WORD } from '../../runtime/memory';
-import type { FaultyCopy } from '../../runtime/program-runtime';
-import { WARP_SIZE } from '../definition/cuda-constants';
+import { WARP_SIZE, type FaultyCopy } from '../../runtime/program-runtime';
 import { ATOMIC, READ, SIGNAL, WRITE, writes, type AccessMode } from '../definition/layout';
 import { ByteSet, maskOf, SECTOR_BYTES } from '../races/byte-set';
 import type { Footprint } from '../races/footprint';

@@ -1,6 +1,5 @@
 // The threads of one block: which is running, and which of their earlier accesses it is sure to come after.
-import { volumeOf, type Dim3, type LaunchShape } from '../../runtime/program-runtime';
-import { WARP_SIZE } from '../definition/cuda-constants';
+import { volumeOf, WARP_SIZE, type Dim3, type LaunchShape } from '../../runtime/program-runtime';
 
 export function placeIn({ x, y }: Dim3, index: number): Dim3 {
   return { x: index % x, y: Math.floor(index / x) % y, z: Math.floor(index / (x * y)) };

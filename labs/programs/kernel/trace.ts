@@ -2,8 +2,7 @@
 import { range } from '../../basics/lists';
 import { sum } from '../../basics/statistics';
 import { CACHE_LINE_BYTES, MANAGED_BLOCK_BYTES, WORD, type Memory } from '../../runtime/memory';
-import type { KernelTrace } from '../../runtime/program-runtime';
-import { WARP_SIZE } from '../definition/cuda-constants';
+import { WARP_SIZE, type KernelTrace } from '../../runtime/program-runtime';
 import { ATOMIC, WRITE, writes } from '../definition/layout';
 import { ByteSet, CHUNK_BYTES, SECTOR_BYTES } from '../races/byte-set';
 import type { BufferUse, SiteUse } from './buffer-use';

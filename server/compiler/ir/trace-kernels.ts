@@ -1,6 +1,7 @@
 // Makes device code report its accesses, calls, loops and instructions. It is not optimised yet, so every access in
 // the source is seen, at its own line, and none that the source does not make.
 import { at } from '../../../labs/basics/lists';
+import { sum } from '../../../labs/basics/statistics';
 import { POLL, READ, SIGNAL } from '../../../labs/programs/definition/layout';
 import { WORD } from '../../../labs/runtime/memory';
 import type { DebugInfo } from './debug-info';
@@ -99,8 +100,8 @@ class FunctionTracer {
       const terminator = at(block.instructions, -1);
       const free = onlyCountsALoop(block.label) || FAST_MATHS.test(fn.name);
       const costs = free ? [] : block.instructions.map(costOf);
-      this.instructions = costs.reduce((total, cost) => total + cost.instructions, 0);
-      const fp64Instructions = costs.reduce((total, cost) => total + cost.fp64Instructions, 0);
+      this.instructions = sum(costs.map((cost) => cost.instructions));
+      const fp64Instructions = sum(costs.map((cost) => cost.fp64Instructions));
       const traced = block.instructions
         .slice(0, -1)
         .flatMap((instruction) => this.traceInstruction(instruction));

@@ -3,7 +3,7 @@ import { customElement, state } from 'lit/decorators.js';
 import type { Projection, StepTally } from '../../../labs/api/class';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 import { invitationView } from './invitation';
 import { firstLesson, lessonMenu } from './lesson-menu';
 import { Poller } from './poller';

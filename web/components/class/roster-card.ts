@@ -3,7 +3,7 @@ import { html, nothing } from 'lit';
 import { repeat } from 'lit/directives/repeat.js';
 import type { StudentRow } from '../../../labs/api/class';
 import { lab } from '../../state/lab';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 import type { Send } from './controls';
 
 interface RosterControls {

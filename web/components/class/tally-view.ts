@@ -5,7 +5,7 @@ import { at, range } from '../../../labs/basics/lists';
 import { median } from '../../../labs/basics/statistics';
 import { formatQuantity } from '../../../labs/basics/units';
 import { prose, trustedHtml } from '../../ui/markup';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 import './class.css';
 
 export const STEP_NAMES = { predict: 'Guess', run: 'Run', question: 'Question' };

@@ -3,7 +3,7 @@ import { customElement, state } from 'lit/decorators.js';
 import type { Term } from '../../../labs/api';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 import { valueOf } from '../../ui/events';
 import './glossary-page.css';
 

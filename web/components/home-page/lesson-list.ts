@@ -4,7 +4,7 @@ import type { Course, LessonSummary } from '../../../labs/api';
 import { unmetNeed } from '../../../labs/machine/needs';
 import { LOCAL } from '../../../labs/run/target';
 import { lab } from '../../state/lab';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 
 export const isFinished = ({ steps, stepsDone }: LessonSummary) => steps > 0 && stepsDone === steps;
 

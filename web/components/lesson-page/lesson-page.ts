@@ -21,7 +21,7 @@ import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import { mixedNotice, originsNote } from '../basis-notes/basis-notes';
 import '../lesson-side/lesson-side';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 import { prose } from '../../ui/markup';
 import '../predict-card/curve-card';
 import '../predict-card/predict-card';

@@ -14,7 +14,7 @@ import { ServerRun } from '../../state/server-run';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import '../machine-map/machine-map';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 import { onSubmit } from '../../ui/events';
 import { describeParams } from '../../../labs/definition/describe-params';
 import { VERDICTS } from '../question-card/verdicts';

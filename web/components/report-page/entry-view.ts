@@ -2,7 +2,7 @@
 import { html, nothing } from 'lit';
 import type { ReportEntry, ReportedRun } from '../../../labs/api/class';
 import { prose } from '../../ui/markup';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 
 const KINDS = { guess: 'Guess', run: 'Run', question: 'Question' };
 const VERDICTS = { right: 'Right', wrong: 'Not yet right', shown: 'The answer was shown' };

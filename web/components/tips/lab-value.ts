@@ -9,7 +9,7 @@ import { expectedText, spreadText } from '../../../labs/result/describe';
 import type { Measurement, Source } from '../../../labs/result/result';
 import { lab } from '../../state/lab';
 import { Study } from '../../state/study';
-import { count } from '../../ui/words';
+import { count } from '../../../labs/basics/words';
 import { sourceBadge } from '../../ui/source-badge';
 import { TipElement } from './tip-element';
 
