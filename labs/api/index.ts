@@ -6,6 +6,7 @@ import type { Machine } from '../machine/schema';
 import type { Progress } from '../result/events';
 import type { Adapter, Measurement, Result } from '../result/result';
 import type { MachineInfo, Missing } from '../run/target';
+import type { Paper } from './assignments';
 
 export interface MachineList {
   machines: MachineInfo[];
@@ -40,6 +41,10 @@ export interface Course {
 export interface LessonPage {
   lesson: Lesson;
   work: Work;
+  /** Present if the lesson is a paper of an assignment. */
+  paper?: Paper;
+  /** Present if the lesson stops short, at a question that the student is to answer in this assignment. */
+  stopsFor?: { assignment: string; title: string; due: string; paper: string };
 }
 
 /** What the page found on its own GPU. */

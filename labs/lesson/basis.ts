@@ -4,7 +4,7 @@
 // keeps them once it is locked or tried. Runs that are cited together must be of one machine.
 import { outcomeOf } from '../result/result';
 import { allHold, lookUp, type Basis } from './conditions';
-import { closingAttempt } from './done';
+import { isClosed } from './done';
 import {
   blocksOf,
   type Block,
@@ -168,7 +168,7 @@ function basisOfOpenQuestion(view: LessonView, question: QuestionBlock): Basis |
 
 /** A target is about the run on show, and any other question keeps the runs of its first try. */
 function keepsItsRuns(question: QuestionBlock, asked: Asked<QuestionBlock>, work: Work): boolean {
-  if (closingAttempt(work.attempts[question.id])) return true;
+  if (isClosed(work, question.id)) return true;
   const citesAll = question.cites?.every((step) => asked.runs[step]) ?? true;
   return citesAll && !isEditedSince(asked, question) && !asked.recovered && question.form.type !== 'target';
 }

@@ -4,9 +4,15 @@ import { blocksOf, isStep, type Lesson, type RunBlock, type Step } from './lesso
 import type { Attempt, Verdict, Work } from './work';
 
 /** A question is over once it is answered rightly, or its answer is shown. */
-export const closesQuestion = ({ verdict }: { verdict: Verdict }) => verdict !== 'wrong';
+export const closesQuestion = ({ verdict }: { verdict: Verdict }) =>
+  verdict === 'right' || verdict === 'shown';
 
 export const closingAttempt = (attempts: Attempt[] = []) => attempts.find(closesQuestion);
+
+/** In an assignment, a question is also over once its tries are used up, or it is handed in. */
+export function isClosed({ standings, attempts }: Work, question: string): boolean {
+  return standings?.[question]?.closed ?? closingAttempt(attempts[question]) !== undefined;
+}
 
 /** A result is good if its run went well, or went wrong in a way that the lesson has text for. */
 export function isGoodStatus(status: Status, run: RunBlock | undefined): boolean {
@@ -20,7 +26,7 @@ export function isDone(step: Step, work: Work): boolean {
     case 'run':
       return work.runs[step.id]?.current !== undefined;
     case 'question':
-      return closingAttempt(work.attempts[step.id]) !== undefined;
+      return isClosed(work, step.id);
   }
 }
 

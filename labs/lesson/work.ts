@@ -9,8 +9,11 @@ import type { CitedMachine, StepRun } from './step-run';
 /** What a learner answers, such as a choice or what they typed. The kind of question gives it its meaning. */
 export type Response = number | string;
 
-/** `shown` means that the learner asked for the answer. */
-export type Verdict = 'right' | 'wrong' | 'shown';
+/**
+ * `shown` means that the learner asked for the answer. `withheld` is never stored: it is what a student is told of an
+ * answer in an assignment while its feedback is withheld, and of one that they replaced in that time.
+ */
+export type Verdict = 'right' | 'wrong' | 'shown' | 'withheld';
 
 export interface Attempt {
   /** Absent when the learner asked for the answer. */
@@ -68,6 +71,21 @@ export interface RunWork {
   active?: string;
 }
 
+/** Where a student stands with one question of an assignment. */
+export interface Standing {
+  /** What the question is worth. */
+  points: number;
+  triesLeft: number;
+  /** It takes no more answers, and the lesson goes on. */
+  closed: boolean;
+  /** Whether "Show the answer" would. */
+  mayReveal: boolean;
+  /** Whether the question may be closed as it stands, to go on. That is offered while its answer is withheld. */
+  mayHandIn: boolean;
+  /** Absent while feedback is withheld, and before the first answer. */
+  mark?: { points: number; late: boolean; comment?: string };
+}
+
 export const MAX_DRAFT_BYTES = 64 * KiB;
 
 export interface Work {
@@ -83,6 +101,8 @@ export interface Work {
   drafts: Record<string, string>;
   /** Of the program exercises as far as the first that is open. A later starter may hold an earlier solution. */
   starters: Record<string, string>;
+  /** For each question, if the lesson is a paper of an assignment. */
+  standings?: Record<string, Standing>;
 }
 
 export const noWork = (): Work => ({

@@ -7,6 +7,7 @@ import { infoOf } from '../../labs/definition/experiment-info';
 import { chooseMachine } from '../../labs/run/choose-machine';
 import { isProgram } from '../../labs/run/plan-program';
 import type { KnownMachine } from '../../labs/run/target';
+import { INSTRUCTOR } from '../basics/learners';
 import type { Library } from '../content/library';
 import { LocalHardware } from '../executors/local-hardware';
 import type { Runner } from '../executors/runner';
@@ -15,10 +16,13 @@ import { readText } from '../files/read-text';
 import { findStep } from '../learning/find-step';
 import type { Machines } from '../learning/machines';
 import type { OpenPages } from '../learning/open-pages';
+import type { WorkReader } from '../learning/work-reader';
 import type { QueuedRun } from '../runs/queue';
 import type { Runs } from '../runs/runs';
-import type { ClassStore } from '../store/class-store';
-import { INSTRUCTOR, Roster } from './roster';
+import type { ClassStore, Student } from '../store/class-store';
+import type { RunStore } from '../store/run-store';
+import type { WorkStore } from '../store/work-store';
+import { Roster } from './roster';
 
 const DEFAULTS: ClassSettings = {
   paused: false,
@@ -37,6 +41,8 @@ interface Dependencies {
   runner: Runner;
   runs: Runs;
   openPages: OpenPages;
+  workReader: WorkReader;
+  stores: { work: WorkStore; runs: RunStore };
   allowIommuPeers?: boolean;
   /** Where `lanelab rehearse` leaves its recording. */
   rehearsalFile: string;
@@ -77,6 +83,11 @@ export class Classroom {
     this.settings = settings;
     if ('gpus' in changes || 'recording' in changes) this.dependencies.openPages.tell({ type: 'machines' });
     if ('plan' in changes) this.dependencies.openPages.tell({ type: 'course' });
+  }
+
+  /** Told of every request in which a student opens a lesson, or does something in one. */
+  noteActivity(student: Student, lesson: string, what: 'opened' | 'worked'): void {
+    if (what === 'opened') this.roster.noteOpenLesson(student, lesson);
   }
 
   async cancelRun(id: string): Promise<void> {

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import type { ReportEntry, ReportedRun } from '../../labs/api/class';
+import type { ReportEntry, ReportedRun } from '../../labs/api/report';
 import type { LessonReport, Reports } from '../learning/report/reports';
 import { asCsv } from '../runs/csv';
 import type { Student } from '../store/class-store';

@@ -24,7 +24,16 @@ export function studentProgress(
 ): StudentRow {
   const { id, nickname, code } = student;
   const online = openPages.isOnline(id);
-  const row = { id, nickname, personalCode: formatCode(code), online, steps: 0, stepsDone: 0 };
+  const row = {
+    id,
+    nickname,
+    personalCode: formatCode(code),
+    studentId: student.studentId ?? undefined,
+    email: student.email ?? undefined,
+    online,
+    steps: 0,
+    stepsDone: 0,
+  };
   const lesson = library.outlines.find((outline) => outline.lesson.id === student.lesson)?.lesson;
   if (!lesson) return row;
 

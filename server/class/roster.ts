@@ -2,10 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { InputError } from '../../labs/basics/errors';
+import { INSTRUCTOR } from '../basics/learners';
 import type { ClassStore, Student } from '../store/class-store';
 import { newCode, normaliseCode } from './codes';
 
-export const INSTRUCTOR = 'instructor';
 export const MAX_STUDENTS = 1000;
 /** For one address. Right codes are not counted, so a whole class can join from behind one router. */
 const WRONG_CODES = { points: 100, duration: 60 };
@@ -87,8 +87,8 @@ export class Roster {
         'locked',
         'That nickname is taken. If it is you, enter your personal code in place of the class’s: your instructor can read it out.',
       );
-    const student = { id: randomUUID(), nickname, code: newCode('personal'), lesson: null };
-    this.store.add(student);
+    const code = newCode('personal');
+    const student = this.store.add({ id: randomUUID(), nickname, code, studentId: null, email: null });
     this.byCode.set(student.code, student);
     return student;
   }

@@ -16,6 +16,7 @@ import type { LessonView } from '../../labs/lesson/view';
 import type { Attempt } from '../../labs/lesson/work';
 import { describeSource, HERE } from '../../labs/result/describe';
 import type { Status } from '../../labs/result/result';
+import { INSTRUCTOR } from '../basics/learners';
 import type { Library } from '../content/library';
 import { findQuestion } from '../learning/find-step';
 import type { Machines } from '../learning/machines';
@@ -26,7 +27,6 @@ import type { Question } from '../questions/question';
 import type { Student } from '../store/class-store';
 import type { RunStore } from '../store/run-store';
 import type { WorkStore } from '../store/work-store';
-import { INSTRUCTOR } from './roster';
 
 const MAX_WRONG_ANSWERS = 3;
 const MAX_EXAMPLES = 3;

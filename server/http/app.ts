@@ -14,15 +14,26 @@ import { lessonRoutes } from './lesson-routes';
 import { machineRoutes } from './machine-routes';
 import { memberRoutes } from './member-routes';
 import { mysteryRoutes } from './mystery-routes';
+import { limitStudents } from './rate-limit';
 import type { State } from './request';
+import { rosterRoutes } from './roster-routes';
 import { runRoutes } from './run-routes';
 import type { Services } from './services';
+
+const ROUTES = [
+  runRoutes,
+  machineRoutes,
+  lessonRoutes,
+  mysteryRoutes,
+  memberRoutes,
+  classRoutes,
+  rosterRoutes,
+];
 
 /** Exact about case and slashes, so that a route has only the one spelling that `identify` sees. */
 export function createApi(services: Services, address: string) {
   const api = new Router<State>({ prefix: '/api', sensitive: true, strict: true });
-  for (const addRoutes of [runRoutes, machineRoutes, lessonRoutes, mysteryRoutes, memberRoutes, classRoutes])
-    addRoutes(api, services, address);
+  for (const addRoutes of ROUTES) addRoutes(api, services, address);
   return api;
 }
 
@@ -70,6 +81,7 @@ export function createApp(services: Services, addresses: URL[]) {
     .use(headers)
     .use(cacheControl)
     .use(identify(services.classroom?.roster))
+    .use(limitStudents())
     .use(api.routes())
     .use(refuseUnknownRoutes(api))
     .use(pageForAnyPath)

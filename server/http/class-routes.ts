@@ -78,11 +78,6 @@ export function classRoutes(router: Router<State>, services: Services, address: 
     context.body = { queue: classroom.queue };
   });
 
-  router.delete('/class/students/:id', notForStudents, async (context) => {
-    await classroom.removeStudent(context.params.id ?? '');
-    context.body = { removed: true };
-  });
-
   router.get('/class/students/:id/report', notForStudents, async (context) => {
     const { id, nickname } = roster.student(context.params.id ?? '');
     context.body = { nickname, lessons: await reports.lessonsOf(id) };

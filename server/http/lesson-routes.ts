@@ -47,16 +47,15 @@ export function lessonRoutes(router: Router<State>, services: Services): void {
     } satisfies Course;
   });
 
-  router.param('lesson', async (_, context, next) => {
+  router.param('lesson', async (lesson, context, next) => {
     await next();
-    machines.expectRun(context.state.learner);
+    const { learner, student } = context.state;
+    machines.expectRun(learner);
+    if (student) classroom?.noteActivity(student, lesson, context.method === 'GET' ? 'opened' : 'worked');
   });
 
   router.get('/lessons/:lesson', async (context) => {
-    const { learner, student } = context.state;
-    const page = await tutor.page(learner, context.params.lesson ?? '');
-    if (student) classroom?.roster.noteOpenLesson(student, page.lesson.id);
-    context.body = page;
+    context.body = await tutor.page(context.state.learner, context.params.lesson ?? '');
   });
 
   router.get('/lessons/:lesson/notes', notForStudents, async (context) => {

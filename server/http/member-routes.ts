@@ -1,7 +1,7 @@
 // Joining and leaving, who the learner is, what is new, and their own report.
 import type Router from '@koa/router';
 import { z } from 'zod';
-import type { Me, News } from '../../labs/api/class';
+import type { Me, News } from '../../labs/api/member';
 import { InputError } from '../../labs/basics/errors';
 import { formatCode } from '../class/codes';
 import { remember } from './access';

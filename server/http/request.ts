@@ -1,7 +1,7 @@
 import { bodyParser } from '@koa/bodyparser';
 import type { Context, Middleware } from 'koa';
 import type { z } from 'zod';
-import type { Role } from '../../labs/api/class';
+import type { Role } from '../../labs/api/member';
 import { InputError } from '../../labs/basics/errors';
 import { parseInput } from '../../labs/basics/schemas';
 import { formatBytes, KiB } from '../../labs/basics/units';

@@ -99,7 +99,9 @@ export function runRoutes(router: Router<State>, services: Services): void {
       throw new InputError('needs-consent', run.risk);
     context.status = 202;
     context.body = { id: runs.start(state.learner, run, experiment?.exercise) };
-    if (experiment?.exercise) machines.expectRun(state.learner);
+    if (!experiment?.exercise) return;
+    machines.expectRun(state.learner);
+    if (state.student) classroom?.noteActivity(state.student, experiment.exercise.lesson, 'worked');
   });
 
   router.post('/browser-runs', jsonBody(64 * KiB), async (context) => {

@@ -1,12 +1,8 @@
 // Makes the server's parts and hands each what it needs. Only the routes see them all together.
 import { join } from 'node:path';
-import { messageOf } from '../../labs/basics/errors';
 import { HERE } from '../../labs/result/describe';
 import { REHEARSAL_FILE } from '../basics/paths';
 import { Classroom } from '../class/classroom';
-import { INSTRUCTOR } from '../class/roster';
-import { Library } from '../content/library';
-import { watchContent } from '../content/watch';
 import { hardwareFor, type HardwareOptions } from '../executors/choose-hardware';
 import { Runner } from '../executors/runner';
 import { Machines } from '../learning/machines';
@@ -22,9 +18,7 @@ import { Database } from '../store/database';
 import { MachineStore } from '../store/machine-store';
 import { RunStore } from '../store/run-store';
 import { WorkStore } from '../store/work-store';
-
-/** The one learner of a lab that is not a class. */
-export const SOLO = 'solo';
+import { followContent, openLibrary } from './live-content';
 
 export interface ServiceOptions extends HardwareOptions {
   data: string;
@@ -37,7 +31,7 @@ export type Services = Awaited<ReturnType<typeof createServices>>;
 
 export async function createServices(options: ServiceOptions) {
   const allowIommuPeers = options.allowIommuP2p;
-  const library = new Library(options.content);
+  const library = await openLibrary(options);
   const openPages = new OpenPages();
   const hardware = await hardwareFor({
     ...options,
@@ -64,16 +58,16 @@ export async function createServices(options: ServiceOptions) {
         runner,
         runs,
         openPages,
+        workReader,
+        stores,
         allowIommuPeers,
         rehearsalFile: join(options.data, REHEARSAL_FILE),
       })
     : undefined;
-  const stopWatching = options.content
-    ? watchContent(options.content, () => void reloadContent(library, openPages, recover))
-    : undefined;
+  const stopWatching = followContent(options, library, openPages, recover);
 
   async function close(): Promise<void> {
-    stopWatching?.();
+    stopWatching();
     // A marking ends only once its run has been cancelled, so neither can wait for the other.
     await Promise.all([marker.close(), runs.close()]);
     await runner.close();
@@ -95,16 +89,4 @@ export async function createServices(options: ServiceOptions) {
     allowIommuPeers,
     close,
   };
-}
-
-async function reloadContent(library: Library, openPages: OpenPages, recover: () => Promise<void>) {
-  try {
-    await library.reload();
-    await recover();
-    console.error('The content was reloaded.');
-    openPages.tell({ type: 'course' });
-  } catch (error) {
-    console.error(`${messageOf(error)}\nThe lab keeps the content as it was.`);
-    openPages.tell({ type: 'content-problems', problems: messageOf(error).split('\n') }, [SOLO, INSTRUCTOR]);
-  }
 }

@@ -103,8 +103,10 @@ export class Marker {
         basis: basisOfStep(view, block) ?? { runs: {} },
         draft: draft ?? work.starters[id],
         simulate: (request, machine) =>
-          this.carryOut(this.runner.plan(request, { id: 'built', source: 'simulated', machine })),
-        simulateProgram: (request, target) => this.carryOut(this.runner.planProgram(request, target)),
+          this.carryOut(learner, this.runner.plan(request, { id: 'built', source: 'simulated', machine })),
+        simulateProgram: (request, target) =>
+          this.carryOut(learner, this.runner.planProgram(request, target)),
+        random: Math.random,
         keep: (result) => this.runs.keep(learner, result),
       };
       // Only a page sends `seen`, and only a page can offer the runs that the question assumes. Any other client is
@@ -118,11 +120,11 @@ export class Marker {
     });
   }
 
-  private async carryOut(planning: Promise<AnyPlannedRun>): Promise<Result> {
+  private async carryOut(learner: string, planning: Promise<AnyPlannedRun>): Promise<Result> {
     const planned = await planning;
     // A queue that has been closed would never start the run, nor cancel it.
     if (this.turns.isClosed) throw serverIsStopping();
-    const result = await this.runs.runUnlisted(planned);
+    const result = await this.runs.runUnlisted(learner, planned);
     if (result.status === 'cancelled') throw serverIsStopping();
     return result;
   }

@@ -1,4 +1,4 @@
-import type { News } from '../../labs/api/class';
+import type { News } from '../../labs/api/member';
 
 /** A learner may have several tabs open, but not without end. */
 const MAX_PAGES = 8;

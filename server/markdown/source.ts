@@ -12,6 +12,8 @@ export interface LessonContext {
   lessons: ReadonlySet<string>;
   /** The text of a file in the content folders, such as "figures/ring.svg". Throws `problem(…)` if there is none. */
   readFile(name: string): string;
+  /** The number of one student's variant. Without it, the lesson is as it was written. */
+  variant?: number;
   render(nodes: RootContent[]): Html;
 }
 

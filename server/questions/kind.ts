@@ -21,6 +21,8 @@ export interface MarkingContext {
   /** Waits its turn among the simulated runs. It throws if the run is cancelled, so that no attempt is recorded. */
   simulate: (request: ExperimentRequest, machine: Machine) => Promise<Result>;
   simulateProgram: SimulateProgram;
+  /** Draws a program's arguments. */
+  random: () => number;
   /** Files a result among the learner's runs, and gives its id. */
   keep: (result: Result) => string;
 }

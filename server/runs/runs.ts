@@ -88,8 +88,8 @@ export class Runs {
     queued.queue.advance();
   }
 
-  /** A run that the server needs for itself, as to mark an answer. It waits its turn, and is stored nowhere. */
-  runUnlisted(run: AnyPlannedRun): Promise<Result> {
+  /** A run that the server needs for itself, as to mark an answer. It waits that learner's turn, and is stored nowhere. */
+  runUnlisted(_learner: string, run: AnyPlannedRun): Promise<Result> {
     return new Promise((resolve) => {
       const queued = this.enqueue(run, 'last');
       queued.onResult = resolve;

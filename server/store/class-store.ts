@@ -1,3 +1,4 @@
+import { at } from '../../labs/basics/lists';
 import type { Database } from './database';
 
 export interface Student {
@@ -7,6 +8,11 @@ export interface Student {
   code: string;
   /** The lesson that they last opened. */
   lesson: string | null;
+  /** Their place in the order of enrolment, from 1. It picks their variants, and is never given to another. */
+  number: number;
+  /** From a roster: what the instructor's own records know them by. */
+  studentId: string | null;
+  email: string | null;
 }
 
 /** A class's students, and its settings and secrets. A removed student's work stays, out of reach. */
@@ -15,12 +21,21 @@ export class ClassStore {
 
   students(): Student[] {
     return this.database.all<Student>(
-      'SELECT id, nickname, code, lesson FROM students WHERE removed = 0 ORDER BY rowid',
+      `SELECT id, nickname, code, lesson, number, student_id AS studentId, email FROM students
+       WHERE removed = 0 ORDER BY rowid`,
     );
   }
 
-  add({ id, nickname, code }: Student): void {
-    this.database.run('INSERT INTO students (id, nickname, code) VALUES (?, ?, ?)', id, nickname, code);
+  add(student: Omit<Student, 'number' | 'lesson'>): Student {
+    const { id, nickname, code, studentId, email } = student;
+    const { number } = at(
+      this.database.all<{ number: number }>('SELECT coalesce(max(number), 0) + 1 AS number FROM students'),
+      0,
+    );
+    const sql =
+      'INSERT INTO students (id, nickname, code, number, student_id, email) VALUES (?, ?, ?, ?, ?, ?)';
+    this.database.run(sql, id, nickname, code, number, studentId, email);
+    return { ...student, number, lesson: null };
   }
 
   setLesson(id: string, lesson: string): void {

@@ -57,6 +57,12 @@ export class RunStore {
       .map((row) => ({ ...row, forClass: row.forClass === 1, digest: JSON.parse(row.digest) as Digest }));
   }
 
+  /** The step that a run was made for, if it was made for one. */
+  stepOf(learner: string, id: string): { lesson: string; id: string } | undefined {
+    const sql = 'SELECT lesson, action AS id FROM runs WHERE id = ? AND learner = ? AND lesson IS NOT NULL';
+    return this.database.all<{ lesson: string; id: string }>(sql, id, learner)[0];
+  }
+
   /** Keeps all the rows that `write` adds, or none. */
   transaction<T>(write: () => T): T {
     return this.database.transaction(write);

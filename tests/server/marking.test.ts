@@ -1,6 +1,6 @@
 // Marking that takes a while. A build question is marked by a simulated run, so pausing that queue holds it up.
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { INSTRUCTOR } from '../../server/class/roster';
+import { INSTRUCTOR } from '../../server/basics/learners';
 import { startServer } from '../../server/http/listen';
 import { MAX_ATTEMPTS } from '../../server/learning/limits';
 import { MAX_BACKLOG } from '../../server/learning/turns';

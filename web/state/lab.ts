@@ -1,5 +1,5 @@
 import type { Course, MachineList } from '../../labs/api';
-import type { Me } from '../../labs/api/class';
+import type { Me } from '../../labs/api/member';
 import { at } from '../../labs/basics/lists';
 import type { ExperimentInfo } from '../../labs/definition/experiment-info';
 import { withChanges } from '../../labs/machine/changes';

@@ -1,5 +1,5 @@
 // The connection on which the server tells the page of changes, and by which the page knows that the server is there.
-import type { News } from '../../labs/api/class';
+import type { News } from '../../labs/api/member';
 import { InputError } from '../../labs/basics/errors';
 import { lab } from './lab';
 import { Study } from './study';

@@ -1,5 +1,5 @@
 // Guesses and questions in the report, each with the wording and the figures that it was made against.
-import type { ReportEntry } from '../../../labs/api/class';
+import type { ReportEntry } from '../../../labs/api/report';
 import { anyExperiment } from '../../../labs/browser/experiments';
 import { controlsOf } from '../../../labs/definition/params';
 import { basisAsAsked } from '../../../labs/lesson/basis';

@@ -1,5 +1,5 @@
 // A learner's work as a lab report: what was asked, what they guessed and answered, and what the runs gave.
-import type { LabReport, ReportEntry } from '../../../labs/api/class';
+import type { LabReport, ReportEntry } from '../../../labs/api/report';
 import { isDone } from '../../../labs/lesson/done';
 import { isRequiredStep, isStep, type Step } from '../../../labs/lesson/lesson';
 import type { Library } from '../../content/library';

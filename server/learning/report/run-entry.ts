@@ -1,5 +1,5 @@
 // A run step in the report: each run that was made for it, with its settings and its main figures.
-import type { ReportEntry, ReportedRun } from '../../../labs/api/class';
+import type { ReportEntry, ReportedRun } from '../../../labs/api/report';
 import { escapeHtml } from '../../../labs/basics/html';
 import { unique } from '../../../labs/basics/lists';
 import { formatQuantity } from '../../../labs/basics/units';

@@ -49,11 +49,11 @@ export default {
     return { form: { type: 'program', ...taskOf(exercise) }, key: exercise };
   },
 
-  async mark(exercise, _response, { draft = '', simulateProgram, keep }) {
+  async mark(exercise, _response, { draft = '', simulateProgram, random, keep }) {
     const code = cleanSource(draft);
     if (code.trim() === '') throw new InputError('bad-answer', 'The program is empty.');
     const runTest = testRunner(exercise, simulateProgram);
-    const { tests, failure, run } = await markProgram(exercise, code, runTest, Math.random);
+    const { tests, failure, run } = await markProgram(exercise, code, runTest, random);
     const marked = { code, tests, evidence: { run: keep(cutToSize(run.result)), focus: failure?.focus } };
     if (failure) {
       const { title, finding, reply, mistake } = failure;

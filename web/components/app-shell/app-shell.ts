@@ -69,7 +69,7 @@ function serverDownNotice() {
 function contentProblemsNotice() {
   const { problems } = newsConnection;
   if (problems.length === 0) return nothing;
-  return problemNotice(['The content was not reloaded:', ...problems].join('\n'));
+  return problemNotice(problems.join('\n'));
 }
 
 function failedPage(error: unknown) {

@@ -8,6 +8,7 @@ import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import { prose } from '../../ui/markup';
+import '../assignments/assignments-card';
 import { settingBox, type Send } from './controls';
 import { invitationView } from './invitation';
 import { firstLesson, lessonMenu } from './lesson-menu';
@@ -88,7 +89,7 @@ export class TeachPage extends LabElement {
           <a class="button" href="/api/class/export" download>Save all results as CSV</a>
         </p>
       </header>
-      <div class="column">${roster} ${this.lessonCard(dashboard)}</div>
+      <div class="column">${roster} <assignments-card></assignments-card> ${this.lessonCard(dashboard)}</div>
       <div class="column">
         <section class="card" aria-label="Joining">
           ${invitationView(dashboard.invitation)}

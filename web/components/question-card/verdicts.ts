@@ -1,2 +1,7 @@
 /** The heading of the reply to an attempt. */
-export const VERDICTS = { right: '✓ Right', wrong: '✗ Not quite', shown: 'The answer' };
+export const VERDICTS = {
+  right: '✓ Right',
+  wrong: '✗ Not quite',
+  shown: 'The answer',
+  withheld: 'Answer saved',
+};

@@ -1,11 +1,11 @@
 // One step of a lesson, as the report prints it.
 import { html, nothing } from 'lit';
-import type { ReportEntry, ReportedRun } from '../../../labs/api/class';
+import type { ReportEntry, ReportedRun } from '../../../labs/api/report';
 import { prose } from '../../ui/markup';
 import { count } from '../../../labs/basics/words';
 
 const KINDS = { guess: 'Guess', run: 'Run', question: 'Question' };
-const VERDICTS = { right: 'Right', wrong: 'Not yet right', shown: 'The answer was shown' };
+const VERDICTS = { right: 'Right', wrong: 'Not yet right', shown: 'The answer was shown', withheld: 'Saved' };
 
 const smallLine = (text?: string) => (text ? html`<p class="small">${text}</p>` : nothing);
 

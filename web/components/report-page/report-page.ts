@@ -1,7 +1,7 @@
 import { Task } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import type { LabReport } from '../../../labs/api/class';
+import type { LabReport } from '../../../labs/api/report';
 import { api } from '../../state/api';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
