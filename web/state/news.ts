@@ -17,7 +17,7 @@ function inBackground(...requests: Promise<void>[]): void {
 /** Brings the lesson on screen up to date; given an id, only if it is that one. */
 async function refreshLesson(id?: string): Promise<void> {
   const study = Study.current;
-  if (!study || !location.pathname.includes(study.lesson.id)) return;
+  if (!study || !decodeURI(location.pathname).includes(study.lesson.id)) return;
   if (id === undefined || id === study.lesson.id) await study.refresh();
 }
 
@@ -61,10 +61,8 @@ class NewsConnection {
     if (news.type === 'machines') inBackground(lab.refreshMachines());
     if (news.type === 'work') inBackground(refreshLesson(news.lesson));
     if (news.type === 'content-problems') this.problems = news.problems;
-    if (news.type === 'course') {
-      inBackground(lab.load(), refreshLesson());
-      this.problems = [];
-    }
+    if (news.type === 'course' || news.type === 'assignments') inBackground(lab.load(), refreshLesson());
+    if (news.type === 'course') this.problems = [];
   }
 }
 
