@@ -3,24 +3,24 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
 import { expect, it } from 'vitest';
+import { SOLO } from '../../server/basics/learners';
+import { MIGRATIONS } from '../../server/store/migrations';
 import { scratchFolder, serve } from '../support/lab';
 import { suiteNeeding } from '../support/tools';
 
 const guess = (lab, lesson, id) => lab.send('POST', `/lessons/${lesson}/${id}/guess`, { value: 5 });
 
 it('brings a database of an earlier schema forward, with its work', async () => {
-  const first = await serve();
-  await guess(first, 'build-a-machine', 'more-guess');
-  await first.stop();
-  const database = new Sqlite(join(first.data, 'lanelab.db'));
+  const data = scratchFolder();
+  const database = new Sqlite(join(data, 'lanelab.db'));
+  for (const migration of MIGRATIONS.slice(0, 1)) database.exec(migration);
   database.exec(`
-    ALTER TABLE guesses DROP COLUMN asked; ALTER TABLE attempts DROP COLUMN asked;
-    ALTER TABLE runs DROP COLUMN for_class; ALTER TABLE runs DROP COLUMN digest;
-    DROP TABLE drafts; DROP TABLE students; DROP TABLE settings; DROP INDEX attempts_of_class; PRAGMA user_version = 1`);
+    INSERT INTO guesses (learner, lesson, action, value) VALUES ('${SOLO}', 'build-a-machine', 'more-guess', 5);
+    PRAGMA user_version = 1`);
   database.close();
 
-  const second = await serve({ data: first.data });
-  const { work } = (await second.send('GET', '/lessons/build-a-machine').finally(() => second.stop())).body;
+  const lab = await serve({ data });
+  const { work } = (await lab.send('GET', '/lessons/build-a-machine').finally(() => lab.stop())).body;
   expect(work).toMatchObject({ guesses: { 'more-guess': 5 }, drafts: {} });
 });
 
