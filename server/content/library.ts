@@ -8,9 +8,9 @@ import type { KnownMachine } from '../../labs/run/target';
 import { builtInContent } from '../basics/paths';
 import { parseMachineFile } from '../files/machine-file';
 import { ContentError } from '../files/read-text';
-import type { LessonContext } from '../markdown/source';
-import { compileLesson, type CompiledLesson } from './compile-lesson';
+import type { CompiledLesson } from './compile-lesson';
 import { machineFiles, readerFor, type ContentReader } from './folders';
+import { compileAndCopy, compileFromCopy, type LessonCopy } from './lesson-copy';
 import { parsePlan } from './plans';
 
 const courseModule = z.strictObject({ id: slug, title: z.string(), summary: z.string() });
@@ -25,7 +25,6 @@ const glossaryFile = z.strictObject({
 });
 
 type Module = z.output<typeof courseModule>;
-type Render = LessonContext['render'];
 
 /** Where two folders define the same id, the later wins. */
 function lastOfEachId<Item extends { id: string }>(items: Item[]): Item[] {
@@ -54,7 +53,7 @@ export class Library {
   readonly plans = new Map<string, WorkshopPlan>();
   /** The lessons in course order, without their HTML, which is slow to make: `rendered` has it. */
   readonly outlines: CompiledLesson[];
-  private readonly compilers = new Map<string, (render: Render) => CompiledLesson>();
+  private readonly sources = new Map<string, { file: string; copy: LessonCopy }>();
   private readonly renderedLessons = new Map<string, CompiledLesson>();
 
   constructor(private readonly ownFolder?: string) {
@@ -86,12 +85,29 @@ export class Library {
   }
 
   async rendered(id: string): Promise<CompiledLesson> {
-    const compile = this.compilers.get(id);
-    if (!compile) throw new InputError('not-found', `There is no lesson called "${id}".`);
+    const { file, copy } = this.sourceOf(id);
     const { render } = await import('../markdown/render');
-    const lesson = this.renderedLessons.get(id) ?? compile(render);
+    const lesson =
+      this.renderedLessons.get(id) ?? compileFromCopy(id, file, copy, { machines: this.machines, render });
     this.renderedLessons.set(id, lesson);
     return lesson;
+  }
+
+  /** The lesson as it was loaded, with every file that it reads. */
+  copyOf(id: string): LessonCopy {
+    return this.sourceOf(id).copy;
+  }
+
+  /** Compiles and renders a copy, under any id. Of today's content it needs only the machines that it names. */
+  async compileCopy(id: string, copy: LessonCopy, variant?: number): Promise<CompiledLesson> {
+    const { render } = await import('../markdown/render');
+    return compileFromCopy(id, `${id}.md`, copy, { machines: this.machines, render, variant });
+  }
+
+  private sourceOf(id: string) {
+    const source = this.sources.get(id);
+    if (!source) throw new InputError('not-found', `There is no lesson called "${id}".`);
+    return source;
   }
 
   private readLessons(reader: ContentReader, files: Map<string, string>): CompiledLesson[] {
@@ -103,11 +119,10 @@ export class Library {
     };
     const outlines = [...files].flatMap(([id, file]) =>
       reader.read(file, (text) => {
-        const compile = (render: Render) => compileLesson(id, file, text, { ...names, render });
-        const outline = compile(() => '');
+        const { compiled: outline, copy } = compileAndCopy(id, file, text, { ...names, render: () => '' });
         if (this.moduleIndex(outline) < 0)
           throw new ContentError([`${file}:1: course.yaml has no module "${outline.lesson.module}"`]);
-        this.compilers.set(id, compile);
+        this.sources.set(id, { file, copy });
         return outline;
       }),
     );

@@ -63,6 +63,18 @@ export class RunStore {
     return this.database.all<{ lesson: string; id: string }>(sql, id, learner)[0];
   }
 
+  /** The steps that these runs were made for, by run id. A run that was made for none is left out. */
+  stepsOf(learner: string, ids: string[]): Map<string, { lesson: string; id: string }> {
+    const sql = `SELECT id AS run, lesson, action AS id FROM runs
+      WHERE runs.id IN (SELECT value FROM json_each(?)) AND learner = ? AND lesson IS NOT NULL`;
+    const rows = this.database.all<{ run: string; lesson: string; id: string }>(
+      sql,
+      JSON.stringify(ids),
+      learner,
+    );
+    return new Map(rows.map(({ run, ...step }) => [run, step]));
+  }
+
   /** Keeps all the rows that `write` adds, or none. */
   transaction<T>(write: () => T): T {
     return this.database.transaction(write);
