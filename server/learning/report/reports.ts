@@ -4,6 +4,7 @@ import { isDone } from '../../../labs/lesson/done';
 import { isRequiredStep, isStep, type Step } from '../../../labs/lesson/lesson';
 import type { Library } from '../../content/library';
 import type { RunStore } from '../../store/run-store';
+import type { WorkStore } from '../../store/work-store';
 import type { WorkReader } from '../work-reader';
 import { guessEntry, questionEntry } from './answer-entries';
 import type { ReportContext } from './context';
@@ -37,6 +38,7 @@ export class Reports {
     private readonly workReader: WorkReader,
     private readonly runStore: RunStore,
     private readonly here: string,
+    private readonly workStore?: WorkStore,
   ) {}
 
   /** The lessons in which the learner has done something. */
