@@ -19,7 +19,11 @@ export function ownParams({ experiment, params }: RunBlock, gpuCount: number): R
 }
 
 /** How a run differs from what the lesson asks for. Fitting the lesson's GPUs to a smaller machine is no change. */
-export function changedSettings(block: RunBlock, run: Digest, gpuCount: number): string[] {
+export function changedSettings(
+  block: RunBlock,
+  run: Pick<Digest, 'machine' | 'changes' | 'params'>,
+  gpuCount: number,
+): string[] {
   const own = ownParams(block, gpuCount);
   const changed = Object.keys(own).filter((name) => asText(run.params[name]) !== asText(own[name]));
   if (asSet(run.changes) !== asSet(block.changes)) changed.push('changes');

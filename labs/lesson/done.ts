@@ -38,13 +38,18 @@ export interface WorkOutline {
 }
 
 /** The steps for which `isDone` holds, found without the whole of the work. */
-export function doneSteps({ blocks }: Lesson, { guesses, runs, attempts }: WorkOutline): Step[] {
-  return blocks.filter(isStep).filter((block) => {
+export function doneSteps(lesson: Lesson, { guesses, runs, attempts }: WorkOutline): Step[] {
+  const locked = { guesses: Object.fromEntries(guesses.map(({ step }) => [step, true])) };
+  return lesson.blocks.filter(isStep).filter((block) => {
     switch (block.kind) {
       case 'predict':
         return guesses.some(({ step }) => step === block.id);
       case 'run':
-        return runs.some(({ step, status }) => step === block.id && isGoodStatus(status, block));
+        // A run for the whole class counts once it has been guessed at.
+        return (
+          !awaitsGuess(lesson, block.id, locked) &&
+          runs.some(({ step, status }) => step === block.id && isGoodStatus(status, block))
+        );
       case 'question':
         return attempts.some((attempt) => attempt.step === block.id && closesQuestion(attempt));
     }
@@ -52,6 +57,6 @@ export function doneSteps({ blocks }: Lesson, { guesses, runs, attempts }: WorkO
 }
 
 /** Whether some guess about a run is still to be locked. */
-export function awaitsGuess({ blocks }: Lesson, run: string, { guesses }: Pick<Work, 'guesses'>): boolean {
+export function awaitsGuess({ blocks }: Lesson, run: string, { guesses }: { guesses: object }): boolean {
   return blocksOf(blocks, 'predict').some(({ id, fact }) => fact.of === run && !Object.hasOwn(guesses, id));
 }

@@ -40,6 +40,10 @@ export interface Attempt {
   tests?: MarkedTest[];
   /** The run of the test that it failed, or else of the first, and what to look at there. */
   evidence?: { run: string; focus?: Focus };
+  /** In a paper: when it was sent, what its arguments were drawn from, and the draft if that is not `code`. */
+  at?: string;
+  seed?: number;
+  draft?: string;
 }
 
 /** The run that a guess is about, which has yet to be made. */

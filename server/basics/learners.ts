@@ -3,3 +3,5 @@
 /** The one learner of a lab that is not a class. */
 export const SOLO = 'solo';
 export const INSTRUCTOR = 'instructor';
+
+export const isStudent = (learner: string) => learner !== SOLO && learner !== INSTRUCTOR;

@@ -7,8 +7,10 @@ import { InputError } from '../../labs/basics/errors';
 import { at } from '../../labs/basics/lists';
 import { pages } from '../basics/paths';
 import { identify } from './access';
+import { assignmentRoutes } from './assignment-routes';
 import { classRoutes } from './class-routes';
 import { reportErrors } from './errors';
+import { gradebookRoutes } from './gradebook-routes';
 import { onlyOwnAddress } from './guard';
 import { lessonRoutes } from './lesson-routes';
 import { machineRoutes } from './machine-routes';
@@ -28,6 +30,8 @@ const ROUTES = [
   memberRoutes,
   classRoutes,
   rosterRoutes,
+  assignmentRoutes,
+  gradebookRoutes,
 ];
 
 /** Exact about case and slashes, so that a route has only the one spelling that `identify` sees. */

@@ -37,7 +37,8 @@ function stepKey({ state, params }: { state: State; params: Record<string, strin
 }
 
 export function lessonRoutes(router: Router<State>, services: Services): void {
-  const { library, machines, workReader, tutor, marker, classroom, openPages } = services;
+  const { library, papers, machines, workReader, tutor, marker, disclosure, reports, classroom, openPages } =
+    services;
 
   router.get('/course', (context) => {
     context.body = {
@@ -52,6 +53,9 @@ export function lessonRoutes(router: Router<State>, services: Services): void {
     const { learner, student } = context.state;
     machines.expectRun(learner);
     if (student) classroom?.noteActivity(student, lesson, context.method === 'GET' ? 'opened' : 'worked');
+    // A student may have a second device. And a program takes seconds to mark, so its page may have been reloaded.
+    const othersWait = !context.writable || student;
+    if (context.method === 'POST' && othersWait) openPages.tell({ type: 'work', lesson }, [learner]);
   });
 
   router.get('/lessons/:lesson', async (context) => {
@@ -59,7 +63,8 @@ export function lessonRoutes(router: Router<State>, services: Services): void {
   });
 
   router.get('/lessons/:lesson/notes', notForStudents, async (context) => {
-    context.body = { html: (await library.rendered(context.params.lesson ?? '')).notes };
+    const { compiled } = await papers.open(context.state.learner, context.params.lesson ?? '');
+    context.body = { html: compiled.notes };
   });
 
   // A student may not restart: it would undo locked guesses, and erase what the instructor has seen.
@@ -74,16 +79,16 @@ export function lessonRoutes(router: Router<State>, services: Services): void {
 
   router.post('/lessons/:lesson/:step/answer', jsonBody(), async (context) => {
     const { response, seen } = bodyOf(context, answer);
-    const key = stepKey(context);
-    context.body = await marker.answer(key, response, seen);
-    // A program takes seconds to mark, and its page may have been reloaded meanwhile.
-    const [learner, lesson] = key;
-    if (!context.writable) openPages.tell({ type: 'work', lesson }, [learner]);
+    context.body = await marker.answer(stepKey(context), response, seen);
   });
 
   router.post('/lessons/:lesson/:step/reveal', optionalJsonBody(), async (context) => {
     const mustTryFirst = context.state.role === 'student';
     context.body = await marker.reveal(stepKey(context), { mustTryFirst }, bodyOf(context, reveal)?.seen);
+  });
+
+  router.post('/lessons/:lesson/:step/hand-in', async (context) => {
+    context.body = await marker.handIn(stepKey(context));
   });
 
   router.post('/lessons/:lesson/:step/hint', async (context) => {
@@ -93,6 +98,12 @@ export function lessonRoutes(router: Router<State>, services: Services): void {
   router.put('/lessons/:lesson/:step/draft', jsonBody(MAX_DRAFT_BYTES), async (context) => {
     await tutor.saveDraft(stepKey(context), bodyOf(context, draft).text);
     context.body = { saved: true };
+  });
+
+  router.get('/report', async (context) => {
+    const { learner, student } = context.state;
+    const lessons = await disclosure.report(learner, await reports.lessonsOf(learner));
+    context.body = { nickname: student?.nickname, lessons };
   });
 
   router.get('/code/:file', async (context) => {

@@ -12,7 +12,6 @@ import { MAX_SEED, mystery } from '../mysteries/mystery';
 import { MAX_LISTED_RUNS } from '../runs/runs';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
-import { visibleResult } from './visible-result';
 
 const seedSchema = z
   .string()
@@ -23,7 +22,7 @@ const answerSchema = z.strictObject({ cause: z.string().max(40), part: z.string(
 const seedIn = (params: Record<string, string>) => parseInput(seedSchema, params.seed, 'bad-request');
 
 export function mysteryRoutes(router: Router<State>, services: Services): void {
-  const { stores, runs } = services;
+  const { stores, runs, disclosure } = services;
 
   const attemptsAt = (learner: string, seed: number) =>
     stores.work.attempts([learner, mysteryId(seed)]).map(({ attempt }) => attempt);
@@ -33,7 +32,7 @@ export function mysteryRoutes(router: Router<State>, services: Services): void {
     const finished = ids.filter((id) => !runs.isActive(id));
     const probes = finished.slice(0, MAX_LISTED_RUNS).flatMap((id) => {
       const { result } = runs.status(learner, id);
-      return result ? { id, result: visibleResult(services, learner, result) } : [];
+      return result ? { id, result: disclosure.result(learner, result) } : [];
     });
     return { probes, probeCount: finished.length, activeProbe: ids.find((id) => runs.isActive(id)) };
   }

@@ -18,7 +18,6 @@ import { MAX_LISTED_RUNS } from '../runs/runs';
 import { bodyOf, bodyTooLarge, jsonBody, USUAL_BODY_BYTES, type State } from './request';
 import type { Services } from './services';
 import { streamEvents } from './stream';
-import { visibleResult } from './visible-result';
 
 /** JSON can double the size of a program's source. */
 const MAX_RUN_BODY = 2 * LIMITS.sourceBytes + 128 * KiB;
@@ -52,10 +51,12 @@ function browserExperiment(id: string) {
 }
 
 export function runRoutes(router: Router<State>, services: Services): void {
-  const { runner, runs, machines, tutor, classroom, allowIommuPeers } = services;
+  const { runner, runs, machines, tutor, disclosure, classroom, allowIommuPeers } = services;
 
-  function visibleStatus(learner: string, status: RunStatus): RunStatus {
-    return status.result ? { ...status, result: visibleResult(services, learner, status.result) } : status;
+  function visibleStatus(learner: string, id: string): RunStatus {
+    disclosure.checkRun(learner, id);
+    const status = runs.status(learner, id);
+    return status.result ? { ...status, result: disclosure.result(learner, status.result) } : status;
   }
 
   /** A risk to the server's GPUs is not a student's to take. */
@@ -68,8 +69,12 @@ export function runRoutes(router: Router<State>, services: Services): void {
     // A lesson's work would show the findings that name the fault.
     if (request.exercise && machines.mysterySeed(request.machine) !== undefined)
       throw new InputError('bad-request', 'A run on a mystery machine cannot count as a step of a lesson.');
-    const run = await runner.plan(request, machines.find(state.learner, request.machine));
-    if (request.exercise) await tutor.checkRunAllowed(state.learner, request.experiment, request.exercise);
+    const run = await runner.plan(
+      request,
+      await tutor.targetOf(state.learner, request.machine, request.exercise),
+    );
+    if (request.exercise)
+      await tutor.checkRunAllowed(state.learner, request.experiment, request.exercise, run);
     return run;
   }
 
@@ -121,14 +126,15 @@ export function runRoutes(router: Router<State>, services: Services): void {
   });
 
   router.get('/runs', (context) => {
-    context.body = { runs: runs.history(context.state.learner) };
+    const { learner } = context.state;
+    context.body = { runs: disclosure.runs(learner, runs.history(learner)) };
   });
 
   router.get('/export', (context) => {
     const { learner } = context.state;
     const { format, runs: ids } = parseInput(exportQuery, context.query, 'bad-request');
     const finished = ids.map((id) => {
-      const { result } = visibleStatus(learner, runs.status(learner, id));
+      const { result } = visibleStatus(learner, id);
       if (!result) throw new InputError('locked', `The run "${id}" has not finished.`);
       return { id, result };
     });
@@ -137,23 +143,25 @@ export function runRoutes(router: Router<State>, services: Services): void {
   });
 
   router.get('/runs/:id', (context) => {
-    const { learner } = context.state;
-    context.body = visibleStatus(learner, runs.status(learner, context.params.id ?? ''));
+    context.body = visibleStatus(context.state.learner, context.params.id ?? '');
   });
 
   router.delete('/runs/:id', async (context) => {
     const { learner } = context.state;
-    context.body = visibleStatus(learner, await runs.cancel(learner, context.params.id ?? ''));
+    const { id = '' } = context.params;
+    disclosure.checkRun(learner, id);
+    await runs.cancel(learner, id);
+    context.body = visibleStatus(learner, id);
   });
 
   router.get('/runs/:id/events', (context) => {
     const { state, params } = context;
-    // Asked first, so that an unknown id is an ordinary error and not an empty stream.
-    runs.status(state.learner, params.id ?? '');
+    // Asked first, so that a refusal is an ordinary error and not an empty stream.
+    visibleStatus(state.learner, params.id ?? '');
     streamEvents<RunEvent>(context, (tell, close) =>
       runs.follow(state.learner, params.id ?? '', (event) => {
         if (event.type !== 'done') return tell(event);
-        tell({ ...event, result: visibleResult(services, state.learner, event.result) });
+        tell({ ...event, result: disclosure.result(state.learner, event.result) });
         close();
       }),
     );

@@ -1,4 +1,4 @@
-import type { MachineList } from '../../labs/api';
+import type { LessonPage, MachineList } from '../../labs/api';
 import { anyExperiment } from '../../labs/browser/experiments';
 import { infoOf } from '../../labs/definition/experiment-info';
 import type { Basis } from '../../labs/lesson/conditions';
@@ -22,6 +22,22 @@ export function viewOf(lesson: Lesson, work: Work, list: MachineList, seen: Seen
     selected: (machine(seen.machine) ?? machine(list.selected)) as MachineInfo,
     picked: seen.runs,
   };
+}
+
+/** A paper's own machine stands in for the learner's choice, whatever their page says. */
+export function viewOfPage(
+  { lesson, work, paper }: LessonPage,
+  list: MachineList,
+  seen: Seen = {},
+): LessonView {
+  if (!paper) return viewOf(lesson, work, list, seen);
+  const { machine } = paper;
+  return viewOf(
+    lesson,
+    work,
+    { machines: [machine, ...list.machines], selected: machine.id },
+    { runs: seen.runs },
+  );
 }
 
 export function askedAgainst<Block extends PredictBlock | QuestionBlock>(

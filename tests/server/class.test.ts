@@ -101,7 +101,7 @@ describe('a class', () => {
   it('keeps a run for the whole class from a student until they have guessed', async () => {
     const student = await lab.student('Late');
     await lab.instructor.send('POST', '/class/runs', COPY.exercise);
-    await expect.poll(async () => (await student.send('GET', '/runs')).body.runs.length).toBe(1);
+    await expect.poll(async () => (await lab.instructor.send('GET', '/runs')).body.runs.length).toBe(1);
     expect((await student.send('GET', LESSON)).body.work.runs).toEqual({});
     const { body } = await student.send('POST', `${LESSON}/${idOf('predict')}/guess`, { value: 5 });
     expect(body.runs.inside.sound.status).toBe('ok');
