@@ -4,10 +4,11 @@ import { createHash } from 'node:crypto';
 import type { List, ListItem, RootContent } from 'mdast';
 import { toString } from 'mdast-util-to-string';
 import { InputError } from '../../../labs/basics/errors';
-import { at } from '../../../labs/basics/lists';
+import { at, range } from '../../../labs/basics/lists';
 import type { Html } from '../../../labs/lesson/lesson';
 import type { Attempt } from '../../../labs/lesson/work';
 import { problem } from '../../markdown/source';
+import { shuffle } from '../../variants/deal';
 import type { QuestionKind } from '../kind';
 
 export interface Choice {
@@ -44,7 +45,7 @@ export default {
   type: 'choice',
 
   compile(directive) {
-    directive.attributes({});
+    const { id: questionId } = directive.attributes({});
     const items = directive.take(isChecklist).flatMap(({ children }) => children);
     if (items.length < 2 || items.filter(({ checked }) => checked).length !== 1)
       throw problem('a choice needs a list of "- [ ]" items, exactly one of them "- [x]"');
@@ -64,13 +65,18 @@ export default {
       };
     });
     const rightIndex = items.findIndex(({ checked }) => checked);
+    const htmls = items.map((item) => directive.html(choiceOf(item)));
+
+    const { variant } = directive.source.context;
+    const written = range(items.length);
+    const order = variant === undefined ? written : shuffle(written, `choices of ${questionId}`, variant);
     return {
       form: {
         type: 'choice',
-        choices: items.map((item) => directive.html(choiceOf(item))),
-        ids: choices.map(({ id }) => id),
+        choices: order.map((index) => at(htmls, index)),
+        ids: order.map((index) => at(choices, index).id),
       },
-      key: { choices, right: at(choices, rightIndex) },
+      key: { choices: order.map((index) => at(choices, index)), right: at(choices, rightIndex) },
     };
   },
 
