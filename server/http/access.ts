@@ -2,7 +2,7 @@
 import type { Context, Middleware } from 'koa';
 import { InputError } from '../../labs/basics/errors';
 import { INSTRUCTOR, SOLO } from '../basics/learners';
-import type { Roster } from '../class/roster';
+import { RemovedError, type Roster } from '../class/roster';
 import type { State } from './request';
 
 const KEEP_MS = 90 * 24 * 3600 * 1000;
@@ -16,7 +16,9 @@ export function remember(context: Context, roster: Roster, code: string | null):
 
 function whoAsks(context: Context, roster?: Roster): State {
   if (!roster) return { learner: SOLO, role: 'solo' };
-  const holder = roster.holderOf(context.cookies.get(cookieName(roster)));
+  const code = context.cookies.get(cookieName(roster));
+  if (roster.wasRemoved(code)) throw new RemovedError('not-joined');
+  const holder = roster.holderOf(code);
   if (!holder) throw new InputError('not-joined', 'Join the class first.');
   if (holder === INSTRUCTOR) return { learner: INSTRUCTOR, role: 'instructor' };
   return { learner: holder.id, role: 'student', student: holder };

@@ -1,5 +1,6 @@
 import type { Middleware } from 'koa';
 import { InputError, messageOf } from '../../labs/basics/errors';
+import { RemovedError } from '../class/roster';
 import { explainDatabaseError } from '../store/database-errors';
 
 const STATUS: Record<string, number> = {
@@ -27,7 +28,8 @@ export const reportErrors: Middleware = async (context, next) => {
     const { status = 500 } = error as { status?: number };
     const reply = (status: number, code: string, message: string) => {
       context.status = status;
-      context.body = { error: { code, message } };
+      const removed = error instanceof RemovedError || undefined;
+      context.body = { error: { code, message, removed } };
     };
     if (error instanceof InputError) return reply(STATUS[error.code] ?? 400, error.code, error.message);
     if (status < 500)

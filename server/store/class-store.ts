@@ -13,6 +13,8 @@ export interface Student {
   /** From a roster: what the instructor's own records know them by. */
   studentId: string | null;
   email: string | null;
+  /** They are from a roster, and did not only join by nickname. */
+  listed: boolean;
 }
 
 /** A class's students, and its settings and secrets. A removed student's work stays, out of reach. */
@@ -20,22 +22,33 @@ export class ClassStore {
   constructor(private readonly database: Database) {}
 
   students(): Student[] {
-    return this.database.all<Student>(
-      `SELECT id, nickname, code, lesson, number, student_id AS studentId, email FROM students
-       WHERE removed = 0 ORDER BY rowid`,
-    );
+    return this.studentsWhere(0);
+  }
+
+  removedStudents(): Student[] {
+    return this.studentsWhere(1);
   }
 
   add(student: Omit<Student, 'number' | 'lesson'>): Student {
-    const { id, nickname, code, studentId, email } = student;
+    const { id, nickname, code, studentId, email, listed } = student;
     const { number } = at(
       this.database.all<{ number: number }>('SELECT coalesce(max(number), 0) + 1 AS number FROM students'),
       0,
     );
     const sql =
-      'INSERT INTO students (id, nickname, code, number, student_id, email) VALUES (?, ?, ?, ?, ?, ?)';
-    this.database.run(sql, id, nickname, code, number, studentId, email);
+      'INSERT INTO students (id, nickname, code, number, student_id, email, listed) VALUES (?, ?, ?, ?, ?, ?, ?)';
+    this.database.run(sql, id, nickname, code, number, studentId, email, Number(listed));
     return { ...student, number, lesson: null };
+  }
+
+  /** Gives a student the details that a roster has, and brings them back if they were removed. */
+  list({ id, nickname, studentId, email }: Student): void {
+    const sql = 'UPDATE students SET nickname = ?, student_id = ?, email = ?, listed = 1, removed = 0 WHERE id = ?';
+    this.database.run(sql, nickname, studentId, email, id);
+  }
+
+  setCode(id: string, code: string): void {
+    this.database.run('UPDATE students SET code = ? WHERE id = ?', code, id);
   }
 
   setLesson(id: string, lesson: string): void {
@@ -56,5 +69,18 @@ export class ClassStore {
 
   set(name: string, value: unknown): void {
     this.database.run('INSERT OR REPLACE INTO settings VALUES (?, ?)', name, JSON.stringify(value));
+  }
+
+  transaction<T>(write: () => T): T {
+    return this.database.transaction(write);
+  }
+
+  private studentsWhere(removed: 0 | 1): Student[] {
+    const rows = this.database.all<Omit<Student, 'listed'> & { listed: number }>(
+      `SELECT id, nickname, code, lesson, number, student_id AS studentId, email, listed FROM students
+       WHERE removed = ? ORDER BY rowid`,
+      removed,
+    );
+    return rows.map((row) => ({ ...row, listed: row.listed === 1 }));
   }
 }
