@@ -76,7 +76,8 @@ function pairUp(entries: Entry[], students: Student[], removed: Student[]): Pair
   const exactId = ({ studentId }: Entry | Student) => lowerCase(studentId);
   const email = (someone: Entry | Student) => lowerCase(someone.email);
   const looseId = ({ studentId }: Entry | Student) => withoutZeros(studentId);
-  const sameName = (entry: Entry, student: Student) => !entry.name || entryName(entry) === studentName(student);
+  const sameName = (entry: Entry, student: Student) =>
+    !entry.name || entryName(entry) === studentName(student);
   pairs.pairBy(listed, exactId, exactId);
   pairs.pairBy(listed, email, email);
   pairs.pairBy(listed, looseId, looseId, sameName);
@@ -105,7 +106,9 @@ function kindOf(details: Details, student: Student | undefined, removed: Student
   if (!student) return 'new';
   if (removed.includes(student)) return 'restored';
   const fields = ['nickname', 'studentId', 'email'] as const;
-  return student.listed && fields.every((field) => details[field] === student[field]) ? 'unchanged' : 'updated';
+  return student.listed && fields.every((field) => details[field] === student[field])
+    ? 'unchanged'
+    : 'updated';
 }
 
 function checkAddresses(entries: Entry[], absent: Student[]): void {
@@ -135,7 +138,9 @@ function noteOn({ kind, details, student }: Change): string | undefined {
 function notesOnNamesakes(newcomers: Entry[], absent: Student[]): string[] {
   const absentByName = groupBy(absent, studentName);
   const clashes = newcomers.filter((entry) => absentByName.has(entryName(entry)));
-  const renumbered = clashes.filter((entry) => absentByName.get(entryName(entry))?.some(({ listed }) => listed));
+  const renumbered = clashes.filter((entry) =>
+    absentByName.get(entryName(entry))?.some(({ listed }) => listed),
+  );
   if (renumbered.length >= TOO_MANY_NAMESAKES && renumbered.length > newcomers.length / 2)
     throw new InputError(
       'bad-roster',

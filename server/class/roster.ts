@@ -37,8 +37,8 @@ export class Roster {
       link: newCode('link'),
       instructor: newCode('instructor'),
     });
-    for (const student of store.students()) this.admit(student);
     this.removedByCode = new Map(store.removedStudents().map((student) => [student.code, student]));
+    for (const student of store.students()) this.admit(student);
   }
 
   /** In the order of enrolment. */
@@ -124,7 +124,8 @@ export class Roster {
   }
 
   private save({ student, details }: Change): Student {
-    if (!student) return this.store.add({ id: randomUUID(), code: newCode('personal'), listed: true, ...details });
+    if (!student)
+      return this.store.add({ id: randomUUID(), code: newCode('personal'), listed: true, ...details });
     const changed = { ...student, ...details, listed: true };
     this.store.list(changed);
     return changed;
@@ -156,7 +157,9 @@ export class Roster {
   private checkNicknameIsFree(nickname: string): void {
     const wanted = nameKey(nickname);
     const isTheirs = (student: Student) =>
-      [this.nameKeys.get(student), student.email?.toLowerCase(), student.studentId?.toLowerCase()].includes(wanted);
+      [this.nameKeys.get(student), student.email?.toLowerCase(), student.studentId?.toLowerCase()].includes(
+        wanted,
+      );
     const holders = [...this.byId.values()].filter(isTheirs);
     if (holders.some(({ listed }) => listed))
       throw new InputError(

@@ -9,6 +9,7 @@ const KEEP_MS = 90 * 24 * 3600 * 1000;
 
 /** Browsers share cookies between a host's ports, so each class names its own. */
 const cookieName = ({ codes }: Roster) => `lanelab-${codes.link.slice(0, 4)}`;
+const codeOf = (context: Context, roster: Roster) => context.cookies.get(cookieName(roster));
 
 export function remember(context: Context, roster: Roster, code: string | null): void {
   context.cookies.set(cookieName(roster), code, { httpOnly: true, sameSite: 'lax', maxAge: KEEP_MS });
@@ -16,7 +17,7 @@ export function remember(context: Context, roster: Roster, code: string | null):
 
 function whoAsks(context: Context, roster?: Roster): State {
   if (!roster) return { learner: SOLO, role: 'solo' };
-  const code = context.cookies.get(cookieName(roster));
+  const code = codeOf(context, roster);
   if (roster.wasRemoved(code)) throw new RemovedError('not-joined');
   const holder = roster.holderOf(code);
   if (!holder) throw new InputError('not-joined', 'Join the class first.');
@@ -24,10 +25,16 @@ function whoAsks(context: Context, roster?: Roster): State {
   return { learner: holder.id, role: 'student', student: holder };
 }
 
+/** A removed student is nobody, but can still sign out of a computer that others use. */
+function needsNoMember(context: Context, roster?: Roster): boolean {
+  if (!context.path.startsWith('/api/') || context.path === '/api/join') return true;
+  const signsOut = context.method === 'DELETE' && context.path === '/api/me';
+  return signsOut && roster !== undefined && roster.wasRemoved(codeOf(context, roster));
+}
+
 export function identify(roster?: Roster): Middleware<State> {
   return async (context, next) => {
-    if (context.path.startsWith('/api/') && context.path !== '/api/join')
-      Object.assign(context.state, whoAsks(context, roster));
+    if (!needsNoMember(context, roster)) Object.assign(context.state, whoAsks(context, roster));
     await next();
   };
 }

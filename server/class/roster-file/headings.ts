@@ -27,15 +27,19 @@ const headingKey = (heading: string) =>
   heading
     .normalize('NFKD')
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '');
+    .replace(/[\s\p{M}\p{Pd}_.,:?*#()'’"/]/gu, '');
 
 const keysOf = (headings: string) => headings.split(',').map(headingKey);
 const KNOWN = new Set(Object.values(HEADINGS).flatMap(keysOf));
+// Alone on a line of a plain list, it is somebody's name.
+KNOWN.delete('sid');
 
 export const isHeading = (cell: string) => KNOWN.has(headingKey(cell));
 
 /** The places of the cells that could head this field's column, best first. */
 export function columnsFor(field: Field, cells: string[]): number[] {
   const keys = cells.map(headingKey);
-  return keysOf(HEADINGS[field]).flatMap((wanted) => keys.flatMap((key, place) => (key === wanted ? place : [])));
+  return keysOf(HEADINGS[field]).flatMap((wanted) =>
+    keys.flatMap((key, place) => (key === wanted ? place : [])),
+  );
 }

@@ -1,12 +1,21 @@
 // Reads a roster with no headings, where each value is known by its look.
-import { cellValue, checkedEntry, firstNameFirst, isEmail, quoted, type Entry, type RosterFile } from './entry';
+import {
+  cellValue,
+  checkedEntry,
+  firstNameFirst,
+  isEmail,
+  quoted,
+  type Entry,
+  type RosterFile,
+} from './entry';
 import { badLine, type Row } from './rows';
 
 const BULLET = /^(?:[-*•]|\d{1,4}[.)]) /;
 const NAME_AND_ADDRESS = /^(?<name>[^@<>]*?)[ <(]+(?<address>[^\s<>()]+@[^\s<>()]+)[>)]?$/;
 const LIKE_A_NAME = /^[\p{L}\p{M}\p{N}\p{Join_Control} .,'’"()·・\p{Pd}]+$/u;
 const MAX_NAME_WORDS = 8;
-const ADD_HEADINGS = 'If this is a roster, give it a first row of headings, such as “Name, Student ID, Email”.';
+const ADD_HEADINGS =
+  'If this is a roster, give it a first row of headings, such as “Name, Student ID, Email”.';
 
 const isId = (value: string) => /^#?[\w./-]*\d[\w./+-]*$/.test(value);
 const isName = (value: string) => LIKE_A_NAME.test(value) && value.split(' ').length <= MAX_NAME_WORDS;
@@ -31,16 +40,26 @@ function entryOf(line: number, cells: string[], delimiter: string): Entry {
   const ids = values.filter(isId);
   const parts = values.filter((value) => !isEmail(value) && !isId(value));
   const stray = parts.find((part) => !isName(part));
-  if (stray) throw badLine(line, `${quoted(stray)} is not a name, an ID or an email address. ${ADD_HEADINGS}`);
+  if (stray)
+    throw badLine(line, `${quoted(stray)} is not a name, an ID or an email address. ${ADD_HEADINGS}`);
   if (parts.length > 2 || ids.length > 1 || emails.length > 1 || cells.some((cell) => cell.includes('\n')))
-    throw badLine(line, `It is not clear which value is which. Put one student on each line. ${ADD_HEADINGS}`);
-  return checkedEntry(line, nameFrom(parts, cells, delimiter), ids.join('').replace('#', ''), emails.join(''));
+    throw badLine(
+      line,
+      `It is not clear which value is which. Put one student on each line. ${ADD_HEADINGS}`,
+    );
+  return checkedEntry(
+    line,
+    nameFrom(parts, cells, delimiter),
+    ids.join('').replace('#', ''),
+    emails.join(''),
+  );
 }
 
 /** A mail program gives all its recipients on one line. */
 function entriesOf({ line, cells }: Row, delimiter: string): Entry[] {
   const filled = cells.filter((cell) => cellValue(cell));
-  if (filled.every((cell) => cell.includes('@'))) return filled.map((cell) => entryOf(line, [cell], delimiter));
+  if (filled.every((cell) => cell.includes('@')))
+    return filled.map((cell) => entryOf(line, [cell], delimiter));
   return [entryOf(line, cells, delimiter)];
 }
 

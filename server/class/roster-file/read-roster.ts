@@ -3,8 +3,8 @@ import { MAX_ROSTER_BYTES } from '../../../labs/api/member';
 import { InputError } from '../../../labs/basics/errors';
 import { formatBytes } from '../../../labs/basics/units';
 import { nameKey } from '../names';
-import { labelOf, quoted, type Entry, type RosterFile } from './entry';
-import { isHeading } from './headings';
+import { cellValue, isEmail, labelOf, quoted, type Entry, type RosterFile } from './entry';
+import { columnsFor, isHeading } from './headings';
 import { readPlainList } from './plain-list';
 import { badLine, readRows, type Row } from './rows';
 import { readTable } from './table';
@@ -16,7 +16,7 @@ const MAX_LINE_LENGTH = 50_000;
 const TITLE_ROWS = 20;
 const DELIMITERS = ['\t', ';', ',', '|'];
 /** Excel's way to name the delimiter, on a first line of its own. */
-const SEP_LINE = /^"?sep=(.)"?[,;\t]*$/im;
+const SEP_LINE = /^"?sep=([,;\t|])"?[,;\t]*$/im;
 const SAVE_AS = 'In your spreadsheet, choose Save As and then “CSV UTF-8”, and import that file.';
 
 function checkText(text: string): void {
@@ -33,25 +33,36 @@ function checkText(text: string): void {
   if (long >= 0) throw badLine(long + 1, `It is longer than ${MAX_LINE_LENGTH} characters.`);
 }
 
-const headingsIn = ({ cells }: Row) => cells.filter(isHeading).length;
-
 /** The row with the most headings that the lab knows, and the delimiter that gives them. */
 function findHeader(lines: string[], delimiters: string[]) {
-  const filled = lines.map((text, index) => ({ text, line: index + 1 })).filter(({ text }) => /[^\s,;]/.test(text));
+  const filled = lines
+    .map((text, index) => ({ text, line: index + 1 }))
+    .filter(({ text }) => /[^\s,;]/.test(text));
   const candidates = filled.slice(0, TITLE_ROWS + 1).flatMap(({ text, line }) =>
     delimiters.map((delimiter) => {
       // Loosely, since a title or the wrong delimiter need not make good CSV.
       const cells = text.split(delimiter);
-      return { line, delimiter, headings: headingsIn({ line, cells }) };
+      const headings = cells.map(cellValue).some(isEmail) ? 0 : cells.filter(isHeading).length;
+      return { line, delimiter, headings, isFirst: line === filled[0]?.line };
     }),
   );
   return candidates.filter(({ headings }) => headings > 0).sort((a, b) => b.headings - a.headings)[0];
 }
 
-function allRows(text: string, delimiter: string): Row[] {
-  const rows = readRows(text, delimiter, MAX_ROWS + 1);
-  if (rows.length > MAX_ROWS) throw new InputError('too-large', `A roster may have ${MAX_ROWS} rows at most.`);
+function allRows(text: string, delimiter: string, options: { trim: boolean }): Row[] {
+  const rows = readRows(text, delimiter, MAX_ROWS + 1, options);
+  if (rows.length > MAX_ROWS)
+    throw new InputError('too-large', `A roster may have ${MAX_ROWS} rows at most.`);
   return rows;
+}
+
+/** Lines are blanked, and not cut off, so that the rest keep their numbers. */
+const fromLine = (lines: string[], first: number) =>
+  lines.map((text, index) => (index + 1 < first ? '' : text)).join('\n');
+
+function readList(text: string, delimiters: string[]): RosterFile {
+  const delimiter = delimiters.find((candidate) => text.includes(candidate)) ?? ',';
+  return readPlainList(allRows(text, delimiter, { trim: false }), delimiter);
 }
 
 function readEntries(text: string): RosterFile {
@@ -60,14 +71,21 @@ function readEntries(text: string): RosterFile {
   const body = text.replace(SEP_LINE, '');
   const lines = body.split('\n');
   const found = findHeader(lines, delimiters);
-  if (!found) {
-    const delimiter = delimiters.find((candidate) => body.includes(candidate)) ?? ',';
-    return readPlainList(allRows(body, delimiter), delimiter);
-  }
-  // Titles are blanked, and not cut off, so that lines keep their numbers.
-  const table = lines.map((line, index) => (index + 1 < found.line ? '' : line)).join('\n');
-  const [header, ...rows] = allRows(table, found.delimiter);
-  return header ? readTable(header, rows) : { entries: [], columns: {}, notes: [] };
+  if (!found) return readList(body, delimiters);
+
+  const table = fromLine(lines, found.line);
+  const [header, ...rows] = allRows(table, found.delimiter, { trim: true });
+  if (!header) return readList(table, delimiters);
+  // "Students", above lines that also have addresses, is a title and heads no column.
+  const isTitle =
+    header.cells.length === 1 && columnsFor('name', header.cells).length > 0 && table.includes('@');
+  if (isTitle) return readList(fromLine(lines, found.line + 1), delimiters);
+  const file = readTable(header, rows);
+  if (found.isFirst) return file;
+  return {
+    ...file,
+    notes: [`The headings are on line ${found.line}. All above them was left out.`, ...file.notes],
+  };
 }
 
 const differ = (one?: string, other?: string) => Boolean(one && other && nameKey(one) !== nameKey(other));
@@ -85,7 +103,8 @@ function withoutRepeats({ entries, columns, notes }: RosterFile): RosterFile {
     for (const other of earlier) checkSameStudent(entry, other, other === earlier[0]);
     const [first = entry] = earlier;
     if (first === entry) kept.push(entry);
-    else repeats.push(`Line ${entry.line} repeats ${labelOf(first)}, of line ${first.line}, who counts once.`);
+    else
+      repeats.push(`Line ${entry.line} repeats ${labelOf(first)}, of line ${first.line}, who counts once.`);
     first.name ??= entry.name;
     first.studentId ??= entry.studentId;
     first.email ??= entry.email;
@@ -98,7 +117,9 @@ function withoutRepeats({ entries, columns, notes }: RosterFile): RosterFile {
 function checkSameStudent(entry: Entry, other: Entry, isOnlyMatch: boolean): void {
   if (isOnlyMatch && !differ(entry.name, other.name) && !differ(entry.studentId, other.studentId)) return;
   const sharesId = entry.studentId && entry.studentId.toLowerCase() === other.studentId?.toLowerCase();
-  const shared = sharesId ? `student ID ${quoted(entry.studentId ?? '')}` : `address ${quoted(entry.email ?? '')}`;
+  const shared = sharesId
+    ? `student ID ${quoted(entry.studentId ?? '')}`
+    : `address ${quoted(entry.email ?? '')}`;
   throw badLine(
     entry.line,
     `${labelOf(entry)} has the ${shared}, as ${labelOf(other)} on line ${other.line} has. Correct one, or delete it.`,

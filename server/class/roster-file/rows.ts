@@ -16,8 +16,8 @@ const UNCLOSED_QUOTE = 'A quotation mark (") opens here and is never closed. Clo
 /** A cell whose quotation mark was never closed has swallowed the rows below it. */
 const hasSwallowedRows = (cell: string) => cell.startsWith('"') && cell.includes('\n');
 
-/** The first `limit` rows that are not blank. Lines end in "\n". */
-export function readRows(text: string, delimiter: string, limit: number): Row[] {
+/** The first `limit` rows that are not blank. Lines end in "\n". `trim` drops the spaces after a delimiter. */
+export function readRows(text: string, delimiter: string, limit: number, { trim }: { trim: boolean }): Row[] {
   const rows: Row[] = [];
   let nextLine = 1;
   function keep(cells: string[], lastLine: number): string[] | null {
@@ -32,6 +32,7 @@ export function readRows(text: string, delimiter: string, limit: number): Row[] 
     parse(text, {
       delimiter,
       record_delimiter: '\n',
+      ltrim: trim,
       relax_column_count: true,
       relax_quotes: true,
       to: limit,

@@ -1,7 +1,7 @@
 // Reads a roster that has a row of headings.
 import { cellValue, checkedEntry, firstNameFirst, isEmail, labelOf, quoted } from './entry';
 import type { Entry, RosterFile } from './entry';
-import { columnsFor, type Field } from './headings';
+import { columnsFor, isHeading, type Field } from './headings';
 import { badLine, type Row } from './rows';
 
 interface Columns {
@@ -14,9 +14,11 @@ interface Columns {
   role?: number;
 }
 
-/** What Canvas, Google Classroom, Moodle and people put above and below the students. */
+/** What Canvas, Google Classroom and people put above and below the students. */
 const SUMMARY =
-  /^(?:(?:points possible|points|date|(?:class |overall )?average|mean|median|(?:grand )?totals?|sum|count|end of report)(?:$|:| \d| students)|(?:exported|generated|printed|downloaded|source|notes?|page)[: ]\s*(?:\d|on |by |at |from )|(?:source|notes?):|\d+ (?:students|rows|records)|# )/i;
+  /^(?:points(?: possible)?|date|(?:class |overall )?average|mean|median|(?:grand )?totals?|sum|count)$/i;
+const FOOTER =
+  /^(?:(?:exported|generated|printed|downloaded|total|page|source|notes?)(?::| \d| on | by | from | students)|\d+ (?:students|rows|records)|end of report|# )/i;
 /** Canvas and Blackboard add one when the instructor looks at the course as a student. */
 const PRETEND_STUDENT = /^test student$|_previewuser$/i;
 const STAFF = /teacher|instructor|lecturer|assistant|^ta$|designer|observer|manager|grader/i;
@@ -72,17 +74,22 @@ function entryOf(row: Row, columns: Columns): Entry {
   return checkedEntry(row.line, name, valueAt(row, columns.studentId), isOnlyLogin ? '' : email);
 }
 
-function isSummary({ cells }: Row): boolean {
-  const values = cells.map(cellValue).filter(Boolean);
-  return SUMMARY.test(values[0] ?? '') && !values.some(isEmail);
+/** "Mean" and "Date" are also surnames, but a student's row has more than that and figures. */
+function isSummary({ cells }: Row, header: Row): boolean {
+  const [first = '', ...others] = cells.map(cellValue).filter(Boolean);
+  if (others.some(isEmail)) return false;
+  if (FOOTER.test(first)) return true;
+  const halves = [...columnsFor('firstName', header.cells), ...columnsFor('lastName', header.cells)];
+  const namesGiven = halves.filter((column) => /\p{L}/u.test(cells[column] ?? '')).length;
+  return SUMMARY.test(first) && namesGiven < 2;
 }
 
 const repeatsHeader = (row: Row, header: Row) =>
-  row.cells.every((cell, column) => cellValue(cell) === cellValue(header.cells[column]));
+  row.cells.every((cell, column) => isHeading(cell) || cellValue(cell) === cellValue(header.cells[column]));
 
 export function readTable(header: Row, rowsBelow: Row[]): RosterFile {
   const rows = rowsBelow.filter((row) => !repeatsHeader(row, header));
-  const summaries = new Set(rows.filter(isSummary));
+  const summaries = new Set(rows.filter((row) => isSummary(row, header)));
   const people = rows.filter((row) => !summaries.has(row));
   const columns = chooseColumns(header, people);
   const entries: Entry[] = [];
