@@ -1,7 +1,7 @@
 // Works out who in a roster file is already in the class, and so what importing it would change.
 import { InputError } from '../../labs/basics/errors';
+import { nameKey } from '../basics/names';
 import type { Student } from '../store/class-store';
-import { nameKey } from './names';
 import { labelOf, type Entry } from './roster-file/entry';
 import { badLine } from './roster-file/rows';
 

@@ -3,9 +3,9 @@ import { randomUUID } from 'node:crypto';
 import { RateLimiterMemory } from 'rate-limiter-flexible';
 import { InputError } from '../../labs/basics/errors';
 import { INSTRUCTOR } from '../basics/learners';
+import { cleanName, nameKey } from '../basics/names';
 import type { ClassStore, Student } from '../store/class-store';
 import { newCode, normaliseCode } from './codes';
-import { cleanName, nameKey } from './names';
 import type { Change } from './roster-changes';
 
 export const MAX_STUDENTS = 1000;

@@ -1,5 +1,5 @@
 // One student as a roster gives them, and the checks on each value.
-import { cleanName } from '../names';
+import { cleanName } from '../../basics/names';
 import { badLine } from './rows';
 
 /** It has at least one of the three. */

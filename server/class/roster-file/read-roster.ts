@@ -2,7 +2,7 @@
 import { MAX_ROSTER_BYTES } from '../../../labs/api/member';
 import { InputError } from '../../../labs/basics/errors';
 import { formatBytes } from '../../../labs/basics/units';
-import { nameKey } from '../names';
+import { nameKey } from '../../basics/names';
 import { cellValue, isEmail, labelOf, quoted, type Entry, type RosterFile } from './entry';
 import { columnsFor, isHeading } from './headings';
 import { readPlainList } from './plain-list';
