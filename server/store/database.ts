@@ -28,17 +28,28 @@ export class Database {
     }
   }
 
+  /** For statements that take no values, and are run once. */
+  exec(sql: string): void {
+    this.sqlite.exec(sql);
+  }
+
   /** Gives the number of rows changed. */
   run(sql: string, ...values: Value[]): number {
     return this.statement(sql).run(values).changes;
+  }
+
+  /** Gives the new row's id. */
+  insert(sql: string, ...values: Value[]): number {
+    return Number(this.statement(sql).run(values).lastInsertRowid);
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
     return this.statement(sql).all(values) as Row[];
   }
 
-  /** Keeps all that `write` writes, or none of it. */
+  /** Keeps all that `write` writes, or none of it. Inside another transaction, it is a part of that one. */
   transaction<T>(write: () => T): T {
+    if (this.sqlite.inTransaction) return write();
     this.sqlite.exec('BEGIN IMMEDIATE');
     try {
       const result = write();
@@ -64,10 +75,14 @@ export class Database {
   private migrate(): void {
     const version = this.all<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
     if (version > MIGRATIONS.length) throw new Error('It was written by a newer Lane Lab');
-    this.sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA busy_timeout = 2000');
+    // FULL waits for the disk at each commit, so that work which was acknowledged also outlasts a power cut.
+    this.sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA busy_timeout = 2000');
     if (version === MIGRATIONS.length) return;
     this.transaction(() => {
-      for (const migration of MIGRATIONS.slice(version)) this.sqlite.exec(migration);
+      for (const migration of MIGRATIONS.slice(version)) {
+        if (typeof migration === 'string') this.exec(migration);
+        else migration(this);
+      }
       this.sqlite.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
     });
   }

@@ -1,5 +1,54 @@
+import { createHash } from 'node:crypto';
+import { at } from '../../labs/basics/lists';
+
+/** What a migration that SQL alone cannot make may ask of the database. */
+interface Migrating {
+  exec(sql: string): void;
+  run(sql: string, ...values: (string | number | null)[]): number;
+  all<Row>(sql: string, ...values: (string | number | null)[]): Row[];
+}
+
+/** Two runs share a row of `results` if both texts are the same. Only a run from version 2 can lack a digest. */
+export const resultHash = (result: string, digest: string | null) =>
+  createHash('sha256').update(`${digest}\n`).update(result).digest('hex');
+
+/** Moves each run's result to a table that holds it once. `result` is last, since SQLite reads a row from its start. */
+function shareResults(database: Migrating): void {
+  database.exec(`
+    CREATE TABLE results (
+      id INTEGER PRIMARY KEY, hash TEXT NOT NULL UNIQUE,
+      summary TEXT NOT NULL GENERATED ALWAYS AS (json_object(
+        'experiment', result -> 'experiment', 'machine', result -> 'machine', 'machineName', result -> 'machineName',
+        'adapter', result -> 'adapter', 'changes', result -> 'changes', 'source', result -> 'source',
+        'status', result -> 'status', 'params', result -> 'params')) STORED,
+      digest TEXT, result TEXT NOT NULL) STRICT;
+    ALTER TABLE runs ADD COLUMN result_id INTEGER REFERENCES results (id);`);
+
+  // One at a time, since together they may not fit in memory. Emptying each frees its room for the next.
+  for (const { id } of database.all<{ id: string }>('SELECT id FROM runs ORDER BY rowid')) {
+    type Row = { result: string; digest: string | null };
+    const { result, digest } = at(database.all<Row>('SELECT result, digest FROM runs WHERE id = ?', id), 0);
+    const hash = resultHash(result, digest);
+    if (database.all('SELECT id FROM results WHERE hash = ?', hash).length === 0)
+      database.run('INSERT INTO results (hash, digest, result) VALUES (?, ?, ?)', hash, digest, result);
+    database.run(
+      `UPDATE runs SET result = '', digest = NULL, result_id = (SELECT id FROM results WHERE hash = ?) WHERE id = ?`,
+      hash,
+      id,
+    );
+  }
+
+  database.exec(`
+    ALTER TABLE runs DROP COLUMN result;
+    ALTER TABLE runs DROP COLUMN digest;
+    CREATE INDEX runs_by_result ON runs (result_id);
+    CREATE TRIGGER drop_replaced_result AFTER UPDATE OF result_id ON runs BEGIN
+      DELETE FROM results WHERE id = OLD.result_id AND NOT EXISTS (SELECT 1 FROM runs WHERE result_id = OLD.result_id);
+    END;`);
+}
+
 /** Each entry takes the schema one version on. Released entries are never edited. `action` holds a step's id. */
-export const MIGRATIONS = [
+export const MIGRATIONS: (string | ((database: Migrating) => void))[] = [
   `CREATE TABLE learners (id TEXT PRIMARY KEY, machine TEXT) STRICT;
    CREATE TABLE guesses (
      learner TEXT NOT NULL, lesson TEXT NOT NULL, action TEXT NOT NULL, value REAL NOT NULL,
@@ -48,4 +97,5 @@ export const MIGRATIONS = [
      learner TEXT NOT NULL, lesson TEXT NOT NULL, action TEXT NOT NULL, points REAL NOT NULL, comment TEXT NOT NULL,
      PRIMARY KEY (learner, lesson, action)) STRICT;
    CREATE TABLE unmarked_answers (id TEXT PRIMARY KEY, answer TEXT NOT NULL) STRICT;`,
+  shareResults,
 ];

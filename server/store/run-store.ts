@@ -4,8 +4,10 @@ import { PROGRAM } from '../../labs/result/program';
 import type { Result, Status } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
 import type { Database } from './database';
+import { resultHash } from './migrations';
 
 const SUMMARY_FIELDS = ['experiment', 'machineName', 'adapter', 'changes', 'source', 'status', 'params'];
+const WITH_RESULTS = 'runs JOIN results ON results.id = runs.result_id';
 
 /** The step that a run counts as. Requests call it `exercise`. */
 export type LessonStep = NonNullable<RunRequest['exercise']> & { forClass?: boolean };
@@ -18,39 +20,47 @@ export interface StoredRun {
   digest: Digest;
 }
 
-/** Every run's result, with its learner, and with its lesson and step if it was made for one. */
+/**
+ * Every run's result, with its learner, and with its lesson and step if it was made for one. Runs with equal results
+ * share one row of `results`, which a trigger drops when its last run has been given another.
+ */
 export class RunStore {
+  /** So that a result which a whole class is given is serialised once. A result never changes after it is made. */
+  private readonly hashes = new WeakMap<Result, string>();
+
   constructor(private readonly database: Database) {}
 
   add(id: string, learner: string, result: Result, step?: LessonStep): void {
-    this.database.run(
-      `INSERT INTO runs (id, learner, lesson, action, for_class, status, result, digest)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-      id,
-      learner,
-      step?.lesson ?? null,
-      step?.id ?? null,
-      Number(step?.forClass ?? false),
-      result.status,
-      JSON.stringify(result),
-      JSON.stringify(digestOf(result)),
+    this.database.transaction(() =>
+      this.database.run(
+        'INSERT INTO runs (id, learner, lesson, action, for_class, status, result_id) VALUES (?, ?, ?, ?, ?, ?, ?)',
+        id,
+        learner,
+        step?.lesson ?? null,
+        step?.id ?? null,
+        Number(step?.forClass ?? false),
+        result.status,
+        this.saveResult(result),
+      ),
     );
   }
 
   finish(ids: string[], result: Result): void {
-    this.database.run(
-      'UPDATE runs SET status = ?, result = ?, digest = ? WHERE id IN (SELECT value FROM json_each(?))',
-      result.status,
-      JSON.stringify(result),
-      JSON.stringify(digestOf(result)),
-      JSON.stringify(ids),
+    if (ids.length === 0) return;
+    this.database.transaction(() =>
+      this.database.run(
+        'UPDATE runs SET status = ?, result_id = ? WHERE id IN (SELECT value FROM json_each(?))',
+        result.status,
+        this.saveResult(result),
+        JSON.stringify(ids),
+      ),
     );
   }
 
   /** A learner's runs in a lesson, oldest first. `at` is when each was asked for. */
   digests(learner: string, lesson: string): StoredRun[] {
-    const sql = `SELECT id, action AS step, at, for_class AS forClass, digest FROM runs
-      WHERE learner = ? AND lesson = ? ORDER BY rowid`;
+    const sql = `SELECT runs.id, action AS step, at, for_class AS forClass, digest FROM ${WITH_RESULTS}
+      WHERE learner = ? AND lesson = ? ORDER BY runs.rowid`;
     type Row = Omit<StoredRun, 'forClass' | 'digest'> & { forClass: number; digest: string };
     return this.database
       .all<Row>(sql, learner, lesson)
@@ -82,20 +92,20 @@ export class RunStore {
 
   result(learner: string, id: string): Result | undefined {
     const [row] = this.database.all<{ result: string }>(
-      'SELECT result FROM runs WHERE id = ? AND learner = ?',
+      `SELECT result FROM ${WITH_RESULTS} WHERE runs.id = ? AND learner = ?`,
       id,
       learner,
     );
     return row && (JSON.parse(row.result) as Result);
   }
 
-  /** Newest first. SQLite picks the fields out, so that no whole result is parsed here. */
+  /** Newest first. It reads only each result's summary. */
   recent(learner: string, count: number): RunSummary[] {
-    const fields = SUMMARY_FIELDS.map((name) => `'${name}', result -> '${name}'`).join();
-    const summary = `json_object('id', id, 'at', strftime('%Y-%m-%dT%H:%M:%SZ', at), ${fields})`;
-    const sql = `SELECT ${summary} AS summary FROM runs WHERE learner = ? ORDER BY rowid DESC LIMIT ?`;
-    const rows = this.database.all<{ summary: string }>(sql, learner, count);
-    return rows.map((row) => JSON.parse(row.summary) as RunSummary);
+    const fields = SUMMARY_FIELDS.map((name) => `'${name}', summary -> '${name}'`).join();
+    const run = `json_object('id', runs.id, 'at', strftime('%Y-%m-%dT%H:%M:%SZ', at), ${fields})`;
+    const sql = `SELECT ${run} AS run FROM ${WITH_RESULTS} WHERE learner = ? ORDER BY runs.rowid DESC LIMIT ?`;
+    const rows = this.database.all<{ run: string }>(sql, learner, count);
+    return rows.map((row) => JSON.parse(row.run) as RunSummary);
   }
 
   /** How each learner's runs in a lesson have ended. It reads only an index, and no result. */
@@ -115,8 +125,26 @@ export class RunStore {
 
   /** The ids of a learner's experiments on one machine, newest first. */
   onMachine(learner: string, machine: string): string[] {
-    const sql = `SELECT id FROM runs WHERE learner = ? AND result ->> 'machine' = ? AND result ->> 'experiment' != ?
-      ORDER BY rowid DESC`;
+    const sql = `SELECT runs.id FROM ${WITH_RESULTS}
+      WHERE learner = ? AND summary ->> 'machine' = ? AND summary ->> 'experiment' != ? ORDER BY runs.rowid DESC`;
     return this.database.all<{ id: string }>(sql, learner, machine, PROGRAM).map(({ id }) => id);
+  }
+
+  /** Gives the id of the result's row, which it adds if no run has an equal result. */
+  private saveResult(result: Result): number {
+    const knownHash = this.hashes.get(result);
+    const knownId = knownHash === undefined ? undefined : this.resultId(knownHash);
+    if (knownId !== undefined) return knownId;
+
+    const text = JSON.stringify(result);
+    const digest = JSON.stringify(digestOf(result));
+    const hash = resultHash(text, digest);
+    this.hashes.set(result, hash);
+    const insert = 'INSERT INTO results (hash, digest, result) VALUES (?, ?, ?)';
+    return this.resultId(hash) ?? this.database.insert(insert, hash, digest, text);
+  }
+
+  private resultId(hash: string): number | undefined {
+    return this.database.all<{ id: number }>('SELECT id FROM results WHERE hash = ?', hash)[0]?.id;
   }
 }
