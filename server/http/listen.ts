@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { InputError, messageOf } from '../../labs/basics/errors';
 import { at } from '../../labs/basics/lists';
 import type { Roster } from '../class/roster';
+import { DataLock } from '../store/data-lock';
 import { isLoopback, namesFor } from './addresses';
 import { createApp } from './app';
 import { invitationTo } from './class-routes';
@@ -56,11 +57,16 @@ export async function startServer(options: ServerOptions) {
       'Without --class the lab asks nobody who they are, so it listens on loopback only.',
     );
   const server = serverFor(options);
-  const services = await createServices(options);
+  const lock = DataLock.take(options.data);
+  const services = await createServices(options).catch((error: unknown) => {
+    lock.release();
+    throw error;
+  });
   try {
     await once(server.listen({ port: options.port, host, backlog: 2048 }), 'listening');
   } catch (error) {
     await services.close();
+    lock.release();
     throw listenError(error, host, options.port);
   }
 
@@ -72,6 +78,7 @@ export async function startServer(options: ServerOptions) {
   ];
   // A learner alone sits at this computer, so the public address is not the one to open.
   const url = at(addresses, !options.class && publicUrl ? 1 : 0).origin;
+  lock.announce(url);
   const handle = createApp(services, addresses).callback();
   server.on('request', (request, response) => void handle(request, response));
 
@@ -79,6 +86,7 @@ export async function startServer(options: ServerOptions) {
     server.close();
     await services.close();
     server.closeAllConnections();
+    lock.release();
   }
   const links = services.classroom && classLinks(services.classroom.roster, url);
   return { url, links, services, close };
