@@ -24,7 +24,11 @@ export class OpenPages {
   }
 
   isOnline(learner: string): boolean {
-    return this.pagesOf(learner).length > 0;
+    return this.countOf(learner) > 0;
+  }
+
+  countOf(learner: string): number {
+    return this.pagesOf(learner).length;
   }
 
   /** Without `learners`, it tells everyone. */

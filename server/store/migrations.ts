@@ -84,6 +84,7 @@ export const MIGRATIONS: (string | ((database: Migrating) => void))[] = [
   // A roster's columns, and assignments. A student's `number` picks their variants, and never changes.
   `ALTER TABLE students ADD COLUMN student_id TEXT;
    ALTER TABLE students ADD COLUMN email TEXT;
+   ALTER TABLE students ADD COLUMN listed INTEGER NOT NULL DEFAULT 0;
    ALTER TABLE students ADD COLUMN number INTEGER NOT NULL DEFAULT 0;
    UPDATE students SET number = rowid;
    CREATE TABLE assignments (id TEXT PRIMARY KEY, assignment TEXT NOT NULL, removed INTEGER NOT NULL DEFAULT 0) STRICT;
