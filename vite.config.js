@@ -66,6 +66,7 @@ const BUILDS = {
       'hardware-child': 'server/driver-process/main.ts',
       'compiler-worker': 'server/compiler/worker.ts',
       'program-worker': 'server/executors/program-worker.ts',
+      'reader-worker': 'server/executors/reader-worker.ts',
       'program-child': 'server/driver-process/program.ts',
       'nccl-rank': 'server/driver-process/nccl-rank.ts',
       'cluster-agent': 'server/executors/cluster-agent.ts',

@@ -5,7 +5,7 @@ import { isError } from '../result/program';
 import type { Result } from '../result/result';
 import { assembleProgram } from './assemble-program';
 import { NEEDS_CONSENT } from './ending';
-import { CANCELLED, type RunHooks } from './executor';
+import { CANCELLED, withGpus, type RunHooks } from './executor';
 import { riskOfPeers, type PlannedProgram } from './plan-program';
 import type {
   LocalGpusForPrograms,
@@ -50,14 +50,17 @@ async function runOnGpus(
   const reason = reasonToStay(run, job.program, simulated);
   if (reason) return stay(reason);
 
-  hooks.emit?.({ type: 'step', title: 'Running on the real GPUs' });
   const hasDeviceCode = job.program.kernels.length + job.program.variables.length > 0;
   const deviceSource = hasDeviceCode
     ? await compiler.deviceSource(run.request.source, job.program, hooks.signal)
     : undefined;
   if (hooks.signal?.aborted) return assembleProgram(run, CANCELLED, { compiled: true });
   if (deviceSource?.refusal) return stay(deviceSource.refusal);
-  const real = await hardware.runProgram(job, deviceSource, { signal: hooks.signal });
+  hooks.emit?.({ type: 'step', title: 'Running on the real GPUs' });
+  const real = await withGpus(hooks, () => {
+    hooks.onStart?.();
+    return hardware.runProgram(job, deviceSource, { signal: hooks.signal });
+  });
   if (real.status === 'unsupported' && !real.stdout) return stay(real.reason ?? '');
 
   // Only the simulation traces kernels, so its warnings stand beside what the real run finds.
@@ -122,6 +125,6 @@ export async function conductProgram(
   if (risk) return refusedForRisk(run, risk);
   if (run.source === 'simulated' || !('delegate' in hardware))
     return compileAndRun(run, machine, executors, hooks);
-  const answer = await hardware.delegate(run.request, hooks);
+  const answer = await withGpus(hooks, () => hardware.delegate(run.request, hooks));
   return 'measurements' in answer ? answer : assembleProgram(run, answer);
 }

@@ -6,7 +6,7 @@ import type { Emit, Ending } from '../result/events';
 import type { Measurement, Notebook, Result } from '../result/result';
 import { assemble } from './assemble';
 import { NEEDS_CONSENT } from './ending';
-import { hardwareOf, type Executor, type Executors, type RunHooks } from './executor';
+import { hardwareOf, withGpus, type Executor, type Executors, type RunHooks } from './executor';
 import { withExpectations } from './expectation';
 import type { PlannedRun } from './plan';
 import { replay } from './replay';
@@ -28,15 +28,16 @@ export async function conductRun(
 
   const hardware = hardwareOf(executors);
   if ('delegate' in hardware) {
-    const answer = await hardware.delegate(run.request, hooks);
+    const answer = await withGpus(hooks, () => hardware.delegate(run.request, hooks));
     return 'measurements' in answer ? answer : assemble(run, answer);
   }
 
-  // Most simulations are over before the child has a context. A longer one shares nothing with it but the CPUs.
-  const [real, simulated] = await Promise.all([
-    measurePhases(run, machine, hardware, hooks),
-    measurePhases(run, machine, executors.simulator, { signal: hooks.signal }),
-  ]);
+  // Most simulations are over before the child has a context. A longer one does not keep the GPUs from the next run.
+  const { real, simulation } = await withGpus(hooks, async () => {
+    const simulation = measurePhases(run, machine, executors.simulator, { signal: hooks.signal });
+    return { simulation, real: await measurePhases(run, machine, hardware, hooks) };
+  });
+  const simulated = await simulation;
   // CUDA does not tell where managed pages are, so that figure is always the simulator's.
   if (real.ending.notebook && real.ending.status === 'ok')
     real.ending.notebook.pages = simulated.ending.notebook?.pages;

@@ -27,6 +27,12 @@ export interface RunHooks {
   /** Cancels the run. */
   signal?: AbortSignal;
   onStart?(): void;
+  /** Carries out the part of the run that needs real GPUs, once it is the run's turn to have them. */
+  withGpus?<Value>(use: () => Promise<Value>): Promise<Value>;
+}
+
+export function withGpus<Value>(hooks: RunHooks, use: () => Promise<Value>): Promise<Value> {
+  return hooks.withGpus ? hooks.withGpus(use) : use();
 }
 
 export const CANCELLED: Ending = { status: 'cancelled', reason: 'The run was cancelled.' };

@@ -10,6 +10,7 @@ export const hardwareChild = join(root, 'dist/server/hardware-child.js');
 export const simulatorWorker = join(root, 'dist/server/simulator-worker.js');
 export const compilerWorker = join(root, 'dist/server/compiler-worker.js');
 export const programWorker = join(root, 'dist/server/program-worker.js');
+export const readerWorker = join(root, 'dist/server/reader-worker.js');
 export const programChild = join(root, 'dist/server/program-child.js');
 export const ncclRank = join(root, 'dist/server/nccl-rank.js');
 export const clusterAgent = join(root, 'dist/server/cluster-agent.js');

@@ -6,6 +6,7 @@ import { parentPort } from 'node:worker_threads';
 import envPaths from 'env-paths';
 import type { CompiledProgram, ProgramSource } from '../../labs/programs/definition/program';
 import { compilerWorker } from '../basics/paths';
+import { giveWayIfAsked } from '../basics/thread-priority';
 import { Cache } from './cache';
 import { Compiler } from './compiler';
 
@@ -32,4 +33,5 @@ async function carryOut({ source, program }: CompilerJob): Promise<void> {
   });
 }
 
+giveWayIfAsked();
 parentPort?.on('message', (job: CompilerJob) => void carryOut(job));

@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { endingOf } from '../../labs/run/ending';
 import type { ProgramEnding, ProgramJob } from '../../labs/run/program-executors';
 import { simulateProgram } from '../../labs/run/simulate-program';
+import { giveWayIfAsked } from '../basics/thread-priority';
 import { nodePlatform } from './node-platform';
 
 function simulate(job: ProgramJob): ProgramEnding {
@@ -21,4 +22,5 @@ function simulate(job: ProgramJob): ProgramEnding {
   }
 }
 
+giveWayIfAsked();
 parentPort?.postMessage(simulate(workerData as ProgramJob));

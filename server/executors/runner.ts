@@ -1,3 +1,4 @@
+import { range } from '../../labs/basics/lists';
 import type { Result } from '../../labs/result/result';
 import { conductRun } from '../../labs/run/conduct';
 import { conductProgram } from '../../labs/run/conduct-program';
@@ -11,13 +12,20 @@ import type { Target } from '../../labs/run/target';
 import type { Hardware } from './choose-hardware';
 import { CompilerThread } from './compiler-thread';
 import { simulateInThread } from './program-simulation';
+import { Reader } from './reader';
 import { SimulatorPool } from './simulator-pool';
+import { COMPILERS } from './worker-counts';
+
+export type AllExecutors = Executors & ProgramExecutors;
 
 /** Owns the server's executors, and hands them to the planner and the conductor. */
-export class Runner implements Executors, ProgramExecutors {
+export class Runner implements AllExecutors {
   readonly compiler = new CompilerThread();
+  /** Only a class uses more than the first. A thread starts when it is first needed. */
+  readonly compilers = [this.compiler, ...range(COMPILERS - 1).map(() => new CompilerThread())];
   readonly simulateProgram = simulateInThread;
   readonly simulator = new SimulatorPool();
+  readonly reader = new Reader();
 
   constructor(readonly hardware: Hardware) {}
 
@@ -29,11 +37,13 @@ export class Runner implements Executors, ProgramExecutors {
     return planProgram(request, target, this);
   }
 
-  run(run: AnyPlannedRun, hooks?: RunHooks): Promise<Result> {
-    return isProgram(run) ? conductProgram(run, this, hooks) : conductRun(run, this, hooks);
+  /** The server gives `executors` that wait for their learner's turn. */
+  run(run: AnyPlannedRun, hooks?: RunHooks, executors: AllExecutors = this): Promise<Result> {
+    return isProgram(run) ? conductProgram(run, executors, hooks) : conductRun(run, executors, hooks);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.hardware.close(), this.simulator.close(), this.compiler.close()]);
+    const parts = [this.hardware, this.simulator, this.reader, ...this.compilers];
+    await Promise.all(parts.map((part) => part.close()));
   }
 }

@@ -3,6 +3,7 @@ import { parentPort } from 'node:worker_threads';
 import type { Progress } from '../../labs/result/events';
 import type { PhaseRequest } from '../../labs/run/executor';
 import { simulatorExecutor } from '../../labs/run/simulate';
+import { giveWayIfAsked } from '../basics/thread-priority';
 import type { Reply } from './messages';
 
 /** Samples only animate a chart, and a simulated run is over before more than this could be seen. */
@@ -19,4 +20,5 @@ async function simulatePhase(request: PhaseRequest): Promise<void> {
   send({ type: 'end', ending: await simulatorExecutor().execute(request, { emit }) });
 }
 
+giveWayIfAsked();
 parentPort?.on('message', (request: PhaseRequest) => void simulatePhase(request));

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { stringify } from 'yaml';
 import { InputError, messageOf } from '../../labs/basics/errors';
 import { describeIssue } from '../../labs/basics/schemas';
@@ -81,4 +82,17 @@ export function importedMachine(text: string): string | undefined {
     throw error;
   }
   throw new InputError('bad-content', `The text must show 1 to ${MAX_GPUS} GPUs to make a machine.`);
+}
+
+/** A machine that a learner adds: the text to keep, and what it describes. */
+export interface OwnMachine {
+  text: string;
+  known: KnownMachine;
+}
+
+/** The same text always gets the same id. Of other tools' output only the machine is kept, and not the text. */
+export function readOwnMachine(given: string, file: string): OwnMachine {
+  const text = importedMachine(given) ?? given;
+  const id = `own-${createHash('sha256').update(text).digest('hex').slice(0, 12)}`;
+  return { text, known: parseMachineFile(id, text, file) };
 }

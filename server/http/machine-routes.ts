@@ -2,7 +2,6 @@ import type Router from '@koa/router';
 import { z } from 'zod';
 import { MAX_FILE_BYTES } from '../../labs/basics/limits';
 import { COMPLAINTS } from '../../labs/diagnosis/definition/complaints';
-import { importText } from '../../labs/import';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
@@ -15,15 +14,18 @@ export function machineRoutes(router: Router<State>, { machines, runner }: Servi
     context.body = await machines.list(context.state.learner);
   });
 
-  router.post('/machines', jsonBody(MAX_FILE_BYTES), (context) => {
+  router.post('/machines', jsonBody(MAX_FILE_BYTES), async (context) => {
+    const { learner } = context.state;
     const { text, fileName } = bodyOf(context, upload);
+    const id = machines.add(learner, await runner.reader.machine(learner, text, fileName));
     context.status = 201;
-    context.body = { id: machines.add(context.state.learner, text, fileName) };
+    context.body = { id };
   });
 
-  router.post('/import', jsonBody(MAX_FILE_BYTES), (context) => {
+  router.post('/import', jsonBody(MAX_FILE_BYTES), async (context) => {
     const { text, complaint } = bodyOf(context, paste);
-    context.body = importText(text, complaint);
+    context.body = await runner.reader.pasteAsJson(context.state.learner, text, complaint);
+    context.type = 'json';
   });
 
   router.delete('/machines/:id', async (context) => {

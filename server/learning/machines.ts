@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import type { MachineList } from '../../labs/api';
 import { InputError, unknownName } from '../../labs/basics/errors';
 import { mysterySeed } from '../../labs/run/mystery-id';
@@ -6,11 +6,13 @@ import { DEFAULT_MACHINE, LOCAL, type KnownMachine, type MachineInfo } from '../
 import { Recent } from '../basics/recent';
 import type { Library } from '../content/library';
 import type { Hardware } from '../executors/choose-hardware';
-import { importedMachine, parseMachineFile } from '../files/machine-file';
+import { parseMachineFile, type OwnMachine } from '../files/machine-file';
 import { mysteryMachine } from '../mysteries/mystery';
 import type { MachineStore } from '../store/machine-store';
 
 export const MAX_OWN_MACHINES = 32;
+/** Every guess and answer lists its learner's machines, so a whole class's descriptions stay parsed. */
+const KEPT_DESCRIPTIONS = 2000;
 
 const LOOKS_LIKE_A_PATH = /[/\\]|\.(ya?ml|json)$/i;
 
@@ -22,8 +24,10 @@ function withoutResults({ id, source, machine, recordedOn, own }: KnownMachine):
 export class Machines {
   /** While this is set, it is used instead of this computer's GPUs. */
   substituteRecording?: KnownMachine;
-  /** By id, which is a hash of the text. */
-  private readonly parsed = new Recent<KnownMachine>(2 * MAX_OWN_MACHINES);
+  /** Learners' own machines, by id, which is a hash of the text. */
+  private readonly descriptions = new Recent<MachineInfo>(KEPT_DESCRIPTIONS);
+  /** Those that are recordings, with their results, which are large. */
+  private readonly recordings = new Recent<KnownMachine>(2 * MAX_OWN_MACHINES);
 
   constructor(
     private readonly library: Library,
@@ -38,8 +42,8 @@ export class Machines {
     const machines: MachineInfo[] = [];
     if (survey?.machine) machines.push({ id: LOCAL, source: 'measured', machine: survey.machine });
     if (recording) machines.push(withoutResults(recording));
-    const own = this.store.ids(learner).flatMap((id) => this.own(learner, id) ?? []);
-    machines.push(...[...this.library.machines.values(), ...own].map(withoutResults));
+    machines.push(...[...this.library.machines.values()].map(withoutResults));
+    machines.push(...(await this.ownDescriptions(learner)));
 
     const preferences = [this.store.chosen(learner), recording?.id ?? LOCAL];
     const selected = preferences.find((wanted) => machines.some(({ id }) => id === wanted));
@@ -89,12 +93,8 @@ export class Machines {
     this.store.choose(learner, id);
   }
 
-  /** The same text always gets the same id. Of other tools' output only the machine is kept, and not the text. */
-  add(learner: string, given: string, fileName: string): string {
-    const text = importedMachine(given) ?? given;
-    const id = `own-${createHash('sha256').update(text).digest('hex').slice(0, 12)}`;
-    // This throws if the text is not a machine.
-    parseMachineFile(id, text, fileName);
+  add(learner: string, { text, known }: OwnMachine): string {
+    const { id } = known;
     const ids = this.store.ids(learner);
     if (ids.length >= MAX_OWN_MACHINES && !ids.includes(id)) {
       throw new InputError(
@@ -103,6 +103,7 @@ export class Machines {
       );
     }
     this.store.add(learner, id, text);
+    this.remember(known);
     return id;
   }
 
@@ -111,11 +112,30 @@ export class Machines {
     if (!wasRemoved) throw new InputError('not-found', `You have no machine of your own called "${id}".`);
   }
 
+  private async ownDescriptions(learner: string): Promise<MachineInfo[]> {
+    const described: MachineInfo[] = [];
+    for (const id of this.store.ids(learner)) {
+      // After a restart each is parsed once more, and other requests are served between them.
+      if (!this.descriptions.get(id)) await setImmediate();
+      const machine = this.descriptions.get(id) ?? this.own(learner, id);
+      if (machine) described.push(withoutResults(machine));
+    }
+    return described;
+  }
+
   private own(learner: string, id: string): KnownMachine | undefined {
+    if (!this.store.ids(learner).includes(id)) return undefined;
+    const description = this.descriptions.get(id);
+    const kept = description?.source === 'recorded' ? this.recordings.get(id) : description;
+    if (kept) return kept;
     const text = this.store.text(learner, id);
-    if (text === undefined) return undefined;
-    const machine = this.parsed.get(id) ?? { ...parseMachineFile(id, text, id), own: true };
-    this.parsed.set(id, machine);
+    return text === undefined ? undefined : this.remember(parseMachineFile(id, text, id));
+  }
+
+  private remember(known: KnownMachine): KnownMachine {
+    const machine = { ...known, own: true };
+    this.descriptions.set(machine.id, withoutResults(machine));
+    if (machine.recording) this.recordings.set(machine.id, machine);
     return machine;
   }
 }

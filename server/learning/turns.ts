@@ -1,9 +1,14 @@
 import { InputError } from '../../labs/basics/errors';
+import { sum } from '../../labs/basics/statistics';
 
 /** The most tasks of one key, counting the task that is under way. A page has only a few requests out at once. */
 export const MAX_BACKLOG = 8;
 
+/** The most tasks of one learner, under all their keys together. */
+export const MAX_BACKLOG_IN_ALL = 16;
+
 interface Backlog {
+  learner: string;
   length: number;
   /** Resolves, and never rejects, when the last task in the backlog has ended. */
   end: Promise<void>;
@@ -24,12 +29,19 @@ export class Turns {
     return this.closed;
   }
 
-  async take<Value>(key: string, task: () => Promise<Value>): Promise<Value> {
-    const backlog = this.backlogs.get(key) ?? { length: 0, end: Promise.resolve() };
+  async take<Value>(key: string, task: () => Promise<Value>, learner = key): Promise<Value> {
+    const backlog = this.backlogs.get(key) ?? { learner, length: 0, end: Promise.resolve() };
     if (backlog.length >= MAX_BACKLOG) {
       throw new InputError(
         'too-many-requests',
         'Your earlier answers in this lesson are still being marked. Wait for them.',
+      );
+    }
+    const own = [...this.backlogs.values()].filter((other) => other.learner === learner);
+    if (sum(own.map(({ length }) => length)) >= MAX_BACKLOG_IN_ALL) {
+      throw new InputError(
+        'too-many-requests',
+        `${MAX_BACKLOG_IN_ALL} of your answers are still being marked. Wait for them.`,
       );
     }
 

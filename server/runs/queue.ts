@@ -1,13 +1,10 @@
-// The one place where runs wait. There is a queue for the hardware, one for simulated experiments and one for
-// simulated programs, each first come, first served.
-import type { QueuePosition, RunEvent } from '../../labs/api';
-import { sum } from '../../labs/basics/statistics';
+// The runs that are under way, and the queue for the GPUs. It is first come, first served, which is fair since a
+// learner in a class has one place in it.
+import type { RunEvent } from '../../labs/api';
+import type { Progress } from '../../labs/result/events';
 import type { Result } from '../../labs/result/result';
 import type { AnyPlannedRun } from '../../labs/run/plan-program';
-
-const FIRST_ESTIMATE_SECONDS = 1.5;
-/** The weight of the latest run in an experiment's average duration. */
-const LATEST_WEIGHT = 0.3;
+import { Durations, type Standing } from '../executors/durations';
 
 /** One learner's claim on a queued run. Its id is the one that the learner knows the run by. */
 export interface Ticket {
@@ -22,39 +19,50 @@ export interface QueuedRun {
   /** Equal for requests that one run can serve. Absent where it is not to be shared. */
   shareKey?: string;
   run: AnyPlannedRun;
-  queue: Queue;
+  /** Who asked for it first. */
+  learner: string;
+  /** A run for the whole class goes ahead of every queue. */
+  first?: boolean;
   state: 'queued' | 'running';
+  /** Set while it waits in a queue, whether for the GPUs or for a worker. */
+  standing?: () => Standing | undefined;
+  /** The state and position that its holders last heard, as JSON. */
+  told?: string;
   tickets: Set<Ticket>;
-  /** For a run that the server makes for itself, and so has no ticket. */
-  onResult?: (result: Result) => void;
   /** Kept so that a page which joins late, or reloads, sees the chart fill from the start. */
-  events: RunEvent[];
+  events: Progress[];
   controller: AbortController;
-  /** Set once it has started. */
-  finished?: Promise<void>;
+  /** Resolves, and never rejects, once its holders have the result. */
+  finished?: Promise<Result>;
 }
 
-export function tellHolders({ tickets }: QueuedRun, event: RunEvent): void {
-  for (const { listeners } of tickets) {
-    for (const listener of listeners) listener(event);
-  }
-}
-
-export class Queue {
-  readonly waiting: QueuedRun[] = [];
+export class GpuQueue {
   readonly running = new Set<QueuedRun>();
+  /** Programs that will want the GPUs once they have been compiled and simulated. They hold nobody up. */
+  readonly preparing = new Set<QueuedRun>();
+  private readonly ready: QueuedRun[] = [];
+  private readonly starters = new Map<QueuedRun, () => void>();
   private isPaused = false;
-  private readonly averageSeconds = new Map<string, number>();
+  private readonly durations: Durations<QueuedRun>;
+  /** Worked out when someone asks, and good until the queue changes. */
+  private standings?: Map<QueuedRun, Standing>;
 
-  /** `width` is how many runs may be under way at once. */
+  /** `width` is how many runs may have GPUs at once. */
   constructor(
     private readonly width: number,
-    private readonly carryOut: (queued: QueuedRun) => Promise<void>,
-  ) {}
+    private readonly onChange: () => void,
+  ) {
+    this.durations = new Durations(width, ({ run }) => run.experiment.id);
+  }
 
-  /** Those that are running, and then the rest in their order. */
+  /** All that are bound for the GPUs and have not reached them. */
+  get waiting(): QueuedRun[] {
+    return [...this.ready, ...this.preparing];
+  }
+
+  /** Those that have the GPUs, and then those that are ready for them, in their order. */
   get entries(): QueuedRun[] {
-    return [...this.running, ...this.waiting];
+    return [...this.running, ...this.ready];
   }
 
   set paused(paused: boolean) {
@@ -62,65 +70,60 @@ export class Queue {
     this.advance();
   }
 
-  /** Nothing starts before `advance`, so that tickets can be issued first. */
-  add(queued: QueuedRun, where: 'first' | 'last'): void {
-    if (where === 'first') this.waiting.unshift(queued);
-    else this.waiting.push(queued);
-  }
-
-  remove(queued: QueuedRun): void {
-    const index = this.waiting.indexOf(queued);
-    if (index >= 0) this.waiting.splice(index, 1);
-    this.advance();
-  }
-
-  positionOf(queued: QueuedRun): QueuePosition | undefined {
-    return this.positions().get(queued);
-  }
-
-  /** Starts what can start, and tells the rest where they now stand. */
-  advance(): void {
-    while (!this.isPaused && this.running.size < this.width) {
-      const next = this.waiting.shift();
-      if (!next) break;
-      this.start(next);
-    }
-    for (const [queued, position] of this.positions())
-      tellHolders(queued, { type: 'state', state: 'queued', ...position });
-  }
-
-  private positions(): Map<QueuedRun, QueuePosition> {
-    const delayBy = ({ run }: QueuedRun) =>
-      (this.averageSeconds.get(run.experiment.id) ?? FIRST_ESTIMATE_SECONDS) / this.width;
-    // On average, a run that is under way is half done.
-    let secondsAhead = sum([...this.running].map(delayBy)) / 2;
-
-    const positions = new Map<QueuedRun, QueuePosition>();
-    for (const [index, queued] of this.waiting.entries()) {
-      positions.set(queued, {
-        position: index + 1,
-        waitSeconds: Math.ceil(secondsAhead),
-        paused: this.isPaused,
-        sharedBy: queued.tickets.size,
-      });
-      secondsAhead += delayBy(queued);
-    }
-    return positions;
-  }
-
-  private start(queued: QueuedRun): void {
+  /** Holds the GPUs only while `use` lasts. Rejects if the run is cancelled while it waits. */
+  async take<Value>(queued: QueuedRun, use: () => Promise<Value>): Promise<Value> {
+    await this.turnOf(queued);
     const startedAt = performance.now();
-    this.running.add(queued);
-    queued.finished = this.carryOut(queued).finally(() => {
+    try {
+      return await use();
+    } finally {
       if (!queued.controller.signal.aborted)
-        this.noteDuration(queued.run.experiment.id, (performance.now() - startedAt) / 1000);
+        this.durations.note(queued, (performance.now() - startedAt) / 1000);
       this.running.delete(queued);
+      this.advance();
+    }
+  }
+
+  private turnOf(queued: QueuedRun): Promise<void> {
+    const { signal } = queued.controller;
+    signal.throwIfAborted();
+    return new Promise((resolve, reject) => {
+      const leave = () => {
+        signal.removeEventListener('abort', cancel);
+        this.ready.splice(this.ready.indexOf(queued), 1);
+        this.starters.delete(queued);
+        queued.standing = undefined;
+      };
+      const cancel = () => {
+        leave();
+        reject(signal.reason as Error);
+        this.advance();
+      };
+      signal.addEventListener('abort', cancel);
+      this.starters.set(queued, () => {
+        leave();
+        this.running.add(queued);
+        resolve();
+      });
+
+      this.preparing.delete(queued);
+      if (queued.first) this.ready.unshift(queued);
+      else this.ready.push(queued);
+      queued.state = 'queued';
+      queued.standing = () => this.standingOf(queued);
       this.advance();
     });
   }
 
-  private noteDuration(experiment: string, seconds: number): void {
-    const earlier = this.averageSeconds.get(experiment) ?? seconds;
-    this.averageSeconds.set(experiment, LATEST_WEIGHT * seconds + (1 - LATEST_WEIGHT) * earlier);
+  private standingOf(queued: QueuedRun): Standing | undefined {
+    this.standings ??= this.durations.standings(this.running, this.ready, this.isPaused);
+    return this.standings.get(queued);
+  }
+
+  private advance(): void {
+    const free = this.isPaused ? 0 : this.width - this.running.size;
+    for (const next of this.ready.slice(0, free)) this.starters.get(next)?.();
+    this.standings = undefined;
+    this.onChange();
   }
 }
