@@ -70,15 +70,17 @@ describe('what a student is told', { timeout: 240_000 }, () => {
     const [{ id }] = (await ok(lab.instructor, 'GET', '/runs')).runs;
     const { result } = await ok(lab.instructor, 'GET', `/runs/${id}`);
     const outcome = new RegExp(
-      `${result.facts.copyRate.value}|"outcome":"${result.outcome}"|"status":"ok"|"stepsDone":[1-9]`,
+      `${result.facts.copyRate.value}|"outcome":"${result.outcome}"|"status":"ok"`,
     );
+
+    expect(JSON.stringify(await ok(student, 'GET', '/course'))).not.toMatch(/"stepsDone":[1-9]/);
 
     // The student is given every id, as if a neighbour had read theirs out.
     const names = { lessons: { quiz: ['guess', 'copy', 'rate'] }, runs: storedRunIds(lab.data) };
     expect(matching(await everyReply(student, names), outcome)).toEqual([]);
 
     const afterwards = matching(await everyReply(student, { ...names, mayGuess: true }), outcome).join('\n');
-    for (const route of ['/runs {', '/events', '/export?format=csv', '/lessons/quiz {', '/course'])
+    for (const route of ['/runs {', '/events', '/export?format=csv', '/lessons/quiz {'])
       expect(afterwards).toContain(route);
   });
 
