@@ -39,6 +39,7 @@ export const LAYERS = {
     ['questions'],
     ['content'],
     ['assignments'],
+    ['disclosure'],
     ['learning'],
     ['class', 'gradebook'],
     ['http'],

@@ -54,7 +54,7 @@ export function lessonRoutes(router: Router<State>, services: Services): void {
     machines.expectRun(learner);
     if (student) classroom?.noteActivity(student, lesson, context.method === 'GET' ? 'opened' : 'worked');
     // A student may have a second device. And a program takes seconds to mark, so its page may have been reloaded.
-    const othersWait = !context.writable || student;
+    const othersWait = !context.writable || (student && openPages.countOf(learner) > 1);
     if (context.method === 'POST' && othersWait) openPages.tell({ type: 'work', lesson }, [learner]);
   });
 

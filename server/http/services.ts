@@ -8,7 +8,7 @@ import { REHEARSAL_FILE } from '../basics/paths';
 import { Classroom } from '../class/classroom';
 import { hardwareFor, type HardwareOptions } from '../executors/choose-hardware';
 import { Runner } from '../executors/runner';
-import { Disclosure } from '../learning/disclosure/disclosure';
+import { Disclosure } from '../disclosure/disclosure';
 import { Machines } from '../learning/machines';
 import { Marker, type SentAnswer } from '../learning/marker';
 import { MarkingRuns } from '../learning/marking-runs';

@@ -14,7 +14,7 @@ import type { Runs } from '../runs/runs';
 import type { MarkStore } from '../store/mark-store';
 import type { UnmarkedStore } from '../store/unmarked-store';
 import type { LessonKey, StepKey, WorkStore } from '../store/work-store';
-import type { Disclosure } from './disclosure/disclosure';
+import type { Disclosure } from '../disclosure/disclosure';
 import { findQuestion, findStep } from './find-step';
 import { MAX_ATTEMPTS } from './limits';
 import type { Machines } from './machines';
@@ -45,6 +45,8 @@ interface Dependencies {
   stores: { work: WorkStore; marks: MarkStore; unmarked: UnmarkedStore<SentAnswer> };
 }
 
+const UNATTENDED_TRIES = 3;
+
 const alreadyAnswered = () => new InputError('locked', 'That question is already answered.');
 
 /**
@@ -67,7 +69,7 @@ export class Marker {
   resume(inClass: boolean, onMarked: (key: StepKey) => void): void {
     const answers = this.dependencies.stores.unmarked.all();
     for (const answer of answers.filter(({ key: [learner] }) => inClass || learner === SOLO)) {
-      this.markInTurn(answer).then(
+      this.markUnattended(answer).then(
         () => onMarked(answer.key),
         (error: unknown) =>
           console.error(`An answer from before the restart was not marked: ${messageOf(error)}`),
@@ -131,10 +133,11 @@ export class Marker {
   /** Gives the learner's work as the task has left it. */
   private inTurn([learner, lesson]: LessonKey | StepKey, task: () => Promise<void>): Promise<Work> {
     const { papers, disclosure } = this.dependencies;
-    return this.turns.take(JSON.stringify([learner, lesson]), async () => {
+    async function thenWork(): Promise<Work> {
       await task();
       return disclosure.page(learner, await papers.open(learner, lesson)).work;
-    });
+    }
+    return this.turns.take(JSON.stringify([learner, lesson]), thenWork, learner);
   }
 
   private async markInTurn(answer: SentAnswer): Promise<Work> {
@@ -145,6 +148,17 @@ export class Marker {
       const waitsForRestart = this.turns.isClosed && partsOfPaperId(answer.key[1]);
       if (!waitsForRestart) this.dependencies.stores.unmarked.remove(answer.id);
       throw error;
+    }
+  }
+
+  /** A program can run out of real time on a server that is still starting, and nobody is there to send it again. */
+  private async markUnattended(answer: SentAnswer, triesLeft = UNATTENDED_TRIES): Promise<void> {
+    try {
+      await this.markInTurn(answer);
+    } catch (error) {
+      const mayPass = error instanceof InputError && error.code === 'no-key';
+      if (!mayPass || triesLeft === 1) throw error;
+      await this.markUnattended(answer, triesLeft - 1);
     }
   }
 

@@ -16,7 +16,7 @@ import { timeNow, withholdsFeedback } from '../assignments/marks';
 import type { Papers } from '../assignments/papers';
 import { isStudent } from '../basics/learners';
 import type { StepKey, WorkStore } from '../store/work-store';
-import type { Disclosure } from './disclosure/disclosure';
+import type { Disclosure } from '../disclosure/disclosure';
 import { findQuestion } from './find-step';
 import type { Machines } from './machines';
 import { openStep } from './open-step';

@@ -69,9 +69,7 @@ describe('what a student is told', { timeout: 240_000 }, () => {
       .toHaveLength(1);
     const [{ id }] = (await ok(lab.instructor, 'GET', '/runs')).runs;
     const { result } = await ok(lab.instructor, 'GET', `/runs/${id}`);
-    const outcome = new RegExp(
-      `${result.facts.copyRate.value}|"outcome":"${result.outcome}"|"status":"ok"`,
-    );
+    const outcome = new RegExp(`${result.facts.copyRate.value}|"outcome":"${result.outcome}"|"status":"ok"`);
 
     expect(JSON.stringify(await ok(student, 'GET', '/course'))).not.toMatch(/"stepsDone":[1-9]/);
 

@@ -1,14 +1,14 @@
 // What a student is shown of their paper.
-import type { LessonPage } from '../../../labs/api';
-import type { Block } from '../../../labs/lesson/lesson';
-import { firstBlocks, workWithin } from '../../../labs/lesson/parts';
-import type { Attempt, Work } from '../../../labs/lesson/work';
-import { lessonsOf } from '../../assignments/assignments';
-import { isTry, withholdsAnswers, withholdsFeedback } from '../../assignments/marks';
-import { paperId } from '../../assignments/paper-id';
-import type { OwnPaper } from '../../assignments/papers';
-import type { CompiledLesson } from '../../content/compile-lesson';
-import type { Question } from '../../questions/question';
+import type { LessonPage } from '../../labs/api';
+import type { Block } from '../../labs/lesson/lesson';
+import { firstBlocks, workWithin } from '../../labs/lesson/parts';
+import type { Attempt, Work } from '../../labs/lesson/work';
+import { lessonsOf } from '../assignments/assignments';
+import { isTry, withholdsAnswers, withholdsFeedback } from '../assignments/marks';
+import { paperId } from '../assignments/paper-id';
+import type { OwnPaper } from '../assignments/papers';
+import type { CompiledLesson } from '../content/compile-lesson';
+import type { Question } from '../questions/question';
 
 // These two list what is kept, so that a field which attempts gain later is withheld until it is listed.
 

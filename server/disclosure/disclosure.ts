@@ -4,32 +4,33 @@
 // - A mystery's findings, which name its fault, are kept until it is solved.
 // - A paper withholds what its assignment says, until the student's own due time.
 // - An ordinary lesson stops before a question that the student could otherwise try there, or see the answer of.
-import type { LessonPage, RunSummary } from '../../../labs/api';
-import type { LabReport } from '../../../labs/api/report';
-import { InputError } from '../../../labs/basics/errors';
-import { awaitsGuess, closesQuestion } from '../../../labs/lesson/done';
-import { isStep, type Lesson } from '../../../labs/lesson/lesson';
-import { workWithin } from '../../../labs/lesson/parts';
-import type { Result } from '../../../labs/result/result';
-import { mysteryId } from '../../../labs/run/mystery-id';
-import type { Assignments } from '../../assignments/assignments';
-import { timeNow, withholdsFeedback } from '../../assignments/marks';
-import { partsOfPaperId } from '../../assignments/paper-id';
-import type { OpenLesson, Papers } from '../../assignments/papers';
-import { isStudent } from '../../basics/learners';
-import type { Library } from '../../content/library';
-import { mystery } from '../../mysteries/mystery';
-import type { RunStore } from '../../store/run-store';
-import type { WorkStore } from '../../store/work-store';
-import type { Machines } from '../machines';
-import type { WorkReader } from '../work-reader';
+import type { LessonPage, RunSummary } from '../../labs/api';
+import type { LabReport } from '../../labs/api/report';
+import { InputError } from '../../labs/basics/errors';
+import { awaitsGuess, closesQuestion } from '../../labs/lesson/done';
+import { isStep, type Lesson } from '../../labs/lesson/lesson';
+import { workWithin } from '../../labs/lesson/parts';
+import type { Work } from '../../labs/lesson/work';
+import type { Result } from '../../labs/result/result';
+import { mysteryId } from '../../labs/run/mystery-id';
+import type { Assignments } from '../assignments/assignments';
+import { timeNow, withholdsFeedback } from '../assignments/marks';
+import { partsOfPaperId } from '../assignments/paper-id';
+import type { OpenLesson, Papers } from '../assignments/papers';
+import { isStudent } from '../basics/learners';
+import type { CompiledLesson } from '../content/compile-lesson';
+import type { Library } from '../content/library';
+import { mystery } from '../mysteries/mystery';
+import type { RunStore } from '../store/run-store';
+import type { WorkStore } from '../store/work-store';
 import { paperPage } from './paper-page';
 import { asFarAsUnsealed, sealedQuestions, type SealedQuestion } from './sealed-questions';
 
 interface Dependencies {
   library: Library;
-  machines: Pick<Machines, 'mysterySeed'>;
-  workReader: WorkReader;
+  machines: { mysterySeed(id: string): number | undefined };
+  /** The work that it gives has no run that `awaitsGuess`. */
+  workReader: { work(learner: string, compiled: CompiledLesson): Work };
   assignments: Assignments;
   papers: Papers;
   stores: { work: WorkStore; runs: RunStore };

@@ -1,14 +1,14 @@
 // An assignment's questions are in ordinary lessons too, where tries are free and answers are shown.
-import type { LessonPage } from '../../../labs/api';
-import type { AssignedQuestion } from '../../../labs/api/assignments';
-import type { Block, Lesson } from '../../../labs/lesson/lesson';
-import { firstBlocks } from '../../../labs/lesson/parts';
-import { lessonsOf, type Assignments } from '../../assignments/assignments';
-import { excerptOf } from '../../assignments/excerpt';
-import { isLate } from '../../assignments/marks';
-import { paperId } from '../../assignments/paper-id';
-import { questionsOf, type Papers } from '../../assignments/papers';
-import { isStudent } from '../../basics/learners';
+import type { LessonPage } from '../../labs/api';
+import type { AssignedQuestion } from '../../labs/api/assignments';
+import type { Block, Lesson } from '../../labs/lesson/lesson';
+import { firstBlocks } from '../../labs/lesson/parts';
+import { lessonsOf, type Assignments } from '../assignments/assignments';
+import { excerptOf } from '../assignments/excerpt';
+import { isLate } from '../assignments/marks';
+import { paperId } from '../assignments/paper-id';
+import { questionsOf, type Papers } from '../assignments/papers';
+import { isStudent } from '../basics/learners';
 
 export interface SealedQuestion {
   question: AssignedQuestion;
