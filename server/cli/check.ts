@@ -2,6 +2,8 @@ import ora from 'ora';
 import { checkCourse } from '../content/check-course';
 import { Simulations } from '../content/check-simulations';
 import { Library } from '../content/library';
+import { misplacedFiles } from '../content/misplaced';
+import { readContent } from '../content/read-content';
 import { LocalHardware } from '../executors/local-hardware';
 import { ContentError } from '../files/read-text';
 import { lessonsNamed } from './lesson-runs';
@@ -11,6 +13,14 @@ import { withRunner } from './with-runner';
 export interface CheckOptions {
   content?: string;
   lesson?: string[];
+}
+
+/** Only `check` fails on a file that is not loaded, since it does the other commands no harm. */
+function libraryToCheck(ownFolder?: string): Library {
+  const content = readContent(ownFolder);
+  const problems = [...(ownFolder === undefined ? [] : misplacedFiles(ownFolder)), ...content.problems];
+  if (problems.length > 0) throw new ContentError(problems);
+  return new Library(ownFolder, content);
 }
 
 async function checkWithProgress(library: Library, { content, lesson }: CheckOptions) {
@@ -31,7 +41,7 @@ async function checkWithProgress(library: Library, { content, lesson }: CheckOpt
 }
 
 export async function check(options: CheckOptions, json: boolean): Promise<void> {
-  const library = new Library(options.content);
+  const library = libraryToCheck(options.content);
   const { problems, warnings } = await checkWithProgress(library, options);
   for (const warning of warnings) console.error(`Warning: ${warning}`);
   if (problems.length > 0) throw new ContentError(problems);

@@ -1,43 +1,60 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { basename, extname, join } from 'node:path';
-import type { z } from 'zod';
-import { InputError } from '../../labs/basics/errors';
+import { basename, extname, join, sep } from 'node:path';
+import { InputError, messageOf } from '../../labs/basics/errors';
 import { slug } from '../../labs/basics/schemas';
 import { LOCAL } from '../../labs/run/target';
 import { builtInContent } from '../basics/paths';
 import { ContentError, readText } from '../files/read-text';
-import { parseYaml } from '../files/yaml';
 
 const NAMING_RULE = `a file's name is its id: lowercase letters, digits and hyphens, and not "${LOCAL}"`;
+
+/** The subfolders in which every file is loaded, and the endings that those files have. */
+export const EXTENSIONS = {
+  lessons: ['.md'],
+  plans: ['.yaml', '.yml'],
+  machines: ['.yaml', '.yml'],
+  recordings: ['.json'],
+};
+
+export const isBuiltInFile = (file: string) => file.startsWith(join(builtInContent, sep));
+
+/** A hidden file or folder, or one that its author keeps out of the course. */
+export const isSetAside = (name: string) => /^[._]/.test(name);
 
 /** Reads the content folders. It gathers the problems of many files, so that an author sees them all at once. */
 export class ContentReader {
   readonly problems: string[] = [];
+  /** What a server does about each broken file. */
+  readonly consequences: string[] = [];
   private readonly texts = new Map<string, string>();
 
   constructor(private readonly folders: string[]) {}
 
+  /** The path of this file or subfolder, in each folder that has it. */
+  existing(name: string): string[] {
+    return this.folders.map((folder) => join(folder, name)).filter((path) => existsSync(path));
+  }
+
+  filesIn(subfolder: string, extensions: string[]): string[] {
+    const isLoaded = (name: string) => !isSetAside(name) && extensions.includes(extname(name).toLowerCase());
+    return this.existing(subfolder).flatMap((folder) => {
+      const names = this.attempt(folder, () => readdirSync(folder).sort()) ?? [];
+      return names.filter(isLoaded).map((name) => join(folder, name));
+    });
+  }
+
   /** A file's name is its id. Where two folders have the same one, the later wins. */
   find(subfolder: string, ...extensions: string[]): Map<string, string> {
     const found = new Map<string, string>();
-    for (const folder of this.existing(subfolder)) {
-      for (const name of readdirSync(folder).sort()) {
-        if (name.startsWith('.') || !extensions.includes(extname(name).toLowerCase())) continue;
-        const id = basename(name, extname(name));
-        const file = join(folder, name);
-        if (slug.safeParse(id).success && id !== LOCAL) found.set(id, file);
-        else this.problems.push(`${file}: ${NAMING_RULE}`);
-      }
+    for (const file of this.filesIn(subfolder, extensions)) {
+      const id = basename(file, extname(file));
+      if (slug.safeParse(id).success && id !== LOCAL) found.set(id, file);
+      else this.problems.push(`${file}: ${NAMING_RULE}`);
     }
     return found;
   }
 
-  /** The YAML file of this name, from each folder that has one. */
-  readAll<Schema extends z.ZodType>(name: string, schema: Schema) {
-    return this.existing(name).flatMap((file) => this.read(file, (text) => parseYaml(schema, text, file)));
-  }
-
-  /** A file that a lesson names. It is read once, since a lesson is compiled again when it is first opened. */
+  /** A file that a lesson names. Several lessons may, and it is read once. */
   text(name: string): string {
     const known = this.texts.get(name);
     if (known !== undefined) return known;
@@ -48,23 +65,36 @@ export class ContentReader {
     return text;
   }
 
-  /** Gives a list of one, or an empty list if the file has problems. */
-  read<T>(file: string, parse: (text: string) => T): T[] {
+  /** Whether `text` takes this file from the author's own folder. */
+  isOwn(name: string): boolean {
+    return this.existing(name).some((file) => !isBuiltInFile(file));
+  }
+
+  /** Gives nothing if the file has problems. */
+  read<T>(file: string, parse: (text: string) => T): T | undefined {
+    return this.attempt(file, () => parse(readText(file)));
+  }
+
+  /** Gives the last good version of something whose file is broken, and notes what becomes of it. */
+  fallBack<T>(what: string, lastGood: T | undefined, ifLeftOut = ''): T | undefined {
+    this.consequences.push(
+      lastGood
+        ? `${what} is served as it last was, until the server stops.`
+        : `${what} is left out. ${ifLeftOut}`.trim(),
+    );
+    return lastGood;
+  }
+
+  /** Whatever goes wrong is this file's problem, and must not keep the others from being read. */
+  private attempt<T>(file: string, work: () => T): T | undefined {
     try {
-      return [parse(readText(file))];
+      return work();
     } catch (error) {
-      if (!(error instanceof ContentError)) throw error;
-      this.problems.push(...error.problems);
-      return [];
+      this.problems.push(
+        ...(error instanceof ContentError ? error.problems : [`${file}: ${messageOf(error)}`]),
+      );
+      return undefined;
     }
-  }
-
-  finish(): void {
-    if (this.problems.length > 0) throw new ContentError(this.problems);
-  }
-
-  private existing(name: string): string[] {
-    return this.folders.map((folder) => join(folder, name)).filter((path) => existsSync(path));
   }
 }
 
@@ -75,5 +105,11 @@ export function readerFor(ownFolder?: string): ContentReader {
   return new ContentReader(ownFolder === undefined ? [builtInContent] : [builtInContent, ownFolder]);
 }
 
-export const machineFiles = (reader: ContentReader) =>
-  new Map([...reader.find('machines', '.yaml', '.yml'), ...reader.find('recordings', '.json')]);
+/** An own machine also replaces a built-in recording of its id. */
+export function machineFiles(reader: ContentReader): Map<string, string> {
+  const files = [
+    ...reader.find('machines', ...EXTENSIONS.machines),
+    ...reader.find('recordings', ...EXTENSIONS.recordings),
+  ];
+  return new Map([...files, ...files.filter(([, file]) => !isBuiltInFile(file))]);
+}

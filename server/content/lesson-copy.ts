@@ -8,8 +8,8 @@ export interface LessonCopy {
   files: Record<string, string>;
 }
 
-/** A copy's links were checked when it was taken. A term or a lesson that has gone since does not spoil it. */
-class EveryName extends Set<string> {
+/** In place of the known terms or lessons, where a link to one is not to be checked. */
+export class EveryName extends Set<string> {
   override has(): boolean {
     return true;
   }
@@ -38,6 +38,7 @@ export function compileFromCopy(
     if (read === undefined) throw problem(`the copy of this lesson has no file ${name}`);
     return read;
   }
+  // Its links were checked when it was taken. A term or a lesson that has gone since does not spoil it.
   const names = new EveryName();
   return compileLesson(id, file, text, { ...context, terms: names, lessons: names, readFile });
 }

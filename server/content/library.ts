@@ -1,135 +1,96 @@
-import { join, sep } from 'node:path';
-import { z } from 'zod';
-import type { Term } from '../../labs/api';
-import type { WorkshopPlan } from '../../labs/api/class';
+import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../labs/basics/errors';
-import { slug } from '../../labs/basics/schemas';
-import type { KnownMachine } from '../../labs/run/target';
-import { builtInContent } from '../basics/paths';
-import { parseMachineFile } from '../files/machine-file';
 import { ContentError } from '../files/read-text';
 import type { CompiledLesson } from './compile-lesson';
-import { machineFiles, readerFor, type ContentReader } from './folders';
-import { compileAndCopy, compileFromCopy, type LessonCopy } from './lesson-copy';
-import { parsePlan } from './plans';
+import { isBuiltInFile } from './folders';
+import { compileFromCopy, type LessonCopy } from './lesson-copy';
+import { readContent, type Content } from './read-content';
+import { renderLesson, type LoadedLesson } from './read-lessons';
 
-const courseModule = z.strictObject({ id: slug, title: z.string(), summary: z.string() });
-const courseFile = z.strictObject({ version: z.literal(1), modules: z.array(courseModule) });
+export const isBuiltIn = ({ file }: CompiledLesson) => isBuiltInFile(file);
 
-const glossaryFile = z.strictObject({
-  version: z.literal(1),
-  terms: z.record(
-    slug,
-    z.strictObject({ term: z.string(), definition: z.string(), lesson: slug.optional() }),
-  ),
-});
+const loadRenderer = async () => (await import('../markdown/render')).render;
 
-type Module = z.output<typeof courseModule>;
-
-/** Where two folders define the same id, the later wins. */
-function lastOfEachId<Item extends { id: string }>(items: Item[]): Item[] {
-  return [...new Map(items.map((item) => [item.id, item])).values()];
+function withoutProblems(content: Content): Content {
+  if (content.problems.length > 0) throw new ContentError(content.problems);
+  return content;
 }
 
-export const isBuiltIn = ({ file }: CompiledLesson) => file.startsWith(join(builtInContent, sep));
-
-function readModules(reader: ContentReader): Module[] {
-  return lastOfEachId(reader.readAll('course.yaml', courseFile).flatMap(({ modules }) => modules));
+function servedPartOf({ modules, glossary, machines, plans, lessons }: Content) {
+  return { modules, glossary, machines, plans, copies: [...lessons].map(([id, { copy }]) => [id, copy]) };
 }
 
-function readGlossary(reader: ContentReader): Term[] {
-  const terms = reader
-    .readAll('glossary.yaml', glossaryFile)
-    .flatMap((file) => Object.entries(file.terms))
-    .map(([id, term]) => ({ id, ...term }));
-  return lastOfEachId(terms).sort((a, b) => a.term.localeCompare(b.term));
-}
-
-/** Everything in the content folders, checked. Throws `ContentError` with all that is wrong. */
+/** Everything in the content folders, checked. */
 export class Library {
-  readonly modules: Module[];
-  readonly glossary: Term[];
-  readonly machines = new Map<string, KnownMachine>();
-  readonly plans = new Map<string, WorkshopPlan>();
-  /** The lessons in course order, without their HTML, which is slow to make: `rendered` has it. */
-  readonly outlines: CompiledLesson[];
-  private readonly sources = new Map<string, { file: string; copy: LessonCopy }>();
-  private readonly renderedLessons = new Map<string, CompiledLesson>();
+  /** Throws `ContentError` with all that is wrong. */
+  constructor(
+    private readonly ownFolder?: string,
+    private content = withoutProblems(readContent(ownFolder)),
+  ) {}
 
-  constructor(private readonly ownFolder?: string) {
-    const reader = readerFor(ownFolder);
-    this.modules = readModules(reader);
-    this.glossary = readGlossary(reader);
-    for (const [id, file] of machineFiles(reader))
-      reader.read(file, (text) => this.machines.set(id, parseMachineFile(id, text, file)));
-
-    const lessonFiles = reader.find('lessons', '.md');
-    const lessonIds = new Set(lessonFiles.keys());
-    this.outlines = this.readLessons(reader, lessonFiles);
-    for (const { id, lesson } of this.glossary) {
-      if (lesson && !lessonIds.has(lesson))
-        reader.problems.push(`glossary.yaml: ${id} names the lesson "${lesson}", which does not exist`);
-    }
-    for (const [id, file] of reader.find('plans', '.yaml', '.yml'))
-      reader.read(file, (text) => this.plans.set(id, parsePlan(id, text, file, lessonIds)));
-    reader.finish();
+  /** For a server, which must go on with whatever is sound. `problems` says what is not. */
+  static async ofWhatIsSound(ownFolder?: string): Promise<Library> {
+    const render = ownFolder === undefined ? undefined : await loadRenderer();
+    return new Library(ownFolder, readContent(ownFolder, render));
   }
 
-  /** Reads every file again. If anything is wrong it throws, and the library stays as it was. */
-  async reload(): Promise<void> {
-    const next = new Library(this.ownFolder);
-    // A figure is read only when its lesson is rendered.
-    for (const { lesson } of next.outlines.filter((outline) => !isBuiltIn(outline)))
-      await next.rendered(lesson.id);
-    Object.assign(this, next);
+  get modules() {
+    return this.content.modules;
+  }
+
+  get glossary() {
+    return this.content.glossary;
+  }
+
+  get machines() {
+    return this.content.machines;
+  }
+
+  get plans() {
+    return this.content.plans;
+  }
+
+  /** The lessons in course order, without their HTML, which is slow to make: `rendered` has it. */
+  get outlines(): CompiledLesson[] {
+    return [...this.content.lessons.values()].map(({ outline }) => outline);
+  }
+
+  /** What is wrong with the files, and then what is served in their place. */
+  get problems(): string[] {
+    return [...this.content.problems, ...this.content.consequences];
+  }
+
+  /** Reads every file again. One that is broken keeps its last good version. Gives whether what is served has changed. */
+  async reload(): Promise<boolean> {
+    const render = await loadRenderer();
+    const before = this.content;
+    this.content = readContent(this.ownFolder, render, before);
+    return !isDeepStrictEqual(servedPartOf(before), servedPartOf(this.content));
   }
 
   async rendered(id: string): Promise<CompiledLesson> {
-    const { file, copy } = this.sourceOf(id);
-    const { render } = await import('../markdown/render');
-    const lesson =
-      this.renderedLessons.get(id) ?? compileFromCopy(id, file, copy, { machines: this.machines, render });
-    this.renderedLessons.set(id, lesson);
-    return lesson;
+    return renderLesson(this.loaded(id), await loadRenderer());
   }
 
   /** The lesson as it was loaded, with every file that it reads. */
   copyOf(id: string): LessonCopy {
-    return this.sourceOf(id).copy;
+    return this.loaded(id).copy;
   }
 
   /** Compiles and renders a copy, under any id. Of today's content it needs only the machines that it names. */
   async compileCopy(id: string, copy: LessonCopy, variant?: number): Promise<CompiledLesson> {
-    const { render } = await import('../markdown/render');
+    const render = await loadRenderer();
     return compileFromCopy(id, `${id}.md`, copy, { machines: this.machines, render, variant });
   }
 
-  private sourceOf(id: string) {
-    const source = this.sources.get(id);
-    if (!source) throw new InputError('not-found', `There is no lesson called "${id}".`);
-    return source;
-  }
-
-  private readLessons(reader: ContentReader, files: Map<string, string>): CompiledLesson[] {
-    const names = {
-      machines: this.machines,
-      terms: new Set(this.glossary.map(({ id }) => id)),
-      lessons: new Set(files.keys()),
-      readFile: (name: string) => reader.text(name),
-    };
-    const outlines = [...files].flatMap(([id, file]) =>
-      reader.read(file, (text) => {
-        const { compiled: outline, copy } = compileAndCopy(id, file, text, { ...names, render: () => '' });
-        if (this.moduleIndex(outline) < 0)
-          throw new ContentError([`${file}:1: course.yaml has no module "${outline.lesson.module}"`]);
-        this.sources.set(id, { file, copy });
-        return outline;
-      }),
+  private loaded(id: string): LoadedLesson {
+    const loaded = this.content.lessons.get(id);
+    if (loaded) return loaded;
+    throw new InputError(
+      'not-found',
+      this.content.leftOut.has(id)
+        ? `The lesson "${id}" cannot be shown until a mistake in its files is mended. Any work in it is kept.`
+        : `There is no lesson called "${id}".`,
     );
-    return outlines.sort((a, b) => this.moduleIndex(a) - this.moduleIndex(b) || a.order - b.order);
-  }
-
-  private moduleIndex({ lesson }: CompiledLesson): number {
-    return this.modules.findIndex(({ id }) => id === lesson.module);
   }
 }

@@ -1,21 +1,13 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { filesUnder, fingerprintOf } from './folder-tree';
 
 const EVERY_MS = 500;
-const SUBFOLDERS = ['.', 'lessons', 'machines', 'recordings', 'plans', 'figures', 'programs'];
-const CONTENT_FILE = /^[^.].*\.(md|ya?ml|json|svg|cu)$/i;
-
-function contentFilesIn(folder: string): string[] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(folder)
-    .filter((name) => CONTENT_FILE.test(name))
-    .map((name) => join(folder, name));
-}
+/** Of any other file only the name is watched, since it may be the server's own log. */
+const CONTENT_FILE = /\.(md|ya?ml|json|svg|cu)$/i;
 
 /** A text that changes whenever a content file is added, saved or removed. */
 function snapshotOf(folder: string): string {
-  return SUBFOLDERS.flatMap((subfolder) => contentFilesIn(join(folder, subfolder)))
-    .map((file) => `${file} ${statSync(file, { throwIfNoEntry: false })?.mtimeMs}`)
+  return filesUnder(folder)
+    .map((file) => (CONTENT_FILE.test(file) ? `${file} ${fingerprintOf(file)}` : file))
     .join();
 }
 
@@ -26,14 +18,10 @@ function snapshotOf(folder: string): string {
 export function watchContent(folder: string, onChange: () => void): () => void {
   let seen = snapshotOf(folder);
   const timer = setInterval(() => {
-    try {
-      const now = snapshotOf(folder);
-      if (now === seen) return;
-      seen = now;
-      onChange();
-    } catch {
-      // A folder went while it was being read. The next poll sees that.
-    }
+    const now = snapshotOf(folder);
+    if (now === seen) return;
+    seen = now;
+    onChange();
   }, EVERY_MS);
   return () => clearInterval(timer);
 }

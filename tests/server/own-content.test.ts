@@ -35,7 +35,11 @@ it('reloads own content on a save, and keeps the last good version after a bad o
     expect(await save('Second words.')).toEqual({ type: 'course' });
     expect(await save('It ran at {{ no.such }}.')).toEqual({
       type: 'content-problems',
-      problems: [expect.stringMatching(/mine.md:8: .*no run has that id/)],
+      problems: [
+        expect.stringMatching(/needs mending/),
+        expect.stringMatching(/mine.md:8: .*no run has that id/),
+        expect.stringMatching(/"mine" is served as it last was/),
+      ],
     });
     expect(await text()).toContain('Second words.');
   } finally {
