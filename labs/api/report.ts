@@ -36,9 +36,12 @@ export interface ReportEntry {
   notes?: string[];
   /** Every run of a run step. */
   runs?: ReportedRun[];
+  /** The course no longer has this step. A note says so. */
+  removed?: boolean;
 }
 
 export interface LabReport {
   nickname?: string;
-  lessons: { id: string; title: string; finished: boolean; entries: ReportEntry[] }[];
+  /** One that is `removed` is no longer in the course, as after a renaming. */
+  lessons: { id: string; title: string; finished: boolean; removed?: boolean; entries: ReportEntry[] }[];
 }

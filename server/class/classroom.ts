@@ -1,39 +1,29 @@
-import { existsSync } from 'node:fs';
-import type { ClassSettings, QueueEntry } from '../../labs/api/class';
-import { InputError, messageOf, unknownName } from '../../labs/basics/errors';
-import { range } from '../../labs/basics/lists';
+import type { ClassSettings, QueueEntry, StepTally, StudentRow } from '../../labs/api/class';
+import { InputError, messageOf } from '../../labs/basics/errors';
 import { anyExperiment } from '../../labs/browser/experiments';
 import { infoOf } from '../../labs/definition/experiment-info';
 import { chooseMachine } from '../../labs/run/choose-machine';
-import { isProgram } from '../../labs/run/plan-program';
 import type { KnownMachine } from '../../labs/run/target';
 import { INSTRUCTOR } from '../basics/learners';
 import type { Library } from '../content/library';
-import { LocalHardware } from '../executors/local-hardware';
 import type { Runner } from '../executors/runner';
-import { parseMachineFile } from '../files/machine-file';
-import { readText } from '../files/read-text';
 import { findStep } from '../learning/find-step';
 import type { Machines } from '../learning/machines';
 import type { OpenPages } from '../learning/open-pages';
 import type { WorkReader } from '../learning/work-reader';
-import type { QueuedRun } from '../runs/queue';
 import type { Runs } from '../runs/runs';
 import type { ClassStore, Student } from '../store/class-store';
 import type { RunStore } from '../store/run-store';
 import type { WorkStore } from '../store/work-store';
+import { Activity } from './activity';
+import { Positions } from './positions';
+import { studentRows } from './progress';
 import { Roster } from './roster';
+import { Settings } from './settings';
+import { Tallies } from './tallies/tallies';
 
-const DEFAULTS: ClassSettings = {
-  paused: false,
-  closed: false,
-  recording: false,
-  programsOnGpus: false,
-  plan: null,
-  gpus: null,
-};
-
-const isStudentsProgram = ({ run }: QueuedRun) => isProgram(run) && run.request.hardware !== 'owner';
+/** Students come, go and wait whether or not a dashboard is open to ask about them. */
+const LOOK_EVERY_MS = 5000;
 
 interface Dependencies {
   library: Library;
@@ -48,46 +38,73 @@ interface Dependencies {
   rehearsalFile: string;
 }
 
-/** What an instructor can do to a class. Its settings outlast a restart. */
+/** What an instructor can see of a class, and do to it. */
 export class Classroom {
   readonly roster: Roster;
-  settings: ClassSettings;
-  rehearsal?: KnownMachine;
+  private readonly classSettings: Settings;
+  private readonly positions: Positions;
+  private readonly activity: Activity;
+  private readonly tallies: Tallies;
+  private readonly looking: NodeJS.Timeout;
 
   constructor(
-    private readonly store: ClassStore,
+    store: ClassStore,
     private readonly dependencies: Dependencies,
   ) {
+    const { library, workReader, openPages, runs, stores } = dependencies;
+    const { overview } = stores.work;
     this.roster = new Roster(store);
-    // A class that an earlier lab stored lacks the newer settings.
-    this.settings = { ...DEFAULTS, ...store.setting('class', DEFAULTS) };
-    this.restore('paused');
-    this.restore('recording');
-    if (this.settings.gpus) this.restore('gpus');
+    this.classSettings = new Settings(store, dependencies);
+    this.positions = new Positions(library, workReader, overview);
+    this.activity = new Activity({ openPages, runs, store: overview, positions: this.positions });
+    this.tallies = new Tallies(dependencies);
+    const look = () =>
+      this.activity.look(this.roster.students).catch((error: unknown) => console.error(messageOf(error)));
+    this.looking = setInterval(() => void look(), LOOK_EVERY_MS).unref();
+  }
+
+  get settings(): ClassSettings {
+    return this.classSettings.current;
+  }
+
+  get rehearsal(): KnownMachine | undefined {
+    return this.classSettings.rehearsal;
   }
 
   get queue(): QueueEntry[] {
     const nicknames = new Map(this.roster.students.map(({ id, nickname }) => [id, nickname]));
-    return this.dependencies.runs.hardware.entries.map(({ id, run, state, tickets }) => ({
-      id,
-      state,
-      experiment: run.experiment.id,
-      learners: [...tickets].map(({ learner }) => nicknames.get(learner) ?? 'You'),
-    }));
+    return this.dependencies.runs.hardware.entries.map(({ id, run, state, tickets }) => {
+      const holders = [...tickets].map(({ learner }) => learner);
+      return {
+        id,
+        state,
+        experiment: run.experiment.id,
+        learners: holders.flatMap((learner) => nicknames.get(learner) ?? []),
+        instructor: holders.includes(INSTRUCTOR),
+      };
+    });
+  }
+
+  studentRows(): Promise<StudentRow[]> {
+    const { positions, activity } = this;
+    return studentRows({ positions, activity, openPages: this.dependencies.openPages }, this.roster.students);
+  }
+
+  stepTallies(lesson: string): Promise<StepTally[]> {
+    return this.tallies.of(this.roster.students, lesson);
   }
 
   async change(changes: Partial<ClassSettings>): Promise<void> {
-    await this.apply(changes);
-    const settings = { ...this.settings, ...changes };
-    this.store.set('class', settings);
-    this.settings = settings;
+    await this.classSettings.change(changes);
     if ('gpus' in changes || 'recording' in changes) this.dependencies.openPages.tell({ type: 'machines' });
     if ('plan' in changes) this.dependencies.openPages.tell({ type: 'course' });
   }
 
   /** Told of every request in which a student opens a lesson, or does something in one. */
   noteActivity(student: Student, lesson: string, what: 'opened' | 'worked'): void {
-    if (what === 'opened') this.roster.noteOpenLesson(student, lesson);
+    // A page fetches its own lesson again by itself, after a run for the class or a reconnection.
+    if (what === 'worked' || lesson !== student.lesson) this.activity.noteWork(student.id);
+    this.roster.noteOpenLesson(student, lesson);
   }
 
   async cancelRun(id: string): Promise<void> {
@@ -103,9 +120,12 @@ export class Classroom {
     await this.dependencies.runs.cancelAllOf(id);
   }
 
-  /** Runs on the instructor's chosen machine if it will do, as the lesson's own button would. */
+  /**
+   * Runs on the instructor's chosen machine if it will do, as the lesson's own button would. It does nothing while that
+   * step's last run for the class is under way.
+   */
   async runForAll(lesson: string, id: string): Promise<void> {
-    const { library, machines, runner, runs, openPages, allowIommuPeers } = this.dependencies;
+    const { library, machines, runner, runs, openPages, stores, allowIommuPeers } = this.dependencies;
     const compiled = await library.rendered(lesson);
     const block = findStep(compiled.lesson, 'run', id);
     const { target, params } = chooseMachine(
@@ -117,55 +137,13 @@ export class Classroom {
     const planned = await runner.plan(request, machines.find(INSTRUCTOR, target.id));
 
     const everyone = [INSTRUCTOR, ...this.roster.students.map((student) => student.id)];
+    const earlier = stores.work.overview.classRunIds(everyone, lesson, id);
+    if (earlier.some((run) => runs.isActive(run))) return;
     runs.startForAll(everyone, planned, { lesson, id });
     openPages.tell({ type: 'work', lesson });
   }
 
-  /** A GPU or the recording may have gone since the last start. Then that one setting goes back to its default. */
-  private restore(name: keyof ClassSettings): void {
-    this.apply({ [name]: this.settings[name] }).catch((error: unknown) => {
-      this.settings = { ...this.settings, [name]: DEFAULTS[name] };
-      console.error(messageOf(error));
-    });
-  }
-
-  private async apply({
-    paused,
-    recording,
-    programsOnGpus,
-    plan,
-    gpus,
-  }: Partial<ClassSettings>): Promise<void> {
-    const { library, runs } = this.dependencies;
-    if (plan && !library.plans.has(plan)) throw unknownName('plan', plan, library.plans.keys());
-    if (recording !== undefined) this.useRecording(recording);
-    if (paused !== undefined) runs.hardware.paused = paused;
-    // Runs that were planned for the GPUs as they were would name the wrong ones, or wait for one that has failed.
-    if (gpus !== undefined || recording) await this.stopHardwareRuns();
-    if (programsOnGpus === false) await this.stopHardwareRuns(isStudentsProgram);
-    if (gpus !== undefined) await this.useGpus(gpus);
-  }
-
-  private useRecording(wanted: boolean): void {
-    const { machines, rehearsalFile: file } = this.dependencies;
-    if (existsSync(file)) this.rehearsal = parseMachineFile('rehearsal', readText(file), file);
-    if (wanted && !this.rehearsal)
-      throw new InputError('locked', 'There is no recording to switch to. Run "lanelab rehearse" first.');
-    machines.substituteRecording = wanted ? this.rehearsal : undefined;
-  }
-
-  /** From the back of the queue, so that stopping one run does not start the next. */
-  private async stopHardwareRuns(which: (queued: QueuedRun) => boolean = () => true): Promise<void> {
-    const { runs } = this.dependencies;
-    const { waiting, running } = runs.hardware;
-    await Promise.all([...waiting.toReversed(), ...running].filter(which).map((queued) => runs.stop(queued)));
-  }
-
-  /** Null means all of them. */
-  private async useGpus(indexes: number[] | null): Promise<void> {
-    const { hardware } = this.dependencies.runner;
-    if (!(hardware instanceof LocalHardware))
-      throw new InputError('bad-request', 'On a cluster, Slurm chooses the GPUs.');
-    await hardware.useOnly(indexes ?? range(hardware.gpus.length));
+  close(): void {
+    clearInterval(this.looking);
   }
 }

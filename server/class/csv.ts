@@ -1,5 +1,6 @@
-import { setImmediate } from 'node:timers/promises';
+import { stringify } from 'csv-stringify/sync';
 import type { ReportEntry, ReportedRun } from '../../labs/api/report';
+import { pacer } from '../basics/pace';
 import type { LessonReport, Reports } from '../learning/report/reports';
 import { asCsv } from '../runs/csv';
 import type { Student } from '../store/class-store';
@@ -34,12 +35,14 @@ function rowsOf(nickname: string, lessons: LessonReport[]): unknown[][] {
   return [[nickname, '', ...cells.map(() => '')]];
 }
 
-export async function classAsCsv(reports: Reports, students: Student[]): Promise<string> {
-  const rows: unknown[][] = [HEADER];
+/** It is made a student at a time, since the class may still be working. No cell can be taken for a formula. */
+export async function classAsCsv(reports: Reports, students: Student[]): Promise<Buffer> {
+  const pace = pacer();
+  const parts = [Buffer.from(asCsv([HEADER]))];
   for (const { id, nickname } of students) {
-    rows.push(...rowsOf(nickname, await reports.lessonsOf(id)));
-    // The class may still be working, so its requests are let in between students.
-    await setImmediate();
+    const rows = rowsOf(nickname, await reports.lessonsOf(id));
+    parts.push(Buffer.from(stringify(rows, { escape_formulas: true })));
+    await pace();
   }
-  return asCsv(rows);
+  return Buffer.concat(parts);
 }

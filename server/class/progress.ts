@@ -1,59 +1,77 @@
-// A student's row on the dashboard.
+// The students' rows on the dashboard.
 import type { StudentRow } from '../../labs/api/class';
+import { at } from '../../labs/basics/lists';
 import { exercisesOf, isRequiredStep } from '../../labs/lesson/lesson';
-import type { Library } from '../content/library';
 import type { OpenPages } from '../learning/open-pages';
-import type { WorkReader } from '../learning/work-reader';
 import type { Student } from '../store/class-store';
-import type { StepKey, WorkStore } from '../store/work-store';
+import type { Activity } from './activity';
 import { formatCode } from './codes';
+import type { Position, Positions } from './positions';
 
 const STUCK_AFTER = { tries: 3, minutes: 5 };
 
 interface Dependencies {
-  library: Library;
-  workReader: WorkReader;
-  stores: { work: WorkStore };
+  positions: Positions;
+  activity: Activity;
   openPages: OpenPages;
 }
 
-/** Where a student is in the lesson that they last opened, and whether they seem to need help. */
-export function studentProgress(
-  { library, workReader, stores, openPages }: Dependencies,
-  student: Student,
-): StudentRow {
-  const { id, nickname, code } = student;
-  const online = openPages.isOnline(id);
-  const row = {
-    id,
-    nickname,
-    personalCode: formatCode(code),
-    studentId: student.studentId ?? undefined,
-    email: student.email ?? undefined,
-    online,
-    steps: 0,
-    stepsDone: 0,
-  };
-  const lesson = library.outlines.find((outline) => outline.lesson.id === student.lesson)?.lesson;
-  if (!lesson) return row;
+/** Where each student is in the lesson that they last opened, and whether they seem to need help. */
+export async function studentRows(
+  { positions, activity, openPages }: Dependencies,
+  students: Student[],
+): Promise<StudentRow[]> {
+  await activity.look(students);
+  const found = await positions.of(students);
+  return students.map((student, index) => {
+    const { id, nickname, code } = student;
+    const position = at(found, index);
+    const online = openPages.isOnline(id);
+    const idleMinutes = online && position.next ? activity.idleMinutes(id) : 0;
+    const idle = idleMinutes >= STUCK_AFTER.minutes ? `nothing for ${idleMinutes} minutes` : undefined;
+    return {
+      id,
+      nickname,
+      personalCode: formatCode(code),
+      studentId: student.studentId ?? undefined,
+      email: student.email ?? undefined,
+      online,
+      ...placeOf(student, position),
+      stuck: tooManyTries(position, positions) ?? idle,
+    };
+  });
+}
+
+type Place = Pick<StudentRow, 'lesson' | 'section' | 'assignment' | 'steps' | 'stepsDone'>;
+
+function placeOf(student: Student, { lesson, next }: Position): Place {
+  const [assignment, setLesson] = student.lesson?.split('~') ?? [];
+  if (setLesson)
+    return { lesson: setLesson, assignment, section: 'In an assignment', steps: 0, stepsDone: 0 };
+  if (!lesson)
+    return {
+      section: student.lesson ? 'Their lesson has left the course' : undefined,
+      steps: 0,
+      stepsDone: 0,
+    };
 
   const steps = lesson.blocks.filter(isRequiredStep);
-  const done = workReader.doneSteps(id, lesson);
-  const next = steps.find((step) => !done.includes(step));
-  const inLesson = { ...row, lesson: lesson.id, steps: steps.length };
-  if (!next) return { ...inLesson, stepsDone: steps.length };
   return {
-    ...inLesson,
-    stepsDone: steps.indexOf(next),
-    section: exercisesOf(lesson).find((exercise) => exercise.steps.includes(next))?.heading?.text,
-    stuck: whyStuck(stores.work, [id, lesson.id, next.id], online),
+    lesson: lesson.id,
+    section: next && exercisesOf(lesson).find((exercise) => exercise.steps.includes(next))?.heading?.text,
+    steps: steps.length,
+    stepsDone: next ? steps.indexOf(next) : steps.length,
   };
 }
 
-function whyStuck(store: WorkStore, key: StepKey, online: boolean): string | undefined {
-  const { tries, idleMinutes } = store.activity(key);
-  if (tries >= STUCK_AFTER.tries) return `${tries} wrong tries`;
-  if (online && idleMinutes !== null && idleMinutes >= STUCK_AFTER.minutes)
-    return `nothing for ${idleMinutes} minutes`;
+/** Wrong tries follow a student to other lessons until they finish a question, and stand for as long as it bars their way. */
+function tooManyTries({ lesson, next, openQuestions }: Position, positions: Positions): string | undefined {
+  for (const question of openQuestions.filter(({ wrongTries }) => wrongTries >= STUCK_AFTER.tries)) {
+    const asking = positions.lessonThatAsks(question);
+    const isHere = question.lesson === lesson?.id;
+    const barsTheWay = isHere && question.step === next?.id;
+    if (!asking || (question.movedOn && !barsTheWay)) continue;
+    return `${question.wrongTries} wrong tries${isHere ? '' : ` in ${asking.title}`}`;
+  }
   return undefined;
 }

@@ -2,12 +2,12 @@
 import type Router from '@koa/router';
 import { z } from 'zod';
 import type { Dashboard, Invitation, Projection } from '../../labs/api/class';
+import { InputError } from '../../labs/basics/errors';
 import { parseInput } from '../../labs/basics/schemas';
 import { formatCode } from '../class/codes';
 import { classAsCsv } from '../class/csv';
-import { studentProgress } from '../class/progress';
 import type { Roster } from '../class/roster';
-import { tallies } from '../class/tallies';
+import { ContentError } from '../files/read-text';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
 import type { Services } from './services';
@@ -35,24 +35,29 @@ export function classRoutes(router: Router<State>, services: Services, address: 
   if (!classroom) return;
   const { roster } = classroom;
 
-  async function projection(query: unknown): Promise<Projection> {
+  const projection = async (query: unknown): Promise<Projection> => {
     const { lesson } = parseInput(z.object({ lesson: name.optional() }), query, 'bad-request');
-    const { students } = roster;
     return {
       invitation: invitationTo(roster, address),
-      students: students.length,
-      steps: lesson ? await tallies(services, students, lesson) : [],
+      students: roster.students.length,
+      steps: lesson ? await classroom.stepTallies(lesson) : [],
     };
-  }
+  };
 
   router.get('/class/projection', notForStudents, async (context) => {
-    context.body = await projection(context.query);
+    try {
+      context.body = await projection(context.query);
+    } catch (error) {
+      // An author's error has paths in it, and may quote an answer.
+      if (!(error instanceof ContentError)) throw error;
+      throw new InputError('bad-content', 'That lesson cannot be shown. The dashboard says why.');
+    }
   });
 
   router.get('/class', notForStudents, async (context) => {
     context.body = {
       ...(await projection(context.query)),
-      roster: roster.students.map((student) => studentProgress(services, student)),
+      roster: await classroom.studentRows(),
       settings: classroom.settings,
       queue: classroom.queue,
       gpus: runner.hardware.gpus,
@@ -84,7 +89,7 @@ export function classRoutes(router: Router<State>, services: Services, address: 
   });
 
   router.get('/class/export', notForStudents, async (context) => {
-    context.attachment('lanelab-class.csv');
     context.body = await classAsCsv(reports, roster.students);
+    context.attachment('lanelab-class.csv');
   });
 }

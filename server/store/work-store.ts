@@ -1,6 +1,7 @@
 import { at } from '../../labs/basics/lists';
 import type { Asked, Attempt, Verdict } from '../../labs/lesson/work';
 import type { Database } from './database';
+import { OverviewStore } from './overview-store';
 
 export type LessonKey = [learner: string, lesson: string];
 export type StepKey = [...LessonKey, step: string];
@@ -23,7 +24,11 @@ export interface OldRow {
 
 /** Each learner's guesses, answers, hints and drafts. Rows are given in the order that they were made. */
 export class WorkStore {
-  constructor(private readonly database: Database) {}
+  readonly overview: OverviewStore;
+
+  constructor(private readonly database: Database) {
+    this.overview = new OverviewStore(database);
+  }
 
   /** Locks all the points of a guess at once. The last holds `asked`. Gives false if it is already locked. */
   addGuess(key: LessonKey, points: { step: string; value: number }[], asked: Asked): boolean {
@@ -126,29 +131,6 @@ export class WorkStore {
     return this.ofLearner<{ taken: number }>('hints', 'taken', key);
   }
 
-  everyonesGuesses(lesson: string) {
-    const columns = "value, asked ->> '$.about.machine' AS machine";
-    return this.ofEveryone<{ value: number; machine: string | null }>('guesses', columns, lesson);
-  }
-
-  everyonesAttempts(lesson: string) {
-    const rows = this.ofEveryone<{ attempt: string }>('attempts', 'attempt', lesson);
-    return rows.map((row) => ({ ...row, attempt: parseAttempt(row.attempt) }));
-  }
-
-  /** The tries at one step, and the minutes since the learner last did anything in the lesson, if they ever did. */
-  activity(key: StepKey): { tries: number; idleMinutes: number | null } {
-    const sql = `
-      SELECT
-        (SELECT count(*) FROM attempts WHERE learner = ?1 AND lesson = ?2 AND action = ?3) AS tries,
-        (unixepoch() - unixepoch(max(at))) / 60 AS idleMinutes
-      FROM (
-        SELECT at FROM guesses WHERE learner = ?1 AND lesson = ?2
-        UNION ALL SELECT at FROM attempts WHERE learner = ?1 AND lesson = ?2
-        UNION ALL SELECT at FROM runs WHERE learner = ?1 AND lesson = ?2)`;
-    return at(this.database.all(sql, ...key), 0);
-  }
-
   /** The lesson's runs are kept, but no longer count towards it. */
   clear(key: LessonKey): void {
     this.database.transaction(() => {
@@ -165,10 +147,5 @@ export class WorkStore {
   private ofLearner<Row>(table: Table, column: string, key: LessonKey) {
     const sql = `SELECT action AS step, ${column} FROM ${table} WHERE learner = ? AND lesson = ? ORDER BY rowid`;
     return this.database.all<Row & { step: string }>(sql, ...key);
-  }
-
-  private ofEveryone<Row>(table: Table, column: string, lesson: string) {
-    const sql = `SELECT learner, action AS step, ${column} FROM ${table} WHERE lesson = ? ORDER BY rowid`;
-    return this.database.all<Row & { learner: string; step: string }>(sql, lesson);
   }
 }

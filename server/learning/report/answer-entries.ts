@@ -64,7 +64,7 @@ export function questionEntry(block: QuestionBlock, context: ReportContext): Rep
     detail: answers.length > 1 ? `At first: ${answers[0]}` : '',
     verdict: last.verdict,
     tries: answers.length,
-    hints: work.hints[block.id]?.length ?? 0,
+    hints: Math.min(context.hintsTaken.get(block.id) ?? 0, asked.block.hintCount),
     response: lastTry?.choiceIds?.response ?? lastTry?.response,
     earlierAnswers: answers.slice(0, -1),
     code: lastTry?.code,

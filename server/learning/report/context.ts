@@ -6,7 +6,11 @@ import type { Result } from '../../../labs/result/result';
 export interface ReportContext {
   lesson: Lesson;
   work: Work;
+  /** By step. The work has only the hints that the lesson still has. */
+  hintsTaken: Map<string, number>;
   /** How the report names the machine that measured. */
   here: string;
   resultOf(id: string): Result | undefined;
+  /** Lets other requests in. A step may have any number of runs, and each result is large. */
+  pace(): Promise<void>;
 }

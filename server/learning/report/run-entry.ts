@@ -64,11 +64,15 @@ function titledRun({ picksChanges }: RunBlock, history: StepRun[]): StepRun | un
   return picksChanges ? good.at(-1) : (good.find(hasOwnSettings) ?? good[0]);
 }
 
-export function runEntry(block: RunBlock, context: ReportContext): ReportEntry | undefined {
+export async function runEntry(block: RunBlock, context: ReportContext): Promise<ReportEntry | undefined> {
   const history = context.work.runs[block.id]?.history ?? [];
   const titled = titledRun(block, history);
-  const made = history.filter(({ status }) => REPORTED.includes(status));
-  const runs = withRepeatsJoined(made.flatMap((run) => reportedRun(block, run, context)));
+  const made: ReportedRun[] = [];
+  for (const run of history.filter(({ status }) => REPORTED.includes(status))) {
+    await context.pace();
+    made.push(...reportedRun(block, run, context));
+  }
+  const runs = withRepeatsJoined(made);
   const main = titled && runs.find(({ numbers }) => numbers.includes(titled.number));
   if (!main) return undefined;
   return {
