@@ -65,7 +65,7 @@ suiteNeeding(['chromium', 'addon', 'standIn'], 'a class in browsers', () => {
     for (const [index, page] of students.entries()) {
       await see(page.locator('result-view')).toContainText(`You guessed ${GUESSES[index]}`);
       await see(page.locator('result-view')).toContainText(
-        /measured on the class’s server.*one run served 4 of you/s,
+        /measured on the class’s server.*one run served 3 of you/s,
       );
     }
     await see(teacher.locator('.spread').first()).toContainText('The line is the result');

@@ -1,4 +1,5 @@
-import { html } from 'lit';
+import { html, nothing } from 'lit';
+import { live } from 'lit/directives/live.js';
 import { lab } from '../../state/lab';
 import { valueOf } from '../../ui/events';
 
@@ -6,17 +7,18 @@ import { valueOf } from '../../ui/events';
 export const firstLesson = () =>
   new URLSearchParams(location.search).get('lesson') ?? lab.me?.today?.lessons[0] ?? lab.lessons[0]?.id ?? '';
 
+/** So that a reload comes back to the same place. */
+export function keepInAddress(place: Record<string, string>): void {
+  history.replaceState(history.state, '', `?${new URLSearchParams(place).toString()}`);
+}
+
 export function lessonMenu(chosen: string, choose: (id: string) => void) {
-  const change = (event: Event) => {
-    history.replaceState(null, '', `?lesson=${valueOf(event)}`);
-    choose(valueOf(event));
-  };
-  return html`<select aria-label="Lesson" @change=${change}>
+  const option = ({ id, title }: { id: string; title: string }) =>
+    html`<option value=${id} .selected=${live(id === chosen)}>${title}</option>`;
+  return html`<select aria-label="Lesson" @change=${(event: Event) => choose(valueOf(event))}>
+    ${lab.lesson(chosen) ? nothing : option({ id: chosen, title: 'Choose a lesson' })}
     ${lab.course.modules.map(
-      ({ title, lessons }) =>
-        html`<optgroup label=${title}>
-          ${lessons.map(({ id, title }) => html`<option value=${id} .selected=${id === chosen}>${title}</option>`)}
-        </optgroup>`,
+      ({ title, lessons }) => html`<optgroup label=${title}>${lessons.map(option)}</optgroup>`,
     )}
   </select>`;
 }

@@ -1,25 +1,28 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
-import { api } from '../../state/api';
 
 const EVERY_MS = 2000;
+/** A server that has hung, or a network that has dropped, gives no error by itself. */
+const GIVE_UP_MS = 10_000;
 
-/** Keeps a route's reply fresh while its host is on the page. After a failure the last good reply stays. */
+/** Keeps a reply fresh while its host is on the page. After a failure the last good reply stays, beside the error. */
 export class Poller<Reply> implements ReactiveController {
   value?: Reply;
   error?: unknown;
+  /** When `value` came. */
+  updatedAt?: Date;
   private timer?: ReturnType<typeof setInterval>;
-  private requestsSent = 0;
+  private underWay?: AbortSignal;
 
   constructor(
     private readonly host: ReactiveControllerHost,
-    private readonly path: () => string,
+    private readonly load: (signal: AbortSignal) => Promise<Reply>,
   ) {
     host.addController(this);
   }
 
   hostConnected(): void {
     this.timer = setInterval(() => {
-      if (!document.hidden) void this.refresh();
+      if (!document.hidden && !this.underWay) void this.refresh();
     }, EVERY_MS);
     void this.refresh();
   }
@@ -28,18 +31,21 @@ export class Poller<Reply> implements ReactiveController {
     clearInterval(this.timer);
   }
 
+  /** It takes the place of any request that is under way. */
   async refresh(): Promise<void> {
-    const request = ++this.requestsSent;
-    const isLatest = () => request === this.requestsSent;
+    const signal = AbortSignal.timeout(GIVE_UP_MS);
+    this.underWay = signal;
     try {
-      const reply = await api<Reply>('GET', this.path());
-      if (isLatest()) {
-        this.value = reply;
-        this.error = undefined;
-      }
+      const reply = await this.load(signal);
+      if (this.underWay !== signal) return;
+      this.value = reply;
+      this.error = undefined;
+      this.updatedAt = new Date();
     } catch (error) {
-      if (isLatest()) this.error = error;
+      if (this.underWay !== signal) return;
+      this.error = error;
     }
+    this.underWay = undefined;
     this.host.requestUpdate();
   }
 }

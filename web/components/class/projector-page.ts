@@ -1,13 +1,20 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import type { Projection, StepTally } from '../../../labs/api/class';
-import { LabElement } from '../../ui/element';
-import { problemNotice } from '../../ui/problem-notice';
+import type { GuessTally, Projection, StepTally } from '../../../labs/api/class';
+import { at } from '../../../labs/basics/lists';
 import { count } from '../../../labs/basics/words';
+import { lab } from '../../state/lab';
+import { LabElement } from '../../ui/element';
+import { loadClassView } from './class-view';
 import { invitationView } from './invitation';
-import { firstLesson, lessonMenu } from './lesson-menu';
+import { firstLesson, keepInAddress, lessonMenu } from './lesson-menu';
 import { Poller } from './poller';
+import { Reveals } from './reveals';
 import { STEP_NAMES, tallyView } from './tally-view';
+import './projector-page.css';
+
+/** A presenter's remote control sends the page keys. */
+const MOVES: Record<string, number> = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1 };
 
 function joiningSlide({ invitation, students }: Projection) {
   return html`<h1>Join the class</h1>
@@ -15,60 +22,122 @@ function joiningSlide({ invitation, students }: Projection) {
     <p>${count(students, 'student')} so far.</p>`;
 }
 
-function stepSlide(step: StepTally, students: number, revealed: boolean) {
-  // The wrong answers would give the right one away.
-  const shown = step.kind === 'question' && !revealed ? { ...step, wrong: [] } : step;
-  return html`<h1>${STEP_NAMES[step.kind]}: ${step.done} of ${students} done</h1>
-    ${tallyView(shown, revealed)}`;
+/** The room reads this screen, so it never has the server's own words for an error. */
+function troubleNotice() {
+  if (lab.me?.role === 'instructor')
+    return html`<p class="notice fault" role="alert">
+      This view is not up to date. It will reconnect by itself.
+    </p>`;
+  const cure = lab.isStudent
+    ? 'Only the instructor may open this view.'
+    : 'To teach a class, start the lab with --class.';
+  return html`<p class="notice fault" role="alert">${cure}</p>`;
 }
 
 /** One thing at a time, large, and with nobody's name. The first slide is how to join. */
 @customElement('projector-page')
 export class ProjectorPage extends LabElement {
   @state() private lesson = firstLesson();
-  @state() private slide = 0;
-  @state() private revealed = false;
-  private readonly projection = new Poller<Projection>(this, () => `/class/projection?lesson=${this.lesson}`);
+  /** The id of the step on show, so that an edit of the lesson does not move it. None is the first slide. */
+  @state() private step = new URLSearchParams(location.search).get('step') ?? undefined;
+  @state() private reveals = new Reveals(this.lesson);
+  private readonly projection = new Poller(this, (signal) =>
+    loadClassView<Projection>('/class/projection', this.lesson, signal),
+  );
 
-  private show(slide: number): void {
-    this.slide = slide;
-    this.revealed = false;
+  /** Just after another lesson is chosen, the latest reply is still of the one before. */
+  private get steps(): StepTally[] {
+    const { value } = this.projection;
+    return value?.lesson === this.lesson ? value.steps : [];
   }
 
-  private chooseLesson(lesson: string): void {
+  private get slides(): StepTally[] {
+    return this.steps.filter(({ kind }) => kind !== 'run');
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    window.addEventListener('keydown', this.onKey);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    window.removeEventListener('keydown', this.onKey);
+  }
+
+  private readonly onKey = (event: KeyboardEvent): void => {
+    const move = MOVES[event.key];
+    const isModified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!move || isModified || event.defaultPrevented) return;
+    // The menu keeps the focus once a lesson is chosen, and would otherwise take these keys to change it.
+    event.preventDefault();
+    this.move(move);
+  };
+
+  private show(step?: string): void {
+    this.step = step;
+    keepInAddress({ lesson: this.lesson, ...(step && { step }) });
+    window.scrollTo(0, 0);
+  }
+
+  private move(by: number): void {
+    const { slides } = this;
+    const index = slides.findIndex(({ id }) => id === this.step) + by;
+    if (index < slides.length) this.show(slides[index]?.id);
+  }
+
+  private async chooseLesson(lesson: string): Promise<void> {
     this.lesson = lesson;
-    this.show(1);
-    void this.projection.refresh();
+    this.reveals = new Reveals(lesson);
+    await this.projection.refresh();
+    if (this.lesson === lesson) this.show(this.slides[0]?.id);
   }
 
-  private stepControls({ invitation }: Projection) {
-    return html`<button
-        class="button"
-        aria-pressed=${this.revealed}
-        @click=${() => (this.revealed = !this.revealed)}
-      >
-        ${this.revealed ? 'Hide' : 'Show'} the outcome
+  private heldSlide(guesses: GuessTally[]) {
+    const first = at(guesses, 0);
+    return html`<p class="held">
+        This slide may give away the outcome of
+        ${guesses.length > 1 ? 'earlier guesses' : 'an earlier guess'}.
+      </p>
+      <p class="row">
+        <button class="button primary" @click=${() => this.show(first.id)}>Go to that guess</button>
+        <button class="button" @click=${() => this.reveals.pass(guesses)}>Show this slide anyway</button>
+      </p>`;
+  }
+
+  private stepSlide(step: StepTally, students: number) {
+    const atRisk = this.reveals.guessesAtRisk(step, this.steps);
+    return html`<h1>${STEP_NAMES[step.kind]}: ${step.done} of ${students} done</h1>
+      ${atRisk.length > 0 ? this.heldSlide(atRisk) : tallyView(step, this.reveals.isShown(step))}`;
+  }
+
+  private stepControls(step: StepTally, { invitation }: Projection) {
+    const isShown = this.reveals.isShown(step);
+    const isHeld = this.reveals.guessesAtRisk(step, this.steps).length > 0;
+    return html`<button class="button" ?disabled=${isHeld} @click=${() => this.reveals.toggle(step)}>
+        ${isShown ? 'Hide' : 'Show'} the outcome
       </button>
-      <span class="small">${invitation.address} · ${invitation.code}</span>`;
+      <span class="small">${this.slides.indexOf(step) + 1} of ${this.slides.length}</span>
+      <span class="small joining">${invitation.address} · ${invitation.code}</span>`;
   }
 
   override render() {
     const { value: projection, error } = this.projection;
-    if (!projection) return html`<div class="page">${problemNotice(error)}</div>`;
-    const steps = projection.steps.filter(({ kind }) => kind !== 'run');
-    const step = steps[this.slide - 1];
-    const back = () => this.show(Math.max(0, this.slide - 1));
-    const next = () => this.show(Math.min(steps.length, this.slide + 1));
+    const trouble = error ? troubleNotice() : nothing;
+    if (!projection) return html`<div class="page">${trouble}</div>`;
+    const step = this.slides.find(({ id }) => id === this.step);
+    const isCurrent = projection.lesson === this.lesson;
+    const slide = step ? this.stepSlide(step, projection.students) : joiningSlide(projection);
     return html`<div class="page column">
       <p class="row">
-        ${lessonMenu(this.lesson, (lesson) => this.chooseLesson(lesson))}
-        <button class="button" @click=${back}>← Back</button>
-        <button class="button" @click=${next}>Next →</button>
-        ${step ? this.stepControls(projection) : nothing}
+        ${lessonMenu(this.lesson, (lesson) => void this.chooseLesson(lesson))}
+        <button class="button" aria-keyshortcuts="ArrowLeft" @click=${() => this.move(-1)}>← Back</button>
+        <button class="button" aria-keyshortcuts="ArrowRight" @click=${() => this.move(1)}>Next →</button>
+        ${step ? this.stepControls(step, projection) : nothing}
       </p>
-      <section class="slide tally">
-        ${step ? stepSlide(step, projection.students, this.revealed) : joiningSlide(projection)}
-      </section>
+      ${trouble}
+      ${isCurrent && projection.lessonProblem ? html`<p class="notice" role="alert">That lesson cannot be shown. Choose another.</p>` : nothing}
+      <section class="slide tally">${isCurrent ? slide : nothing}</section>
     </div>`;
   }
 }

@@ -24,8 +24,9 @@ function gpuBoxes({ gpus }: Dashboard, send: Send) {
   );
 }
 
-function queueEntry({ id, experiment, state, learners }: QueueEntry, send: Send) {
-  const who = learners.length > 2 ? `${learners.length} learners` : learners.join(' and ');
+function queueEntry({ id, experiment, state, learners, instructor }: QueueEntry, send: Send) {
+  const students = learners.length > 2 ? [`${learners.length} students`] : learners;
+  const who = [...students, ...(instructor ? ['you'] : [])].join(' and ');
   const title = experiment === PROGRAM ? 'A program' : lab.experiment(experiment).title;
   const doing = state === 'running' ? 'Running' : 'Waiting';
   return html`<li>

@@ -1,83 +1,68 @@
 // What a class has made of one step, for the dashboard and the projector.
 import { html, nothing } from 'lit';
-import type { StepTally, WrongAnswer } from '../../../labs/api/class';
-import { at, range } from '../../../labs/basics/lists';
-import { median } from '../../../labs/basics/statistics';
-import { formatQuantity } from '../../../labs/basics/units';
-import { prose, trustedHtml } from '../../ui/markup';
+import type { ChoiceTally, QuestionTally, StepTally, WrongAnswer } from '../../../labs/api/class';
 import { count } from '../../../labs/basics/words';
+import { prose, trustedHtml } from '../../ui/markup';
 import '../step-figure/lab-steps';
+import { guessSpread } from './guess-spread';
 import './class.css';
 
 export const STEP_NAMES = { predict: 'Guess', run: 'Run', question: 'Question' };
 
-const BINS = 24;
-/** The axis reaches this factor beyond the values at each end. */
-const AXIS_MARGIN = 1.3;
-
-type Tally<Kind> = Extract<StepTally, { kind: Kind }>;
-
-/** Guesses on a logarithmic axis, with the result among them once it may be shown. */
-function guessHistogram(tally: Tally<'predict'>, revealed: boolean) {
-  const { guesses, unit, actual, source, aboutOtherMachines } = tally;
-  if (guesses.length === 0) return html`<p class="small">No guesses yet.</p>`;
-  const result = revealed && actual && actual.value > 0 ? actual.value : undefined;
-  const lowest = at(guesses, 0);
-  const highest = at(guesses, -1);
-  const axisStart = Math.min(lowest, result ?? lowest) / AXIS_MARGIN;
-  const axisEnd = Math.max(highest, result ?? highest) * AXIS_MARGIN;
-  const along = (value: number) => Math.log(value / axisStart) / Math.log(axisEnd / axisStart);
-  const bins = range(BINS).map(
-    (bin) => guesses.filter((value) => Math.floor(along(value) * BINS) === bin).length,
-  );
-  const text = (value: number, digits = 3) =>
-    formatQuantity({ value: Number(value.toPrecision(digits)), unit });
-  const ticks = [axisStart, Math.sqrt(axisStart * axisEnd), axisEnd];
-  const lead =
-    lowest === highest
-      ? 'Every guess is'
-      : `Guesses run from ${text(lowest)} to ${text(highest)}, with a median of`;
-  return html`<figure class="spread">
-    <div class="bins" aria-hidden="true">
-      ${bins.map((number) => html`<i style="--height: ${number / Math.max(...bins)}">${number || ''}</i>`)}
-      ${result ? html`<b style="--along: ${along(result)}"></b>` : nothing}
-    </div>
-    <p class="ends small" aria-hidden="true">${ticks.map((value) => html`<span>${text(value, 2)}</span>`)}</p>
-    <figcaption>
-      ${lead} <b>${text(median(guesses))}</b>.
-      ${result ? html`The line is the result: <b>${text(result)}</b>, ${source}.` : nothing}
-      ${result && aboutOtherMachines > 0 ? `${count(aboutOtherMachines, 'student')} guessed about another machine.` : nothing}
-    </figcaption>
-  </figure>`;
+function choiceList({ choices, tried }: QuestionTally, revealed: boolean) {
+  if (!choices) return nothing;
+  const plain = ({ label }: ChoiceTally) => html`<li>${trustedHtml(label)}</li>`;
+  const marked = ({ label, right, students }: ChoiceTally) =>
+    html`<li class=${right ? 'is-right' : ''}>
+      ${trustedHtml(label)}
+      <span class="chosen">
+        <span>${right ? html`<b>✓ Right</b> · ` : nothing}${count(students, 'student')}</span>
+        <i class="bar" style="--share: ${students / Math.max(1, tried)}"></i>
+      </span>
+    </li>`;
+  return html`<ol class="choice-list" aria-label="The choices">
+    ${choices.map(revealed ? marked : plain)}
+  </ol>`;
 }
 
-function talkingPointNotice({ talkingPoint }: WrongAnswer) {
-  return html`<div class="notice">
-    <p class="eyebrow">Talking point</p>
-    ${prose(talkingPoint)}
-  </div>`;
+function solutionLine({ choices, solution, figures }: QuestionTally) {
+  if (choices || !solution) return nothing;
+  return html`<p class="right-answer">
+    ${figures ? 'With these figures, the answer is' : 'The answer:'} <b>${solution}</b>
+    ${figures ? html`<span class="small">A student with other figures has another answer.</span>` : nothing}
+  </p>`;
 }
 
-function wrongAnswers({ wrong, tried }: Tally<'question'>, revealed: boolean) {
+function wrongAnswers({ wrong, tried, choices }: QuestionTally) {
   if (wrong.length === 0) return nothing;
-  const entryView = (entry: WrongAnswer) =>
+  const entryView = ({ students, answer, talkingPoint }: WrongAnswer) =>
     html`<li>
-      <p><b>${count(entry.students, 'student')}:</b> ${trustedHtml(entry.answer)}</p>
-      <i class="bar" style="--share: ${entry.students / tried}"></i>
-      ${revealed ? talkingPointNotice(entry) : nothing}
+      <p><b>${count(students, 'student')}:</b> ${trustedHtml(answer)}</p>
+      ${choices ? nothing : html`<i class="bar" style="--share: ${students / tried}"></i>`}
+      <div class="notice">
+        <p class="eyebrow">Talking point</p>
+        ${prose(talkingPoint)}
+      </div>
     </li>`;
   return html`<ul class="wrong" aria-label="The commonest wrong answers">
     ${wrong.map(entryView)}
   </ul>`;
 }
 
+function answersSoFar({ tried, rightFirstTime, choices }: QuestionTally, revealed: boolean): string {
+  if (tried === 0) return 'No answers yet.';
+  if (!revealed) return `${count(tried, 'student')} ${tried === 1 ? 'has' : 'have'} answered.`;
+  const counted = choices ? ' The choices count first tries.' : '';
+  return `${rightFirstTime} of ${tried} were right at the first try.${counted}`;
+}
+
+/** Unless it is `revealed`, it has nothing of the step's outcome or its answer. */
 export function tallyView(step: StepTally, revealed: boolean) {
   if (step.kind === 'run') return html`<h3>${trustedHtml(step.prompt)}</h3>`;
-  if (step.kind === 'predict') return html`${prose(step.prompt)} ${guessHistogram(step, revealed)}`;
-  const { tried, rightFirstTime } = step;
-  return html`${prose(step.prompt)}
-    <p class="small">
-      ${tried > 0 ? `${rightFirstTime} of ${tried} were right at the first try.` : 'No answers yet.'}
-    </p>
-    ${wrongAnswers(step, revealed)}`;
+  const prompt = html`${prose(step.prompt)}
+  ${step.figures ? html`<p class="small">${step.figures}</p>` : nothing}`;
+  if (step.kind === 'predict') return html`${prompt} ${guessSpread(step, revealed)}`;
+  return html`${prompt} ${choiceList(step, revealed)} ${revealed ? solutionLine(step) : nothing}
+    <p class="small">${answersSoFar(step, revealed)}</p>
+    ${revealed ? wrongAnswers(step) : nothing}`;
 }
