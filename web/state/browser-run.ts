@@ -1,9 +1,10 @@
 import type { Progress } from '../../labs/result/events';
 import type { Result } from '../../labs/result/result';
 import type { RunRequest } from '../../labs/run/request';
-import { api } from './api';
+import { postUntilAnswered } from './api';
 import { lab } from './lab';
 import { announceResult, LiveRun } from './live-run';
+import { loadCode } from './load-code';
 
 function defaultParams(experiment: string): Record<string, unknown> {
   const controls = Object.entries(lab.experiment(experiment).controls);
@@ -27,7 +28,7 @@ export class BrowserRun extends LiveRun {
   }
 
   private async carryOut({ experiment, params, exercise }: RunRequest): Promise<Result> {
-    const { runOnWebGpu } = await import('../webgpu/run');
+    const { runOnWebGpu } = await loadCode('webgpu', () => import('../webgpu/run'));
     const emit = (event: Progress) => {
       // Drawing a sample would fall inside the next one's time.
       if (event.type !== 'sample') this.showProgress(event);
@@ -38,7 +39,7 @@ export class BrowserRun extends LiveRun {
       { ...defaultParams(experiment), ...params },
       { signal: this.controller.signal, emit },
     );
-    const stored = await api<{ id: string; result: Result }>('POST', '/browser-runs', {
+    const stored = await postUntilAnswered<{ id: string; result: Result }>('/browser-runs', {
       experiment,
       params,
       exercise,

@@ -1,4 +1,5 @@
 import { api, sendWhileLeaving } from './api';
+import { connection } from './connection';
 import { lab } from './lab';
 import { readFromTab, writeToTab } from './tab-storage';
 
@@ -75,6 +76,13 @@ export class Draft {
 }
 
 const drafts = new Map<string, Draft>();
+
+/** Sends every draft that the server lacks. One that fails stays in the tab, and its editor says so. */
+export async function saveDrafts(): Promise<void> {
+  await Promise.allSettled([...drafts.values()].map((draft) => draft.save()));
+}
+
+connection.onBack(() => void saveDrafts());
 
 export function draftOf(lesson: string, question: string): Draft {
   const route = `/lessons/${lesson}/${question}/draft`;

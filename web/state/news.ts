@@ -1,17 +1,15 @@
-// The connection on which the server tells the page of changes, and by which the page knows that the server is there.
+// The connection on which the server tells the page of changes.
 import type { News } from '../../labs/api/member';
-import { InputError } from '../../labs/basics/errors';
+import { onRefusal } from './api';
+import { connection } from './connection';
 import { lab } from './lab';
+import { membership } from './membership';
 import { Study } from './study';
 import { tracked } from './tracked';
 
-const RETRY_MS = 3000;
-
-/** Nobody is waiting for these requests, and after a failure the next reconnection tries again. */
+/** Nobody is waiting for these requests, and after a refusal the next news or reconnection tries again. */
 function inBackground(...requests: Promise<void>[]): void {
-  Promise.all(requests).catch((error: unknown) => {
-    if (error instanceof InputError && error.code === 'not-joined') location.assign('/');
-  });
+  void Promise.allSettled(requests);
 }
 
 /** Brings the lesson on screen up to date; given an id, only if it is that one. */
@@ -21,47 +19,63 @@ async function refreshLesson(id?: string): Promise<void> {
   if (id === undefined || id === study.lesson.id) await study.refresh();
 }
 
+const catchUp = () => inBackground(membership.load(), refreshLesson());
+
 class NewsConnection {
-  @tracked down = false;
-  /** What is wrong with the content folder, since its last save. */
+  /** What is wrong with the content folder, under a headline. */
   @tracked problems: string[] = [];
   private source?: EventSource;
-  private hasBeenOpen = false;
+  private isStarted = false;
+  private mayHaveMissedNews = false;
+
+  start(): void {
+    if (this.isStarted) return;
+    this.isStarted = true;
+    document.addEventListener('visibilitychange', () => this.open());
+    // A connection that was lost with the network, and not closed, gives no error.
+    window.addEventListener('online', () => this.open());
+    connection.onBack(() => this.open());
+    onRefusal(({ code }) => {
+      // The step may have been done on another device.
+      if (code === 'locked') inBackground(refreshLesson());
+    });
+    this.open();
+  }
 
   /** A browser has six connections to a server, so tabs that are out of sight give theirs up. */
-  open(): void {
-    document.onvisibilitychange = () => this.open();
+  private open(): void {
+    if (this.source || document.hidden) this.mayHaveMissedNews = true;
     this.source?.close();
+    this.source = undefined;
     if (document.hidden) return;
     const source = new EventSource('/api/news');
     source.onopen = () => this.onOpen();
-    source.onerror = () => this.onError(source);
+    source.onerror = () => void this.reopen(source);
     source.onmessage = ({ data }: MessageEvent<string>) => this.onNews(JSON.parse(data) as News);
     this.source = source;
   }
 
   private onOpen(): void {
-    if (this.hasBeenOpen) inBackground(lab.load(), refreshLesson());
-    this.hasBeenOpen = true;
-    this.down = false;
+    // The server tells each new connection of those that still stand.
+    this.problems = [];
+    if (this.mayHaveMissedNews) catchUp();
   }
 
-  private onError(source: EventSource): void {
-    this.down = true;
-    // EventSource retries by itself only when there was no answer. A proxy's error page, or a refusal, ends it.
-    if (source.readyState !== EventSource.CLOSED) return;
-    inBackground(lab.refreshCourse());
-    setTimeout(() => {
-      if (this.source === source) this.open();
-    }, RETRY_MS);
+  /** EventSource would retry by itself only when there was no answer, and not after a proxy's error page. */
+  private async reopen(source: EventSource): Promise<void> {
+    // It does not say why it was refused. If this browser is no longer in the class, another request finds that out.
+    if (source.readyState === EventSource.CLOSED) inBackground(membership.load());
+    source.close();
+    await connection.beforeRetry();
+    if (this.source === source) this.open();
   }
 
   private onNews(news: News): void {
-    if (news.type === 'removed') location.assign('/');
+    if (news.type === 'removed') inBackground(membership.load());
     if (news.type === 'machines') inBackground(lab.refreshMachines());
     if (news.type === 'work') inBackground(refreshLesson(news.lesson));
     if (news.type === 'content-problems') this.problems = news.problems;
-    if (news.type === 'course' || news.type === 'assignments') inBackground(lab.load(), refreshLesson());
+    if (news.type === 'course' || news.type === 'assignments') catchUp();
     if (news.type === 'course') this.problems = [];
   }
 }

@@ -2,7 +2,8 @@ import type { QueuePosition, RunEvent } from '../../labs/api';
 import type { Result } from '../../labs/result/result';
 import type { ProgramBody } from '../../labs/run/program-request';
 import type { RunRequest } from '../../labs/run/request';
-import { api, withConsent } from './api';
+import { api, Refusal, withConsent } from './api';
+import { connection } from './connection';
 import { announceResult, LiveRun } from './live-run';
 
 function describeWait(seconds: number): string {
@@ -28,7 +29,7 @@ export class ServerRun extends LiveRun {
 
   constructor(readonly id: string) {
     super();
-    this.result = this.followEvents();
+    this.result = this.followToEnd();
   }
 
   static async start(
@@ -43,15 +44,34 @@ export class ServerRun extends LiveRun {
     await api('DELETE', `/runs/${this.id}`);
   }
 
-  private followEvents(): Promise<Result> {
-    // EventSource reconnects by itself, and the server then replays the run from its start.
+  private async followToEnd(): Promise<Result> {
+    for (;;) {
+      const result = await this.followEvents();
+      if (result) return result;
+      this.activity = 'Waiting for the lab’s server to come back';
+      await this.checkIsKnown();
+      await connection.beforeRetry();
+    }
+  }
+
+  /** An EventSource does not tell the server's refusal from a proxy's error page. */
+  private async checkIsKnown(): Promise<void> {
+    try {
+      await api('GET', `/runs/${this.id}`);
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code === 'too-many-requests') return;
+      throw error.code === 'not-found' ? new Error('The server no longer knows this run.') : error;
+    }
+  }
+
+  /** Gives nothing if the connection is lost. The server replays the run from its start to each new one. */
+  private followEvents(): Promise<Result | undefined> {
     const events = new EventSource(`/api/runs/${this.id}/events`);
     events.onopen = () => (this.rows = []);
-    return new Promise((resolve, reject) => {
+    return new Promise((resolve) => {
       events.onerror = () => {
-        if (events.readyState === EventSource.CLOSED)
-          reject(new Error('The server no longer knows this run.'));
-        this.activity = 'Waiting for the lab’s server to come back';
+        events.close();
+        resolve(undefined);
       };
       events.onmessage = ({ data }: MessageEvent<string>) => {
         const event = JSON.parse(data) as RunEvent;

@@ -24,6 +24,15 @@ function write(store: Store, key: string, text: string | undefined): boolean {
   }
 }
 
+/** Drops all that the tab keeps. */
+export function clearTab(): void {
+  try {
+    sessionStorage.clear();
+  } catch {
+    // Then it has kept nothing.
+  }
+}
+
 export const readFromTab = (key: string) => read('sessionStorage', key);
 export const writeToTab = (key: string, text: string | undefined) => write('sessionStorage', key, text);
 export const readFromBrowser = (key: string) => read('localStorage', key);

@@ -1,14 +1,16 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { messageOf } from '../../labs/basics/errors';
+import { connection } from '../state/connection';
 import type { Draft } from '../state/drafts';
 
 const SAVE_AFTER_MS = 400;
 
-/** Saves an editor's draft when the typing pauses, and when the editor comes and goes. */
+/** Saves an editor's draft when the typing pauses, when the editor comes and goes, and after an outage. */
 export class AutosaveController implements ReactiveController {
   /** Why the last save failed. */
   problem = '';
   private timer?: ReturnType<typeof setTimeout>;
+  private stopWatching?: () => void;
 
   constructor(
     private readonly host: ReactiveControllerHost,
@@ -22,10 +24,12 @@ export class AutosaveController implements ReactiveController {
   }
 
   hostConnected(): void {
+    this.stopWatching = connection.onBack(() => this.save());
     this.save();
   }
 
   hostDisconnected(): void {
+    this.stopWatching?.();
     this.save();
   }
 

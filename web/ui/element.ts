@@ -2,6 +2,7 @@ import { SignalWatcher } from '@lit-labs/signals';
 import { LitElement } from 'lit';
 import { state } from 'lit/decorators.js';
 import { messageOf } from '../../labs/basics/errors';
+import { connection } from '../state/connection';
 
 const TEXT_FIELDS = 'input, textarea, [contenteditable]';
 
@@ -13,9 +14,21 @@ export class LabElement extends SignalWatcher(LitElement) {
   /** Why the learner's last request here failed. */
   @state() protected problem = '';
   private acting = false;
+  private stopWatching?: () => void;
 
   /** For a failure outside `act`, such as that of cancelling what `act` is still waiting for. */
   protected readonly showProblem = (error: unknown) => (this.problem = messageOf(error));
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    // What failed in an outage need not fail after it.
+    this.stopWatching = connection.onBack(() => (this.problem = ''));
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.stopWatching?.();
+  }
 
   protected override createRenderRoot(): HTMLElement {
     return this;

@@ -2,15 +2,16 @@ import { Task, TaskStatus } from '@lit/task';
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
 import { keyed } from 'lit/directives/keyed.js';
-import { InputError } from '../../../labs/basics/errors';
-import { api } from '../../state/api';
+import { connection } from '../../state/connection';
 import { lab } from '../../state/lab';
+import { classCodeInAddress, takeOwnCode } from '../../state/link-codes';
+import { membership } from '../../state/membership';
 import { newsConnection } from '../../state/news';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import '../machine-picker/machine-picker';
+import { openPage, type Visit } from './open-page';
 import { PlaceKeeper } from './place-keeper';
-import { joinPage, pageFor } from './routes';
 import './app-shell.css';
 
 const LINKS = {
@@ -25,23 +26,7 @@ const LINKS = {
 
 const withoutTrailingSlash = (path: string) => path.replace(/(.)\/$/, '$1');
 
-/** Loads what every page needs. Gives false if the server is a class that has yet to be joined. */
-async function connect(): Promise<boolean> {
-  if (location.pathname === '/teach' && location.hash) {
-    const code = location.hash.slice(1);
-    // Out of the address bar at once, since this screen may be on the projector.
-    history.replaceState(history.state, '', '/teach');
-    await api('POST', '/join', { code });
-  }
-  try {
-    await lab.load();
-  } catch (error) {
-    if (error instanceof InputError && error.code === 'not-joined') return false;
-    throw error;
-  }
-  newsConnection.open();
-  return true;
-}
+const visitToAddress = (): Visit => ({ path: withoutTrailingSlash(location.pathname), code: takeOwnCode() });
 
 /** Whether the shell, and not the browser, should follow a click on this link. */
 function opensOwnPage(link: HTMLAnchorElement, event: MouseEvent): boolean {
@@ -60,16 +45,33 @@ function navigationLinks(currentPath: string) {
 }
 
 function serverDownNotice() {
-  if (!newsConnection.down) return nothing;
+  if (!connection.down) return nothing;
   return html`<p class="notice">
     The lab’s server is not answering. This page will reconnect by itself, and your work is saved.
   </p>`;
 }
 
-function contentProblemsNotice() {
+function contentProblemsNotice(path: string) {
   const { problems } = newsConnection;
-  if (problems.length === 0) return nothing;
-  return problemNotice(problems.join('\n'));
+  // A room can see the projector.
+  if (problems.length === 0 || path === '/projector') return nothing;
+  return html`<div class="content-problems">
+    ${problemNotice(problems.join('\n'))}
+    <button class="button quiet" @click=${() => (newsConnection.problems = [])}>Hide</button>
+  </div>`;
+}
+
+function waitingPage() {
+  if (connection.down)
+    return html`<p class="page small" role="status">This page will open once the server is back.</p>`;
+  if (lab.list.machines.length > 0) return nothing;
+  return html`<p class="page small waiting" role="status">Looking for GPUs…</p>`;
+}
+
+async function signOut(): Promise<void> {
+  const code = lab.me?.personalCode;
+  const warning = `To come back to your work, you will need your personal link or your personal code, ${code}. Sign out?`;
+  if (!code || confirm(warning)) await membership.signOut();
 }
 
 function failedPage(error: unknown) {
@@ -83,13 +85,12 @@ function failedPage(error: unknown) {
 @customElement('app-shell')
 export class AppShell extends LabElement {
   /** A new object for each visit, so that /mystery can be visited twice running. */
-  @state() private visit = { path: location.pathname };
+  @state() private visit = visitToAddress();
 
   private readonly page = new Task(this, {
     args: () => [this.visit] as const,
-    task: async ([{ path }]) => {
-      const admitted = lab.me !== undefined || (await connect());
-      const page = admitted ? await pageFor(withoutTrailingSlash(path)) : await joinPage();
+    task: async ([visit], { signal }) => {
+      const page = await openPage(visit, signal);
       return { path: location.pathname, ...page };
     },
     onComplete: ({ title }) => (document.title = `${title} · Lane Lab`),
@@ -99,39 +100,51 @@ export class AppShell extends LabElement {
 
   constructor() {
     super();
-    window.addEventListener('popstate', () => {
-      const isShown = this.page.status === TaskStatus.COMPLETE && location.pathname === this.page.value?.path;
-      if (!isShown) this.visit = { path: location.pathname };
-    });
+    // A new #fragment in the address bar, such as that of a link with a code, fires this too.
+    window.addEventListener('popstate', () => this.followAddress());
     this.addEventListener('click', (event) => this.followLink(event));
+  }
+
+  private followAddress(): void {
+    const visit = visitToAddress();
+    const isShown = this.page.status === TaskStatus.COMPLETE && location.pathname === this.page.value?.path;
+    if (!isShown || visit.code || classCodeInAddress()) this.visit = visit;
   }
 
   private followLink(event: MouseEvent): void {
     const link = (event.target as Element).closest('a');
     if (!link || !opensOwnPage(link, event)) return;
     event.preventDefault();
-    if (link.pathname !== location.pathname) {
-      this.places.push(link.href);
-      this.visit = { path: link.pathname };
-    }
+    const isElsewhere = link.pathname !== location.pathname;
+    if (isElsewhere) this.places.push(link.href);
+    if (isElsewhere || membership.turnedAway) this.visit = visitToAddress();
     window.scrollTo(0, 0);
     this.querySelector('main')?.focus({ preventScroll: true });
   }
 
+  private signOutButton() {
+    if (!lab.me || lab.me.role === 'solo') return nothing;
+    return html`<button class="sign-out" @click=${() => this.act(signOut)}>Sign out</button>`;
+  }
+
   override render() {
+    if (membership.leaving) return nothing;
     const hasMachines = lab.list.machines.length > 0;
-    const waiting = html`<p class="page small waiting" role="status">Looking for GPUs…</p>`;
     return html`
       <a class="skip button" href="#main">Skip to the content</a>
       <header class="top">
         <a class="brand" href="/"><img src="/logo.svg" alt="" width="26" height="26" />Lane Lab</a>
-        <nav aria-label="Main" ?hidden=${!lab.me}>${navigationLinks(this.visit.path)}</nav>
+        <nav aria-label="Main" ?hidden=${!lab.me}>
+          ${navigationLinks(this.visit.path)} ${this.signOutButton()}
+        </nav>
         ${hasMachines ? html`<machine-picker></machine-picker>` : nothing}
       </header>
       <main id="main" tabindex="-1">
-        <div class="banner" role="status">${serverDownNotice()} ${contentProblemsNotice()}</div>
+        <div class="banner" role="status">
+          ${serverDownNotice()} ${problemNotice(this.problem)} ${contentProblemsNotice(this.visit.path)}
+        </div>
         ${this.page.render({
-          pending: () => (hasMachines ? nothing : waiting),
+          pending: waitingPage,
           complete: ({ path, content }) => keyed(path, content),
           error: failedPage,
         })}

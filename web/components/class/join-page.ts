@@ -1,29 +1,80 @@
 import { html, nothing } from 'lit';
 import { customElement, state } from 'lit/decorators.js';
-import { api } from '../../state/api';
+import { isRefusal } from '../../state/api';
+import { lab } from '../../state/lab';
+import { classCodeInAddress, dropCodeFromAddress } from '../../state/link-codes';
+import { membership } from '../../state/membership';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import { onSubmit, valueOf } from '../../ui/events';
 import './join-page.css';
 
+const OLD_CLASS_LINK =
+  'That link is not this class’s: it may be from an earlier one. Enter the code that your instructor has now.';
+const WRONG_OWN_LINK =
+  'That link does not work in this class. It may be cut short, or from an earlier class. Enter a code instead.';
+
+function whyTurnedAway(): string {
+  if (!membership.turnedAway) return '';
+  const { refusal } = membership.turnedAway;
+  return refusal.code === 'wrong-code' && !refusal.removed ? WRONG_OWN_LINK : refusal.message;
+}
+
+function instructorNote() {
+  if (!/^\/(teach|projector)\/?$/.test(location.pathname)) return nothing;
+  return html`<p class="small">
+    Are you the instructor? Open your own link, which the lab’s server prints each time it starts.
+  </p>`;
+}
+
+/** A wrong link signs nobody out. */
+function stayButton() {
+  if (!lab.me) return nothing;
+  return html`<p>
+    <button class="button" @click=${() => location.reload()}>
+      Stay signed in as ${lab.me.nickname ?? 'the instructor'}
+    </button>
+  </p>`;
+}
+
 @customElement('join-page')
 export class JoinPage extends LabElement {
   /** The class's link carries a code of its own. */
-  private readonly codeInLink = /^#(\w{16})$/.exec(location.hash)?.[1];
-  @state() private returning = false;
+  @state() private codeInLink = classCodeInAddress();
+  @state() private returning = membership.turnedAway?.byLink ?? false;
+  /** It stands until the learner tries something else. */
+  @state() private reason = whyTurnedAway();
   private code = '';
   private nickname = '';
 
   private async join(): Promise<void> {
-    const { code, nickname } = this;
-    await api('POST', '/join', this.returning ? { code } : { code: this.codeInLink ?? code, nickname });
-    history.replaceState(null, '', location.pathname);
-    location.reload();
+    this.reason = '';
+    // A whole link may be pasted in place of its code.
+    const typed = this.code.slice(this.code.indexOf('#') + 1);
+    if (this.returning) await membership.join(typed);
+    else if (this.codeInLink) await this.joinByLink(this.codeInLink);
+    else await membership.join(typed, this.nickname);
+    dropCodeFromAddress();
+    membership.reload();
+  }
+
+  private async joinByLink(code: string): Promise<void> {
+    try {
+      await membership.join(code, this.nickname);
+    } catch (error) {
+      if (!isRefusal(error, 'wrong-code')) throw error;
+      this.codeInLink = undefined;
+      dropCodeFromAddress();
+      await this.updateComplete;
+      this.querySelector<HTMLElement>('input.code')?.focus();
+      throw new Error(OLD_CLASS_LINK, { cause: error });
+    }
   }
 
   private toggleReturning(): void {
     this.returning = !this.returning;
     this.problem = '';
+    this.reason = '';
   }
 
   private codeField() {
@@ -42,7 +93,7 @@ export class JoinPage extends LabElement {
         autocomplete="off"
         autocapitalize="characters"
         spellcheck="false"
-        maxlength="40"
+        maxlength="100"
         .value=${this.code}
         @input=${(event: Event) => (this.code = valueOf(event))}
       />
@@ -53,6 +104,7 @@ export class JoinPage extends LabElement {
     const { returning } = this;
     return html`<div class="page">
       <h1>${returning ? 'Carry on' : 'Join the class'}</h1>
+      ${problemNotice(this.reason)}
       <form class="card" @submit=${onSubmit(() => this.act(() => this.join()))}>
         ${this.codeField()}
         <label ?hidden=${returning}>
@@ -73,6 +125,7 @@ export class JoinPage extends LabElement {
           </button>
         </p>
       </form>
+      ${stayButton()} ${instructorNote()}
     </div>`;
   }
 }

@@ -2,6 +2,7 @@ import type { ReactiveController, ReactiveControllerHost } from 'lit';
 import { forecastsFor, type Forecast } from '../../../labs/builder/forecasts';
 import type { Machine } from '../../../labs/machine/schema';
 import type { Result } from '../../../labs/result/result';
+import { connection } from '../../state/connection';
 
 export interface Prediction {
   result: Result;
@@ -20,7 +21,7 @@ export class Forecaster implements ReactiveController {
   private machine?: Machine;
   private busy = false;
 
-  constructor(private readonly host: ReactiveControllerHost) {
+  constructor(private readonly host: ReactiveControllerHost & Element) {
     host.addController(this);
   }
 
@@ -47,7 +48,18 @@ export class Forecaster implements ReactiveController {
       this.host.requestUpdate();
       this.simulateNext();
     };
+    this.worker.onerror = (event: Event) => {
+      // An error in the worker's code is an ErrorEvent. A plain one says that the code could not be fetched.
+      if (!(event instanceof ErrorEvent)) void this.replaceWorker();
+    };
     this.worker.postMessage({ ...forecast, machine });
+  }
+
+  private async replaceWorker(): Promise<void> {
+    await connection.beforeRetry();
+    this.worker = undefined;
+    this.busy = false;
+    if (this.host.isConnected) this.simulateNext();
   }
 
   private keep(result: Result): void {

@@ -9,6 +9,7 @@ import type { Machine } from '../../../labs/machine/schema';
 import { gpuId, Topology } from '../../../labs/machine/topology';
 import { machineLabel } from '../../../labs/run/machine-label';
 import { lab } from '../../state/lab';
+import { loadCode } from '../../state/load-code';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import { download } from '../../ui/files';
@@ -90,7 +91,8 @@ export class MachineBuilder extends LabElement {
   }
 
   private async yaml(): Promise<string> {
-    return (await import('yaml')).stringify(this.machine, { aliasDuplicateObjects: false });
+    const { stringify } = await loadCode('yaml', () => import('yaml'));
+    return stringify(this.machine, { aliasDuplicateObjects: false });
   }
 
   /** Outside a challenge, the machine can be replaced, named and put to use. */

@@ -39,19 +39,13 @@ export class ReportPage extends LabElement {
   private personalCodeNotice() {
     const code = lab.me?.personalCode;
     if (!code) return nothing;
-    const leave = async () => {
-      if (!confirm(`You will need your personal code, ${code}, to come back. Leave?`)) return;
-      await this.act(async () => {
-        await api('DELETE', '/me');
-        location.assign('/');
-      });
-    };
+    const link = `${location.origin}/#${code.replaceAll('-', '')}`;
     return html`<div class="notice unprinted">
       <p>
         Your personal code is <b><code>${code}</code></b
-        >. With it you can carry on from another device, so keep it to yourself.
+        >, and your personal link is <b>${link}</b>. Either one signs you in on any device, so keep them to
+        yourself.
       </p>
-      <button class="button" @click=${leave}>Leave on this device</button>
     </div>`;
   }
 
@@ -60,8 +54,8 @@ export class ReportPage extends LabElement {
         <p class="eyebrow">Lane Lab · ${new Date().toLocaleDateString(undefined, { dateStyle: 'long' })}</p>
         <h1>Lab report${nickname ? `: ${nickname}` : ''}</h1>
       </header>
-      ${this.personalCodeNotice()} ${problemNotice(this.problem)}
-      ${lessons.length === 0 ? NOTHING_YET : PRINT_BUTTON} ${lessons.map(lessonView)}`;
+      ${this.personalCodeNotice()} ${lessons.length === 0 ? NOTHING_YET : PRINT_BUTTON}
+      ${lessons.map(lessonView)}`;
   }
 
   override render() {

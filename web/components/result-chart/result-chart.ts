@@ -6,6 +6,7 @@ import { unique } from '../../../labs/basics/lists';
 import { formatRate } from '../../../labs/basics/units';
 import { titleOf, valueText } from '../../../labs/result/describe';
 import type { Row } from '../../state/live-run';
+import { loadCode } from '../../state/load-code';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import { WidthController } from '../../ui/width-controller';
@@ -21,7 +22,10 @@ export class ResultChart extends LabElement {
   @property({ attribute: false }) rows: Row[] = [];
   @property({ attribute: false }) guess?: Guess;
   private readonly width = new WidthController(this);
-  private readonly plots = new Task(this, { args: () => [], task: () => import('./plots') });
+  private readonly plots = new Task(this, {
+    args: () => [],
+    task: () => loadCode('plots', () => import('./plots')),
+  });
 
   private legend(figures: Figure[]) {
     const { rows, guess } = this;
