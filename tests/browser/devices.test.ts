@@ -84,6 +84,10 @@ suiteNeeding(['chromium'], 'devices and joining', () => {
     await page.getByRole('link', { name: 'Builder' }).click();
     await page.getByRole('textbox', { name: 'Its name' }).fill('Ada’s secret design');
 
+    const headerHeight = async () => (await page.locator('header.top').boundingBox()).height;
+    await page.setViewportSize({ width: 1024, height: 768 });
+    expect(await headerHeight()).toBeLessThan(70);
+
     const warnings = [];
     page.once('dialog', (dialog) => {
       warnings.push(dialog.message());
@@ -176,6 +180,10 @@ suiteNeeding(['chromium'], 'devices and joining', () => {
     await away.goto(address);
     for (const page of [online, away, await device(ken.link)])
       await see(page.getByRole('alert')).toContainText('removed');
+
+    await signOut(away);
+    await see(away.getByRole('alert')).toHaveCount(0);
+    await showsJoinForm(away);
   });
 
   it('catches up with a guess that was locked on another device, with or without the news', async () => {

@@ -28,11 +28,9 @@ class Membership {
       if (this.identity !== NOBODY) clearTab();
       this.reload();
     };
-    onRefusal(({ code, removed }) => {
-      if (code !== 'not-joined' || this.identity === NOBODY) return;
-      // Otherwise the server may only have been started with the wrong data, and the drafts are still wanted.
-      if (removed) clearTab();
-      this.reload();
+    onRefusal(({ code }) => {
+      // The tab keeps its drafts until someone else comes, since the server may only have been given the wrong data.
+      if (code === 'not-joined' && this.identity !== NOBODY) this.reload();
     });
   }
 

@@ -77,6 +77,14 @@ export class JoinPage extends LabElement {
     this.reason = '';
   }
 
+  /** A removed student's cookie would otherwise give the same notice to whoever sits here next. */
+  private signOutButton() {
+    if (!membership.turnedAway || membership.turnedAway.byLink) return nothing;
+    return html`<p>
+      <button class="button" @click=${() => this.act(() => membership.signOut())}>Sign out</button>
+    </p>`;
+  }
+
   private codeField() {
     const { returning } = this;
     if (this.codeInLink && !returning) return nothing;
@@ -125,7 +133,7 @@ export class JoinPage extends LabElement {
           </button>
         </p>
       </form>
-      ${stayButton()} ${instructorNote()}
+      ${stayButton()} ${this.signOutButton()} ${instructorNote()}
     </div>`;
   }
 }
