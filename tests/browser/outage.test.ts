@@ -50,6 +50,11 @@ suiteNeeding(['chromium'], 'pages in an outage', () => {
       dispatchEvent(new PopStateEvent('popstate'));
     }, path);
 
+  function goDownFirst(route) {
+    proxy.goDown();
+    return route.continue();
+  }
+
   it('brings back the lesson, the course, the report and a card after kill -9', async () => {
     const origin = lab.url;
     const [lesson, course, report, card] = await Promise.all(
@@ -107,10 +112,6 @@ suiteNeeding(['chromium'], 'pages in an outage', () => {
   it('follows a run that was under way to its end', async () => {
     const page = await open('/lessons/pinned-memory');
     await takeStep(page);
-    const goDownFirst = (route) => {
-      proxy.goDown();
-      return route.continue();
-    };
     await page.route('**/events', goDownFirst, { times: 1 });
     await currentCard(page).getByRole('button', { name: 'Simulate on' }).click();
     await see(currentCard(page)).toContainText('Waiting for the lab’s server to come back');
@@ -149,6 +150,15 @@ suiteNeeding(['chromium'], 'pages in an outage', () => {
     await see(page.getByRole('alert')).toHaveCount(0);
     const { body } = await page.member.send('GET', '/lessons/first-kernel');
     expect(Object.values(body.work.drafts)).toEqual(['// written in the outage']);
+  });
+
+  it('starts the builder’s predictions, whose worker could not be fetched', async () => {
+    const page = await open('/glossary');
+    await page.context().route('**/forecast-worker-*.js', goDownFirst, { times: 1 });
+    await follow(page, 'Builder');
+    await see(banner(page)).toBeVisible();
+    proxy.comeBack();
+    await see(page.locator('machine-builder')).toContainText(/Examples trained on\s+\d/);
   });
 
   it('reloads once for code that stays away, and then says so', async () => {
