@@ -56,6 +56,7 @@ export async function checkCourse(
     const isOwn = own.hasLesson(id);
     const chosen = isOwn ? [...machines.values()] : own.machines;
     if (isOwn) {
+      problems.push(...compiled.warnings);
       const proof = await proveQuestions(compiled, simulations);
       problems.push(...proof.problems);
       warnings.push(...proof.warnings);

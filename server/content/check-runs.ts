@@ -34,17 +34,12 @@ export async function checkOnFallbacks(
   machines: KnownMachine[],
   simulations: Simulations,
 ): Promise<string[]> {
-  const { lesson, notes } = compiled;
-  const problems: string[] = [];
-  if (JSON.stringify([lesson, notes]).includes('katex-error'))
-    problems.push(`${lesson.id}: a formula between $ signs does not parse`);
-
-  const ofRuns = blocksOf(lesson.blocks, 'run').flatMap((run) => {
+  const ofRuns = blocksOf(compiled.lesson.blocks, 'run').flatMap((run) => {
     const target = machines.find(({ id }) => id === run.fallback);
     if (!target || 'browser' in anyExperiment(run.experiment)) return [];
     return changesToTry(run, target.machine).map(async (changes) =>
       problemsOf(compiled, run, await simulations.run({ ...run, changes }, target)),
     );
   });
-  return [...problems, ...(await Promise.all(ofRuns)).flat()];
+  return (await Promise.all(ofRuns)).flat();
 }

@@ -13,6 +13,7 @@ import type { Citing } from '../../labs/lesson/prose';
 import { shownRun, type LessonView } from '../../labs/lesson/view';
 import { outcomeOf } from '../../labs/result/result';
 import type { Trial } from './check-trials';
+import type { Origin } from './compile-blocks';
 import type { CompiledLesson } from './compile-lesson';
 
 export interface Flaw {
@@ -41,11 +42,11 @@ function isMissing(fact: FactRef, basis: Basis): boolean {
   return lookUp(fact, basis) === undefined && !run?.unverified?.[fact.name];
 }
 
-function missingFacts(facts: FactRef[], basis: Basis, where: string): Flaw[] {
+function missingFacts(facts: FactRef[], basis: Basis, origin: Omit<Origin, 'facts'>): Flaw[] {
   return facts
     .filter((fact) => isMissing(fact, basis))
     .map(({ of, name }) => ({
-      where,
+      where: origin.citedAt.get(`${of}.${name}`) ?? origin.where,
       what: `this cites ${of}.${name}, which would read "unknown"`,
       step: of === 'machine' ? undefined : of,
     }));
@@ -69,7 +70,7 @@ function missingText(compiled: CompiledLesson, view: LessonView, block: RunBlock
 }
 
 function flawsOfBlock(compiled: CompiledLesson, view: LessonView, block: Block): Flaw[] {
-  const where = whereIs(compiled, block);
+  const origin = compiled.origins.get(block) ?? { where: compiled.file, facts: [], citedAt: new Map() };
   switch (block.kind) {
     case 'heading':
       return [];
@@ -79,20 +80,23 @@ function flawsOfBlock(compiled: CompiledLesson, view: LessonView, block: Block):
     case 'when': {
       const basis = basisOfText(view, block);
       const isShown = block.kind === 'prose' || applies(block, basis);
-      return isShown ? missingFacts(factsIn(block.html), basis, where) : [];
+      return isShown ? missingFacts(factsIn(block.html), basis, origin) : [];
     }
     case 'predict':
     case 'question': {
       const basis = hasItsRuns(view, block) ? basisOfStep(view, block) : undefined;
-      return basis ? missingFacts(compiled.origins.get(block)?.facts ?? [], basis, where) : [];
+      return basis ? missingFacts(origin.facts, basis, origin) : [];
     }
   }
 }
 
 export function flawsOfText(compiled: CompiledLesson, { view }: Trial): Flaw[] {
-  const { lesson, notes, file } = compiled;
+  const { lesson, notes, file, closingCitedAt } = compiled;
   return [
     ...lesson.blocks.flatMap((block) => flawsOfBlock(compiled, view, block)),
-    ...missingFacts(factsIn(lesson.keyPoints + notes), basisOfText(view), file),
+    ...missingFacts(factsIn(lesson.keyPoints + notes), basisOfText(view), {
+      where: file,
+      citedAt: closingCitedAt,
+    }),
   ];
 }

@@ -3,7 +3,7 @@ import type { ContainerDirective } from 'mdast-util-directive';
 import { toString } from 'mdast-util-to-string';
 import { blocksOf, type Block, type FactRef, type RunBlock } from '../../labs/lesson/lesson';
 import { compileCurve, compilePredict } from '../markdown/guess-directives';
-import { prose } from '../markdown/prose';
+import { citationsIn, prose } from '../markdown/prose';
 import { compileRun } from '../markdown/run-directive';
 import type { LessonSource } from '../markdown/source';
 import { compileWhen } from '../markdown/when-directive';
@@ -22,6 +22,8 @@ export interface Origin {
   where: string;
   /** What it cites and cannot do without, in its key and its replies too. */
   facts: FactRef[];
+  /** Where its text first cites each fact, by "run.fact". */
+  citedAt: Map<string, string>;
 }
 
 export interface CompiledBlocks {
@@ -32,11 +34,15 @@ export interface CompiledBlocks {
   origins: Map<Block, Origin>;
 }
 
-/** Walks a lesson's top level. Whatever is not a block of the lab's own gathers into blocks of prose. */
-export function compileBlocks(body: RootContent[], source: LessonSource): CompiledBlocks {
+/**
+ * Walks a lesson's top level. Whatever is not a block of the lab's own gathers into blocks of prose. Gives undefined if a
+ * run has a problem, since all that cites the run would then seem wrong too.
+ */
+export function compileBlocks(body: RootContent[], source: LessonSource): CompiledBlocks | undefined {
   const compiler = new BlockCompiler(source);
   // Runs come first, since a guess cites a run that stands below it.
   for (const node of body) compiler.compileIfRun(node);
+  if (source.problems.length > 0) return undefined;
   for (const node of body) compiler.add(node);
   compiler.endProse();
   return compiler;
@@ -72,32 +78,37 @@ class BlockCompiler implements CompiledBlocks {
     const cites = this.source.takeCitedRuns();
     if (!block) return;
     if (block.kind !== 'run' && block.kind !== 'heading') block.cites = cites;
-    this.push(block, node, citedBefore);
+    this.push(block, node, citedBefore, [node]);
     this.nodes.set(block, node);
   }
 
   endProse(): void {
     const [first] = this.proseNodes;
     if (!first) return;
+    // `findSlips` can say what is wrong with it.
     const malformed = this.proseNodes.find(
       (node) => node.type === 'paragraph' && /^::/m.test(toString(node)),
     );
-    if (malformed) {
-      this.source.complain(
-        malformed,
-        'this is not a well-formed directive; one that holds others needs more colons than they have',
-      );
-    }
+    if (malformed) this.source.complain(malformed, 'this is not a well-formed directive');
     const citedBefore = this.source.citations.length;
     const html = prose(this.proseNodes, this.source);
-    this.push({ kind: 'prose', html, cites: this.source.takeCitedRuns() }, first, citedBefore);
+    this.push(
+      { kind: 'prose', html, cites: this.source.takeCitedRuns() },
+      first,
+      citedBefore,
+      this.proseNodes,
+    );
     this.proseNodes = [];
   }
 
-  private push(block: Block, node: RootContent, citedBefore: number): void {
+  private push(block: Block, node: RootContent, citedBefore: number, text: RootContent[]): void {
     const facts = this.source.citations.slice(citedBefore).map(({ fact }) => fact);
     this.blocks.push(block);
-    this.origins.set(block, { where: this.source.where(node), facts });
+    this.origins.set(block, {
+      where: this.source.where(node),
+      facts,
+      citedAt: citationsIn(text, this.source),
+    });
   }
 
   /** Undefined for a node that is prose. */

@@ -1,6 +1,5 @@
 import type { RootContent } from 'mdast';
-import { z } from 'zod';
-import { slug } from '../../labs/basics/schemas';
+import { unique } from '../../labs/basics/lists';
 import { anyExperiment } from '../../labs/browser/experiments';
 import {
   isStep,
@@ -11,27 +10,21 @@ import {
   type RunBlock,
 } from '../../labs/lesson/lesson';
 import { ContentError } from '../files/read-text';
-import { parseYaml } from '../files/yaml';
+import { rolesWith } from '../markdown/directive-names';
+import { lineOf, type Slip } from '../markdown/lesson-lines';
 import { isContainer, parseMarkdown } from '../markdown/parse';
-import { prose } from '../markdown/prose';
+import { citationsIn, prose } from '../markdown/prose';
+import { findSlips, NO_SLIPS } from '../markdown/slips';
 import { LessonSource, type LessonContext } from '../markdown/source';
 import type { Question } from '../questions/question';
-import { compileBlocks, type CompiledBlocks } from './compile-blocks';
+import { compileBlocks, type CompiledBlocks, type Origin } from './compile-blocks';
+import { QUESTION_KINDS } from './compile-question';
+import { readHeader } from './lesson-header';
+import { placeSlips, rootCauses } from './root-causes';
 
-const frontMatter = z.strictObject({
-  version: z.literal(1, 'this lab reads lessons of "version: 1"'),
-  title: z.string().min(1),
-  summary: z.string().min(1),
-  module: slug.default('more'),
-  order: z.number().default(0),
-  minutes: z.int().min(1).max(240),
-  objectives: z.array(z.string()).min(1),
-  hideFindings: z.boolean().optional(),
-  map: z.literal('one-gpu').optional(),
-});
-/** It follows the opening "---". */
-const FRONT_MATTER_LINE = 2;
+type Render = (nodes: RootContent[], onBrokenFormula?: (slip: Slip) => void) => Html;
 
+const ROLES = rolesWith(QUESTION_KINDS.keys());
 /** The directives that are no part of a lesson's body, wherever they stand. */
 const CLOSING_PARTS = ['key-points', 'read-next', 'notes'];
 
@@ -47,47 +40,77 @@ export interface CompiledLesson {
   file: string;
   origins: CompiledBlocks['origins'];
   statesAssumptions: boolean;
+  /** As "file:line", of the header's `module`. */
+  moduleWhere: string;
+  /** Where the key points and the notes cite each fact. */
+  closingCitedAt: Origin['citedAt'];
+  /**
+   * Mistakes in spite of which the lesson is served, as earlier releases served it. `lanelab check` fails on them.
+   * A broken formula is found only when the HTML is made.
+   */
+  warnings: string[];
 }
 
 export function compileLesson(
   id: string,
   file: string,
   text: string,
-  context: LessonContext,
+  context: LessonContext & { render: Render },
 ): CompiledLesson {
-  const source = new LessonSource(file, text, context);
-  const [head, ...nodes] = parseMarkdown(text).children;
-  if (head?.type !== 'yaml')
-    throw new ContentError([
-      `${file}:1: a lesson starts with its title and summary, between two "---" lines`,
-    ]);
-  const front = parseYaml(frontMatter, head.value, file, FRONT_MATTER_LINE);
+  const tree = parseMarkdown(text);
+  const [head, ...nodes] = tree.children;
+  const { header, warnings: inHeader, moduleWhere } = readHeader(head, text, file);
+  // A variant has the text of a lesson that has been checked already.
+  const isVariant = context.variant !== undefined;
+  const slips = isVariant ? NO_SLIPS : findSlips(text, tree, ROLES);
+  const inFormulas: Slip[] = [];
+  const onBrokenFormula = isVariant ? undefined : (slip: Slip) => inFormulas.push(slip);
+  const render = (nodes: RootContent[]) => context.render(nodes, onBrokenFormula);
+  const source = new LessonSource(file, text, { ...context, render });
+  const refusal = () => new ContentError(rootCauses(source.problems, slips, linesOfRuns(nodes), file));
 
   const body = nodes.filter((node) => !CLOSING_PARTS.some((name) => isContainer(node, name)));
   const compiled = compileBlocks(body, source);
+  if (!compiled) throw refusal();
   const keyPoints = prose(contentsOf('key-points', nodes), source);
   const readNext = prose(contentsOf('read-next', nodes), source);
   const notes = prose(contentsOf('notes', nodes), source);
   checkSteps(compiled, source);
-  if (source.problems.length > 0) throw new ContentError(source.problems);
+  if (source.problems.length > 0) throw refusal();
+  const inBody = slips.inStructure.length > 0 ? slips.inStructure : [...slips.inProse, ...inFormulas];
 
   const lesson = {
     id,
-    title: front.title,
-    summary: front.summary,
-    module: front.module,
-    minutes: front.minutes,
-    objectives: front.objectives,
-    hideFindings: front.hideFindings,
-    map: front.map,
+    title: header.title,
+    summary: header.summary,
+    module: header.module,
+    minutes: header.minutes,
+    objectives: header.objectives,
+    hideFindings: header.hideFindings,
+    map: header.map,
     blocks: compiled.blocks,
     keyPoints,
     readNext,
     closing: { cites: source.takeCitedRuns() },
   };
-  const { questions, origins } = compiled;
-  const { citations, statesAssumptions } = source;
-  return { lesson, order: front.order, questions, notes, citations, file, origins, statesAssumptions };
+  return {
+    lesson,
+    order: header.order,
+    questions: compiled.questions,
+    notes,
+    citations: source.citations,
+    file,
+    origins: compiled.origins,
+    statesAssumptions: source.statesAssumptions,
+    moduleWhere,
+    closingCitedAt: citationsIn([...contentsOf('key-points', nodes), ...contentsOf('notes', nodes)], source),
+    warnings: unique([...inHeader, ...placeSlips(inBody, file)]),
+  };
+}
+
+function linesOfRuns(nodes: RootContent[]): Map<string, number> {
+  const runs = nodes.filter((node) => node.type === 'leafDirective').filter(({ name }) => name === 'run');
+  return new Map(runs.map((run) => [run.attributes?.id ?? '', lineOf(run)]));
 }
 
 /** What the directives of one name hold, taken together. */
@@ -97,14 +120,17 @@ function contentsOf(name: string, nodes: RootContent[]): RootContent[] {
 
 /** Finds what only the whole lesson can show: repeated ids, a guess after its run, an outcome with no text. */
 function checkSteps({ blocks, nodes }: CompiledBlocks, source: LessonSource): void {
-  const seen = new Set<string>();
+  // A `when` that has a problem is not among the blocks, so its outcome would seem to have no text.
+  const hasEveryBlock = source.problems.length === 0;
+  const seen = new Map<string, number>();
   for (const [block, node] of nodes) {
     if (!isStep(block)) continue;
-    if (seen.has(block.id)) source.complain(node, `the id "${block.id}" is used twice`);
-    seen.add(block.id);
+    if (seen.has(block.id))
+      source.complain(node, `the id "${block.id}" is used twice: here and on line ${seen.get(block.id)}`);
+    seen.set(block.id, lineOf(node));
     if (block.kind === 'predict' && seen.has(block.fact.of))
       source.complain(node, 'a guess must come before its run');
-    if (block.kind !== 'run') continue;
+    if (block.kind !== 'run' || !hasEveryBlock) continue;
     for (const outcome of outcomesWithoutText(block, blocks)) {
       source.complain(
         node,

@@ -6,6 +6,7 @@ import remarkGfm from 'remark-gfm';
 import remarkMath from 'remark-math';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
+import { Recent } from '../basics/recent';
 import { savedParse } from '../files/saved-parses';
 
 export const markdown = unified()
@@ -15,7 +16,16 @@ export const markdown = unified()
   .use(remarkMath)
   .use(remarkDirective);
 
-export const parseMarkdown = (text: string) => (savedParse(text) as Root | undefined) ?? markdown.parse(text);
+/** As JSON, since compiling rewrites a tree. A lesson is compiled once for each student's variant. */
+const recentParses = new Recent<string>(50);
+
+export function parseMarkdown(text: string): Root {
+  const saved = savedParse(text);
+  if (saved) return saved as Root;
+  const json = recentParses.get(text) ?? JSON.stringify(markdown.parse(text));
+  recentParses.set(text, json);
+  return JSON.parse(json) as Root;
+}
 
 export const isContainer = (node: RootContent, name: string): node is ContainerDirective =>
   node.type === 'containerDirective' && node.name === name;

@@ -5,6 +5,7 @@ import { SKIP, visit } from 'unist-util-visit';
 import type { Html } from '../../labs/lesson/lesson';
 import { ContentError } from '../files/read-text';
 import { imageFigure, soleImage, stepsFigure } from './figures';
+import { eachNode, lineEndsIn, lineOf, onLine } from './lesson-lines';
 import { problem, type LessonSource } from './source';
 
 const BOXES: Record<string, { tag: string; labelTag: string }> = {
@@ -14,30 +15,55 @@ const BOXES: Record<string, { tag: string; labelTag: string }> = {
 
 /** Splits text at each {{ run.fact }}, which becomes an element that the page fills in. */
 function withFacts(node: Text, source: LessonSource): PhrasingContent[] {
-  return node.value.split(/(\{\{.*?\}\})/s).map((piece) => textOrFact(piece, node, source));
+  let line = lineOf(node);
+  return node.value.split(/(\{\{[^{}]*\}\})/).map((value) => {
+    const piece: Text = { type: 'text', value, position: onLine(line) };
+    line += lineEndsIn(value);
+    return textOrFact(piece, source);
+  });
 }
 
-function textOrFact(piece: string, node: Text, source: LessonSource): PhrasingContent {
-  const text: Text = { type: 'text', value: piece };
-  const name = /^\{\{(.*)\}\}$/s.exec(piece)?.[1]?.trim();
+function textOrFact(text: Text, source: LessonSource): PhrasingContent {
+  const name = /^\{\{([^{}]*)\}\}$/.exec(text.value)?.[1]?.trim();
   if (name === undefined) {
-    if (/\{\{|\}\}/.test(piece)) source.complain(node, 'a "{{" and its "}}" do not pair up');
+    const lone = text.value.search(/\{\{|\}\}/);
+    if (lone < 0) return text;
+    const position = onLine(lineOf(text) + lineEndsIn(text.value.slice(0, lone)));
+    source.complain({ ...text, position }, 'a "{{" and its "}}" do not pair up. Write {{ run.fact }}');
     return text;
   }
-  const cited = source.catchProblem(node, () => source.cite(name, node));
+  const cited = source.catchProblem(text, () => source.cite(name, text));
   if (!cited) return text;
   // Any inline node would do here, since `hName` replaces its tag.
   const hProperties = { of: cited.fact.of, fact: cited.fact.name };
-  return { type: 'emphasis', children: [], data: { hName: 'lab-value', hProperties } };
+  return {
+    type: 'emphasis',
+    children: [],
+    data: { hName: 'lab-value', hProperties },
+    position: text.position,
+  };
+}
+
+/** Where these nodes, which `prose` has rewritten, first cite each fact. */
+export function citationsIn(children: RootContent[], source: LessonSource): Map<string, string> {
+  const places = new Map<string, string>();
+  eachNode({ type: 'root', children }, (node) => {
+    if (node.data?.hName !== 'lab-value') return;
+    const name = [node.data.hProperties?.of, node.data.hProperties?.fact].join('.');
+    if (!places.has(name)) places.set(name, source.where(node));
+  });
+  return places;
 }
 
 function resolveLink(link: Link, { context }: LessonSource): void {
   const [, scheme, id = ''] = /^(term|lesson):(.*)$/.exec(link.url) ?? [];
   if (scheme === 'term') {
-    if (!context.terms.has(id)) throw problem(`there is no term "${id}"`);
+    if (!context.terms.has(id))
+      throw problem(`there is no term "${id}". Use an id from glossary.yaml, or add it to your own`);
     link.data = { hName: 'lab-term', hProperties: { term: id, href: undefined } };
   } else if (scheme === 'lesson') {
-    if (!context.lessons.has(id)) throw problem(`there is no lesson "${id}"`);
+    if (!context.lessons.has(id))
+      throw problem(`there is no lesson "${id}". A lesson's id is the name of its file, without .md`);
     link.url = `/lessons/${id}`;
   } else if (!/^(https?:\/\/|\/|#)/.test(link.url)) {
     throw problem(`a link starts with https://, /, #, term: or lesson:, and "${link.url}" does not`);
@@ -99,7 +125,11 @@ export function prose(nodes: RootContent[], source: LessonSource): Html {
       source.complain(node, `"::${node.name}" is not a directive that can stand here`);
     if (node.type === 'image')
       source.complain(node, 'an image needs a paragraph of its own, with a blank line before and after');
-    if (node.type === 'definition') source.complain(node, 'a lesson cannot hold this definition');
+    if (node.type === 'definition')
+      source.complain(
+        node,
+        'a lesson cannot hold this definition. Write a link in its place, as [text](https://…)',
+      );
     if (node.type !== 'text' && node.type !== 'html' && node.type !== 'textDirective') return undefined;
     const parts = withFacts(node.type === 'text' ? node : asTyped(node, source), source);
     parent?.children.splice(index, 1, ...parts);

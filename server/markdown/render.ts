@@ -8,7 +8,9 @@ import remarkSmartypants from 'remark-smartypants';
 import { unified } from 'unified';
 import { visit } from 'unist-util-visit';
 import type { Drawing } from './figures';
+import { brokenFormulas } from './formulas';
 import { highlightToTree } from './highlight';
+import type { Slip } from './lesson-lines';
 import { inlineSvg } from './svg-inline';
 
 const highlightCode = (_state: unknown, { value, lang }: Code) =>
@@ -28,11 +30,15 @@ const processor = unified()
   .use(bindUnits)
   .use(remarkSmartypants, { dashes: false })
   .use(remarkRehype, { handlers: { code: highlightCode, drawing: inlineDrawing } })
-  .use(rehypeKatex)
+  // Its remarks on what LaTeX would do otherwise go to the terminal, with no file or line.
+  .use(rehypeKatex, { strict: 'ignore' })
   .use(rehypeStringify);
 
-export function render(children: RootContent[]): string {
-  const tree = processor.runSync({ type: 'root', children });
+/** A broken formula is shown in red, as it was typed. */
+export function render(children: RootContent[], onBrokenFormula?: (slip: Slip) => void): string {
+  const root: Root = { type: 'root', children };
+  if (onBrokenFormula) brokenFormulas(root).forEach((slip) => onBrokenFormula(slip));
+  const tree = processor.runSync(root);
   // What may scroll sideways on a phone must be reachable by keyboard.
   visit(tree, 'element', (element: Element) => {
     if (element.tagName === 'table' || String(element.properties.className).includes('katex-display')) {

@@ -167,7 +167,7 @@ describe('machine files', () => {
     ['[gpu5, gpu6]', '[gpu5, gpu9]', /"gpu9" is neither a GPU/],
     ['memory: 48GiB', 'memory: 48 apples', /"apples" is not a unit/],
     ["driver: '580.65'", 'driver: 580.60', /in quotes/],
-    ['name: Teaching rig', 'name: Teaching: rig', /Nested mappings/],
+    ['name: Teaching rig', 'name: Teaching: rig', /in quotes: "Teaching: rig"/],
   ])('give the line and cause when %j becomes %j', (valid, wrong, cause) => {
     expect(() => parse(rig.replace(valid, wrong))).toThrow(
       new RegExp(`^mine.yaml:${lineOf(valid)}: .*${cause.source}`),
