@@ -46,6 +46,20 @@ for (const release of RELEASES) {
       expect(again.body.error.code).toBe('locked');
     });
 
+    it('can be set work, with a variant for each student and none of their earlier answers', async () => {
+      const due = new Date(Date.now() + 3_600_000).toISOString();
+      const homework = { title: 'Homework', due, tries: 1, items: [{ lesson: OWN_LESSON }] };
+      const { id } = await ask(lab.instructor, 'POST', '/class/assignments', homework);
+      const zoe = await lab.member({ code: codes.zoe });
+      await ask(zoe, 'POST', `/lessons/${id}~${OWN_LESSON}/shared/answer`, { response: 'gpu0' });
+
+      const { students } = await get(lab.instructor, '/class/gradebook');
+      const grades = students.map(({ grades: [grade] }) => grade);
+      expect(students).toHaveLength(present.dashboard.roster.length);
+      expect(new Set(grades.map(({ variant }) => variant)).size).toBe(students.length);
+      expect(grades.flatMap(({ marks }) => marks).filter(({ tries }) => tries > 0)).toHaveLength(1);
+    });
+
     suiteNeeding(['addon', 'standIn'], 'with its GPUs', () => {
       it('still uses those that the instructor chose', () =>
         whileServing(openClass(release, standInComputer()), async ({ instructor }) => {
