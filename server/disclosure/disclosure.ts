@@ -137,10 +137,17 @@ export class Disclosure {
     const lesson = this.outline(step.lesson);
     // The lesson or the step may have been renamed, with the guess still to come under the new name.
     if (!lesson?.blocks.some((block) => block.kind === 'run' && block.id === step.id))
-      return stores.runs.digests(learner, step.lesson).some((run) => run.id === id && run.forClass);
+      return this.isUnguessedClassRun(learner, id, step);
     const guesses = stores.work
       .guesses([learner, lesson.id])
       .map((guess) => [guess.step, guess.value] as const);
     return awaitsGuess(lesson, step.id, { guesses: Object.fromEntries(guesses) });
+  }
+
+  private isUnguessedClassRun(learner: string, id: string, step: RunStep): boolean {
+    const { stores } = this.dependencies;
+    const isForClass = stores.runs.digests(learner, step.lesson).some((run) => run.id === id && run.forClass);
+    const asked = stores.work.asked([learner, step.lesson]).map((row) => row.asked.block);
+    return isForClass && !asked.some((block) => block.kind === 'predict' && block.fact.of === step.id);
   }
 }

@@ -99,6 +99,7 @@ export async function createServices(options: ServiceOptions) {
   async function close(): Promise<void> {
     stopWatching();
     dueAlarm.stop();
+    classroom?.close();
     // A marking ends only once its run has been cancelled, so neither can wait for the other.
     await Promise.all([marker.close(), runs.close()]);
     await runner.close();

@@ -1,11 +1,16 @@
 // A class that a release stored opens whole. Replies may gain fields, but no stored value may change or go.
 import { beforeAll, describe, expect, it } from 'vitest';
 import { suiteNeeding } from '../support/tools';
+import { without } from './objects';
 import { openAlone, openClass, readClass, readMember } from './read-class';
 import { OWN_LESSON, readJson, RELEASES } from './releases';
 import { ask, get, whileServing } from './requests';
 import { reworded } from './reworded';
 import { standInComputer } from './stand-in-computer';
+
+/** The release showed this student a class's run before their guess. Their runs are compared once they have guessed. */
+const UNGUESSED = 'lin';
+const RUN_FIELDS = ['runs', 'results', 'csvOfFirstRun'];
 
 for (const release of RELEASES) {
   describe(`the class that ${release.commit} stored`, () => {
@@ -26,7 +31,8 @@ for (const release of RELEASES) {
     });
 
     it.each(Object.keys(codes))('gives back all the work of %s', (member) => {
-      expect(present[member]).toMatchObject(reworded(answers[member], present[member]));
+      const given = member === UNGUESSED ? without(answers[member], ...RUN_FIELDS) : answers[member];
+      expect(present[member]).toMatchObject(reworded(given, present[member]));
     });
 
     it('gives back the work that was done without --class', async () => {
@@ -38,6 +44,9 @@ for (const release of RELEASES) {
       const lin = await lab.member({ code: codes.lin });
       const work = await ask(lin, 'POST', `/lessons/${OWN_LESSON}/guess/guess`, { value: 100 });
       expect(work.runs.copy.sound, 'the class run waited for this guess').toMatchObject({ status: 'ok' });
+      const afterGuess = await readMember(lin);
+      for (const field of RUN_FIELDS) expect(afterGuess[field]).toMatchObject(answers[UNGUESSED][field]);
+      expect(present[UNGUESSED].runs).toHaveLength(afterGuess.runs.length - 1);
 
       const zoe = await lab.member({ code: codes.zoe });
       const result = await zoe.run({ experiment: 'host-copy', machine: answers.zoe.selectedMachine });

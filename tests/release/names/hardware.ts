@@ -42,7 +42,7 @@ async function followSharedRun(names, lab) {
   await instructor.call('DELETE /class/runs/:id', [queue[0].id]);
 
   const { id } = await ada.call('POST /runs', [], SMALL_COPY);
-  await lab.instructor.start(SMALL_COPY);
+  await (await lab.student('Bo')).start(SMALL_COPY);
   addError(names, 'a second run', await student.send('POST', '/runs', SMALL_COPY));
   await ada.call('GET /runs/:id', [id]);
   await instructor.call('GET /class');
