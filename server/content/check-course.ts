@@ -6,6 +6,7 @@ import { proveQuestions } from './check-proofs';
 import { checkOnFallbacks } from './check-runs';
 import type { Simulations } from './check-simulations';
 import { sweepLesson } from './check-sweep';
+import { checkVariants } from './check-variants';
 import { ContentReader, machineFiles } from './folders';
 import type { Library } from './library';
 
@@ -71,6 +72,8 @@ export async function checkCourse(
     const isBinding = scope.ownFolder === undefined || (isOwn && compiled.statesAssumptions);
     (isBinding ? problems : warnings).push(...swept.problems);
     warnings.push(...swept.doubts);
+    if (isOwn && swept.problems.length === 0 && compiled.warnings.length === 0)
+      problems.push(...(await checkVariants(compiled, library, simulations)));
   }
   return { problems: unique(problems), warnings: unique(warnings) };
 }

@@ -70,10 +70,12 @@ export class Trials {
   }
 
   private unstartedView(selected: MachineInfo): LessonView {
+    // A variant's machine is not among the library's.
+    const machine = (id: string) => (id === selected.id ? selected : this.machines.get(id));
     return {
       lesson: this.lesson,
       work: noWork(),
-      catalogue: { machine: (id) => this.machines.get(id), experiment: (id) => infoOf(anyExperiment(id)) },
+      catalogue: { machine, experiment: (id) => infoOf(anyExperiment(id)) },
       selected,
     };
   }

@@ -40,6 +40,7 @@ export interface CompiledLesson {
   file: string;
   origins: CompiledBlocks['origins'];
   statesAssumptions: boolean;
+  variantCount: LessonSource['variantCount'];
   /** As "file:line", of the header's `module`. */
   moduleWhere: string;
   /** Where the key points and the notes cite each fact. */
@@ -102,9 +103,10 @@ export function compileLesson(
     file,
     origins: compiled.origins,
     statesAssumptions: source.statesAssumptions,
+    variantCount: source.variantCount,
     moduleWhere,
     closingCitedAt: citationsIn([...contentsOf('key-points', nodes), ...contentsOf('notes', nodes)], source),
-    warnings: unique([...inHeader, ...placeSlips(inBody, file)]),
+    warnings: unique([...inHeader, ...placeSlips(inBody, file), ...source.warnings]),
   };
 }
 

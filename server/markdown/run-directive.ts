@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { unknownName } from '../../labs/basics/errors';
 import { anyExperiment } from '../../labs/browser/experiments';
 import { resolveGpus } from '../../labs/definition/gpu-params';
-import { parseParams } from '../../labs/definition/params';
+import { controlsOf, parseParams } from '../../labs/definition/params';
 import type { RunBlock } from '../../labs/lesson/lesson';
 import { withChanges } from '../../labs/machine/changes';
 import { unmetNeed } from '../../labs/machine/needs';
@@ -22,6 +22,7 @@ const runAttributes = z.looseObject({
   experiment: z.string(),
   adjust: list.default([]),
   suggest: z.string().optional(),
+  vary: z.string().optional(),
   fallback: z.string().optional(),
   on: z.string().optional(),
   change: list.optional(),
@@ -34,6 +35,7 @@ export function compileRun(node: LeafDirective, source: LessonSource): RunBlock 
     experiment: experimentId,
     adjust: adjustable,
     suggest,
+    vary,
     on,
     optional,
     change: changes,
@@ -52,7 +54,9 @@ export function compileRun(node: LeafDirective, source: LessonSource): RunBlock 
 
   const machine = withChanges(source.machine(fallback), changes);
   const machineDefaults = on ? machine.defaults?.[experimentId] : undefined;
-  const params = parseParams(experiment.params, { ...machineDefaults, ...givenParams });
+  const written = parseParams(experiment.params, { ...machineDefaults, ...givenParams });
+  const varied = settingsIn(vary)?.map((setting) => withSize(experiment, written, setting));
+  const params = varied ? source.ofVariant([written, ...varied], `size of ${id} ${experimentId}`) : written;
   const adjust = adjustable.filter((name) => name !== 'changes');
   checkParamNames(experiment, adjust);
   checkFallback(experiment, params, fallback, machine);
@@ -64,7 +68,7 @@ export function compileRun(node: LeafDirective, source: LessonSource): RunBlock 
     experiment: experimentId,
     params,
     adjust,
-    suggested: suggest?.match(/\S+/g)?.map((setting) => withSetting(experiment, params, setting, adjust)),
+    suggested: settingsIn(suggest)?.map((setting) => withSetting(experiment, params, setting, adjust)),
     fallback,
     fixed: Boolean(on),
     changes,
@@ -74,6 +78,8 @@ export function compileRun(node: LeafDirective, source: LessonSource): RunBlock 
     expects: [],
   };
 }
+
+const settingsIn = (text?: string) => text?.match(/\S+/g) ?? undefined;
 
 function checkParamNames({ params }: AnyExperiment, names: string[]): void {
   const unknown = names.find((name) => !Object.hasOwn(params, name));
@@ -97,5 +103,18 @@ function withSetting(
   const [name = '', value] = setting.split('=');
   if (!value || !adjust.includes(name))
     throw problem(`suggest: "${setting}" should be NAME=VALUE, for a parameter in "adjust"`);
+  return parseParams(experiment.params, { ...params, [name]: value });
+}
+
+/** The run's parameters, after one NAME=VALUE of "vary". Any other kind of parameter could change the run's outcomes. */
+function withSize(experiment: AnyExperiment, params: RunBlock['params'], setting: string) {
+  const sizes = Object.entries(controlsOf(experiment.params))
+    .filter(([, { kind }]) => kind === 'size' || kind === 'integer')
+    .map(([name]) => name);
+  const [name = '', value] = setting.split('=');
+  if (!value || !sizes.includes(name)) {
+    const choices = sizes.length > 0 ? `: ${sizes.join(', ')}` : ', and this experiment has none';
+    throw problem(`vary: "${setting}" should be NAME=VALUE, for a size or a count${choices}`);
+  }
   return parseParams(experiment.params, { ...params, [name]: value });
 }

@@ -1,9 +1,11 @@
 import type { Nodes, RootContent } from 'mdast';
 import { InputError, unknownName } from '../../labs/basics/errors';
+import { at } from '../../labs/basics/lists';
 import { anyExperiment } from '../../labs/browser/experiments';
 import type { FactRef, Html, RunBlock } from '../../labs/lesson/lesson';
 import { MACHINE_FACTS } from '../../labs/machine/facts';
 import type { Machine } from '../../labs/machine/schema';
+import { deal } from '../variants/deal';
 
 /** The names that a lesson may refer to, and how its HTML is made. */
 export interface LessonContext {
@@ -17,14 +19,27 @@ export interface LessonContext {
   render(nodes: RootContent[]): Html;
 }
 
+class PlacedProblem extends InputError {
+  constructor(
+    readonly node: Nodes,
+    message: string,
+  ) {
+    super('bad-content', message);
+  }
+}
+
 /** A lesson while it is being compiled: its text, the runs met so far, and all that is wrong with it. */
 export class LessonSource {
   readonly problems: string[] = [];
+  /** Mistakes that do not keep the lesson from being served. */
+  readonly warnings: string[] = [];
   readonly runs = new Map<string, RunBlock>();
   /** Every fact that the lesson cites and cannot do without. */
   readonly citations: { fact: FactRef; where: string }[] = [];
   /** Whether the lesson has any `assumes` or `requires`. */
   statesAssumptions = false;
+  /** The variants from 0 to below this have between them every row and size that is dealt. */
+  variantCount = 0;
   private citedRuns = new Set<string>();
 
   constructor(
@@ -41,13 +56,24 @@ export class LessonSource {
     this.problems.push(`${this.where(node)}: ${message}`);
   }
 
+  warn(node: Nodes, message: string): void {
+    this.warnings.push(`${this.where(node)}: ${message}`);
+  }
+
+  /** The option that this variant is dealt. The lesson as it was written has the first. */
+  ofVariant<Option>(options: Option[], label: string): Option {
+    const { variant } = this.context;
+    this.variantCount = Math.max(this.variantCount, options.length);
+    return variant === undefined ? at(options, 0) : deal(options, label, variant);
+  }
+
   /** Notes bad input against the node's line and carries on, so that one pass finds every problem. */
   catchProblem<T>(node: Nodes, compile: () => T): T | undefined {
     try {
       return compile();
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.complain(node, error.message);
+      this.complain(error instanceof PlacedProblem ? error.node : node, error.message);
       return undefined;
     }
   }
@@ -81,6 +107,8 @@ export class LessonSource {
     const [, of = '', name = ''] = /^([\w-]+)\.(\w+)$/.exec(text) ?? [];
     if (!of) throw problem(`"${text}" is not of the form run.fact`);
     const run = this.runs.get(of);
+    if (!run && of === 'variant')
+      throw problem(`"${text}" can stand only in a question that has a :::variants part`);
     if (!run && of !== 'machine') throw problem(`"${text}" cites the run "${of}", and no run has that id`);
     const facts = run ? anyExperiment(run.experiment).facts : MACHINE_FACTS;
     if (!Object.hasOwn(facts, name)) {
@@ -96,3 +124,6 @@ export class LessonSource {
 
 /** A mistake of the author's. `catchProblem` adds the file and the line. */
 export const problem = (message: string) => new InputError('bad-content', message);
+
+/** As `problem`, for a mistake that stops a whole block from compiling, and lies in this one node of it. */
+export const problemAt = (node: Nodes, message: string): InputError => new PlacedProblem(node, message);

@@ -37,6 +37,13 @@ export class QuestionDirective {
     return this.take((child) => isContainer(child, name));
   }
 
+  /** Takes the directives of this name and compiles each, so that a problem is reported at the part's own line. */
+  compileEach<Part>(name: string, compile: (node: ContainerDirective) => Part): Part[] {
+    return this.takeDirectives(name).flatMap(
+      (node) => this.source.catchProblem(node, () => [compile(node)]) ?? [],
+    );
+  }
+
   takeExplanation(): Html {
     const [explanation] = this.takeDirectives('explain');
     if (!explanation) throw problem('the question needs an :::explain part, shown once it is answered');

@@ -60,6 +60,10 @@ export interface QuestionKind<Type extends Form['type'] = Form['type'], Key = un
   prove?(key: Key, simulateProgram: SimulateProgram): Promise<Proof>;
   /** For `lanelab check`, which looks for patterns across a course. */
   choices?(key: Key): Choices;
+  /** For the rows of a :::variants part: whether the right answer to `other` would be marked right by `key`. */
+  sharesAnswer?(key: Key, other: Key): boolean;
+  /** For those rows too: whether one of the mistakes that the author foresaw would be marked right. */
+  hasRightMistake?(key: Key): boolean;
   /** A student is shown the answer only after a try, unless this gives false. */
   canBeTried?(key: Key, context: MarkingContext): boolean;
   /** How a response, or a solution, reads in a report, the dashboard and the CSV. Without this, as it is. */

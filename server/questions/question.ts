@@ -9,6 +9,8 @@ export class Question {
     private readonly kind: QuestionKind,
     private readonly key: unknown,
     readonly hints: Html[],
+    /** Whether it was written with a :::variants part. */
+    readonly hasVariants = false,
   ) {}
 
   get keepsDraft(): boolean {
@@ -21,6 +23,16 @@ export class Question {
 
   get choices(): Choices | undefined {
     return this.kind.choices?.(this.key);
+  }
+
+  get hasRightMistake(): boolean {
+    return this.kind.hasRightMistake?.(this.key) ?? false;
+  }
+
+  /** Whether the right answer to one of these two variants of a question would pass for the other's. */
+  sharesAnswerWith(other: Question): boolean {
+    const { kind, key } = this;
+    return Boolean(kind.sharesAnswer?.(key, other.key) || kind.sharesAnswer?.(other.key, key));
   }
 
   async mark(response: Response, context: MarkingContext): Promise<Attempt> {

@@ -53,7 +53,7 @@ export default {
     const names = new Map(
       topology.links.map((link) => [link.id, `The link from ${topology.linkName(link)}`]),
     );
-    const mistakes = directive.takeDirectives('mistake').map((mistake) => {
+    const mistakes = directive.compileEach('mistake', (mistake) => {
       const wrongLinks = attributes(z.strictObject({ links: list }), mistake).links;
       const unknown = wrongLinks.find((id) => !names.has(id));
       if (unknown) throw unknownName('link', unknown, names.keys());
@@ -75,6 +75,9 @@ export default {
   },
 
   reveal: ({ right, explanation }) => ({ reply: explanation, solution: right[0] }),
+  sharesAnswer: (key, other) => key.right.some((link) => other.right.includes(link)),
+  hasRightMistake: ({ right, mistakes }) =>
+    mistakes.some(({ links }) => links.some((link) => right.includes(link))),
   responseText: ({ names }, link) => names.get(String(link)) ?? String(link),
   isWrittenReply: ({ mistakes }, reply) => mistakes.some((mistake) => mistake.reply === reply),
 } satisfies QuestionKind<'link', Key>;

@@ -62,6 +62,8 @@ export default {
 
   reveal: (key) => ({ reply: key.explanation, solution: solutionOf(key) }),
 
+  sharesAnswer: (key, other) => solutionOf(key) === solutionOf(other),
+
   responseText({ cells }, response) {
     const given = String(response).split(',');
     // An old answer may be to another table.

@@ -69,19 +69,37 @@ function readFormula(
   return formula;
 }
 
+/** In bytes and seconds. */
+const sizeOf = ({ value, unit }: Quantity) => value * unitOf(unit).scale;
+
 /** Undefined if the formula rests on a fact that this learner's machine and runs have not given. */
 function evaluate(formula: Formula, unit: string, { basis }: MarkingContext): number | undefined {
   let product = 1 / unitOf(unit).scale;
   for (const { term, power } of formula) {
     const quantity = 'of' in term ? lookUp(term, basis) : term;
     if (typeof quantity !== 'object') return undefined;
-    product *= (quantity.value * unitOf(quantity.unit).scale) ** power;
+    product *= sizeOf(quantity) ** power;
   }
   return product;
 }
 
 function isNear(given: number, wanted: number | undefined, tolerance: number): boolean {
   return wanted !== undefined && Math.abs(given - wanted) <= Math.abs(wanted) * (tolerance + ROUNDING);
+}
+
+/** Whether `given` would pass for `wanted` whatever the learner's runs gave, as it can when both cite the same facts. */
+function isAlwaysNear(given: Formula, wanted: Formula, tolerance: number): boolean {
+  const factsOf = (formula: Formula) =>
+    formula
+      .flatMap(({ term, power }) => ('of' in term ? `${term.of}.${term.name} ${power}` : []))
+      .sort()
+      .join();
+  const fixedPartOf = (formula: Formula) =>
+    formula.reduce(
+      (product, { term, power }) => ('of' in term ? product : product * sizeOf(term) ** power),
+      1,
+    );
+  return factsOf(given) === factsOf(wanted) && isNear(fixedPartOf(given), fixedPartOf(wanted), tolerance);
 }
 
 /** For a wrong answer that the author did not foresee. */
@@ -105,7 +123,7 @@ export default {
       ...formulaAttributes.shape,
     });
     const { unit } = given;
-    const mistakes = directive.takeDirectives('mistake').map((mistake) => ({
+    const mistakes = directive.compileEach('mistake', (mistake) => ({
       formula: readFormula(attributes(formulaAttributes, mistake), unit, mistake, source),
       reply: directive.html(mistake.children),
     }));
@@ -146,6 +164,11 @@ export default {
   },
 
   canBeTried: ({ formula, unit }, context) => evaluate(formula, unit, context) !== undefined,
+
+  sharesAnswer: (key, other) => isAlwaysNear(other.formula, key.formula, key.tolerance),
+
+  hasRightMistake: ({ formula, mistakes, tolerance }) =>
+    mistakes.some((mistake) => isAlwaysNear(mistake.formula, formula, tolerance)),
 
   responseText({ unit }, response) {
     const typed = String(response);

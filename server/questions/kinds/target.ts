@@ -68,7 +68,7 @@ export default {
       key: {
         ...target,
         adjustable: picksChanges ? [...adjust, 'changes'] : adjust,
-        rules: directive.takeDirectives('rule').map((rule) => compileRule(rule, directive)),
+        rules: directive.compileEach('rule', (rule) => compileRule(rule, directive)),
         explanation: directive.takeExplanation(),
       },
     };
