@@ -69,6 +69,25 @@ class Pairs {
 const entryName = (entry: Entry) => nameKey(labelOf(entry));
 const studentName = ({ nickname }: Student) => nameKey(nickname);
 
+/** Namesakes' order in a file of another kind says nothing, and a wrong guess would mail one the other's link. */
+function checkNamesakes(entries: Entry[], students: Student[], pairs: Pairs): void {
+  const unpaired = students.filter((student) => student.listed && !pairs.paired.has(student));
+  const identified = groupBy(
+    unpaired.filter(({ studentId, email }) => studentId ?? email),
+    studentName,
+  );
+  for (const entry of entries) {
+    if (pairs.studentOf.has(entry) || !(entry.studentId ?? entry.email)) continue;
+    const candidates =
+      identified.get(entryName(entry))?.filter((student) => !contradicts(entry, student)) ?? [];
+    if (candidates.length > 1)
+      throw badLine(
+        entry.line,
+        `The class has more than one ${labelOf(entry)}, and this could be any of them. Add the ID or the address that the class already has.`,
+      );
+  }
+}
+
 function pairUp(entries: Entry[], students: Student[], removed: Student[]): Pairs {
   const pairs = new Pairs(entries);
   // Someone who took a student's name as a nickname, and was removed for it, must not come back as that student.
@@ -81,6 +100,7 @@ function pairUp(entries: Entry[], students: Student[], removed: Student[]): Pair
   pairs.pairBy(listed, exactId, exactId);
   pairs.pairBy(listed, email, email);
   pairs.pairBy(listed, looseId, looseId, sameName);
+  checkNamesakes(entries, students, pairs);
   pairs.pairBy(listed, entryName, studentName, (entry, student) => !contradicts(entry, student));
 
   const byNickname = students.filter((student) => !student.listed);
@@ -121,6 +141,24 @@ function checkAddresses(entries: Entry[], absent: Student[]): void {
         `The ID ${studentId} is one student’s, and the address ${email} is another’s, ${owner.nickname}. Correct the line, or remove one of them from the class.`,
       );
   }
+}
+
+/** Row numbers under the heading "ID" shift when a row is added, which would hand each student's work to the next. */
+function checkIdsAreStable({ studentOf }: Pairs): void {
+  const wordsOf = (name: string) => name.split(' ').map(nameKey);
+  const strangers = [...studentOf].filter(([{ name, email }, student]) => {
+    if (!name || !student.listed || [student.studentId, student.email].includes(student.nickname)) return false;
+    if (email && lowerCase(email) === lowerCase(student.email)) return false;
+    if (nameKey(name) === studentName(student)) return false;
+    return !wordsOf(name).some((word) => wordsOf(student.nickname).includes(word));
+  });
+  const [first, second] = strangers;
+  if (!first || !second) return;
+  const [entry, student] = first;
+  throw badLine(
+    entry.line,
+    `${entry.name} has the ID ${entry.studentId}, which in the class is that of ${student.nickname}, and ${strangers.length} lines are like that. If the IDs are only row numbers, delete that column. If not, import those lines one at a time.`,
+  );
 }
 
 function noteOn({ kind, details, student }: Change): string | undefined {
@@ -169,6 +207,7 @@ function notesOnSharedNames(entries: Entry[], pairs: Pairs): string[] {
 export function rosterChanges(entries: Entry[], students: Student[], removed: Student[]): RosterChanges {
   const pairs = pairUp(entries, students, removed);
   const absent = students.filter((student) => !pairs.paired.has(student));
+  checkIdsAreStable(pairs);
   checkAddresses(entries, absent);
   const changes = entries.map((entry) => {
     const student = pairs.studentOf.get(entry);

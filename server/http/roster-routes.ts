@@ -49,6 +49,10 @@ export function rosterRoutes(router: Router<State>, services: Services, address:
     context.body = { ...outcome, students: roster.students.map(withLink) } satisfies RosterImport;
   });
 
+  router.get('/class/students/:id/link', notForStudents, (context) => {
+    context.body = withLink(roster.student(context.params.id ?? ''));
+  });
+
   router.post('/class/students/:id/link', notForStudents, (context) => {
     const student = roster.student(context.params.id ?? '');
     roster.replaceCode(student);
