@@ -27,8 +27,9 @@ const TOO_MANY_NAMESAKES = 3;
 type Key = string | null | undefined;
 
 const lowerCase = (value: Key) => value?.toLowerCase();
-/** A spreadsheet drops leading zeros when it opens a file. */
-const withoutZeros = (id: Key) => lowerCase(id)?.replace(/^0+(?=\d+$)/, '');
+/** A spreadsheet takes an ID for a number, drops its leading zeros, and may group its digits. */
+const asNumber = (id: Key) =>
+  id && /^[\d ,.]+$/.test(id) ? id.replace(/\D/g, '').replace(/^0+(?=\d)/, '') : id;
 const differ = (one: Key, other: Key) => Boolean(one && other && lowerCase(one) !== lowerCase(other));
 const contradicts = (entry: Entry, student: Student) =>
   differ(entry.studentId, student.studentId) || differ(entry.email, student.email);
@@ -94,7 +95,7 @@ function pairUp(entries: Entry[], students: Student[], removed: Student[]): Pair
   const listed = [...students, ...removed].filter((student) => student.listed);
   const exactId = ({ studentId }: Entry | Student) => lowerCase(studentId);
   const email = (someone: Entry | Student) => lowerCase(someone.email);
-  const looseId = ({ studentId }: Entry | Student) => withoutZeros(studentId);
+  const looseId = ({ studentId }: Entry | Student) => asNumber(studentId);
   const sameName = (entry: Entry, student: Student) =>
     !entry.name || entryName(entry) === studentName(student);
   pairs.pairBy(listed, exactId, exactId);
@@ -113,11 +114,12 @@ function pairUp(entries: Entry[], students: Student[], removed: Student[]): Pair
 
 /** What the file leaves out stays as it was. */
 function detailsOf(entry: Entry, student?: Student): Details {
-  const known = student?.studentId ?? '';
-  const lostZeros = withoutZeros(known) === withoutZeros(entry.studentId) && known.startsWith('0');
+  const isRewritten =
+    asNumber(student?.studentId) === asNumber(entry.studentId) && !entry.studentId?.startsWith('0');
+  const studentId = isRewritten ? undefined : entry.studentId;
   return {
     nickname: entry.name ?? student?.nickname ?? labelOf(entry),
-    studentId: lostZeros ? known : (entry.studentId ?? student?.studentId ?? null),
+    studentId: studentId ?? student?.studentId ?? null,
     email: entry.email ?? student?.email ?? null,
   };
 }
@@ -147,7 +149,8 @@ function checkAddresses(entries: Entry[], absent: Student[]): void {
 function checkIdsAreStable({ studentOf }: Pairs): void {
   const wordsOf = (name: string) => name.split(' ').map(nameKey);
   const strangers = [...studentOf].filter(([{ name, email }, student]) => {
-    if (!name || !student.listed || [student.studentId, student.email].includes(student.nickname)) return false;
+    if (!name || !student.listed || [student.studentId, student.email].includes(student.nickname))
+      return false;
     if (email && lowerCase(email) === lowerCase(student.email)) return false;
     if (nameKey(name) === studentName(student)) return false;
     return !wordsOf(name).some((word) => wordsOf(student.nickname).includes(word));
@@ -167,7 +170,7 @@ function noteOn({ kind, details, student }: Change): string | undefined {
   if (student && !student.listed)
     return `${nickname} had joined by nickname, and keeps that link and work. If that was someone else, replace the link.`;
   if (student && differ(studentId, student.studentId))
-    return `${nickname} was known by their email address. Their ID changes from ${student.studentId} to ${studentId}.`;
+    return `The ID of ${nickname} changes from ${student.studentId} to ${studentId}.`;
   if (student && nameKey(nickname) !== studentName(student)) return `${student.nickname} is now ${nickname}.`;
   return undefined;
 }

@@ -1,4 +1,4 @@
-// Joining and leaving, who the learner is, what is new, and their own report.
+// Joining and leaving, who the learner is, and what is new.
 import type Router from '@koa/router';
 import { z } from 'zod';
 import type { Me, News } from '../../labs/api/member';
@@ -20,10 +20,7 @@ const nickname = z
   );
 const joining = z.strictObject({ code: z.string().max(100), nickname: nickname.optional() });
 
-export function memberRoutes(
-  router: Router<State>,
-  { classroom, library, openPages, reports }: Services,
-): void {
+export function memberRoutes(router: Router<State>, { classroom, library, openPages }: Services): void {
   router.post('/join', jsonBody(), async (context) => {
     if (!classroom)
       throw new InputError('not-found', 'This lab is not a class, so there is nothing to join.');
@@ -54,9 +51,4 @@ export function memberRoutes(
   router.get('/news', (context) =>
     streamEvents<News>(context, (tell, close) => openPages.subscribe(context.state.learner, { tell, close })),
   );
-
-  router.get('/report', async (context) => {
-    const { learner, student } = context.state;
-    context.body = { nickname: student?.nickname, lessons: await reports.lessonsOf(learner) };
-  });
 }

@@ -36,17 +36,16 @@ export class ClassStore {
       0,
     );
     const sql =
-      'INSERT INTO students (id, nickname, code, number, student_id, email) VALUES (?, ?, ?, ?, ?, ?)';
-    this.database.run(sql, id, nickname, code, number, studentId, email);
-    if (listed) this.markListed(id);
+      'INSERT INTO students (id, nickname, code, number, student_id, email, listed) VALUES (?, ?, ?, ?, ?, ?, ?)';
+    this.database.run(sql, id, nickname, code, number, studentId, email, Number(listed));
     return { ...student, number, lesson: null };
   }
 
   /** Gives a student the details that a roster has, and brings them back if they were removed. */
   list({ id, nickname, studentId, email }: Student): void {
-    const sql = 'UPDATE students SET nickname = ?, student_id = ?, email = ?, removed = 0 WHERE id = ?';
+    const sql =
+      'UPDATE students SET nickname = ?, student_id = ?, email = ?, listed = 1, removed = 0 WHERE id = ?';
     this.database.run(sql, nickname, studentId, email, id);
-    this.markListed(id);
   }
 
   setCode(id: string, code: string): void {
@@ -77,15 +76,10 @@ export class ClassStore {
     return this.database.transaction(write);
   }
 
-  private markListed(id: string): void {
-    this.set(`listed:${id}`, true);
-  }
-
   private studentsWhere(removed: 0 | 1): Student[] {
     const rows = this.database.all<Omit<Student, 'listed'> & { listed: number }>(
-      `SELECT id, nickname, code, lesson, number, student_id AS studentId, email,
-         EXISTS (SELECT 1 FROM settings WHERE name = 'listed:' || students.id) AS listed
-       FROM students WHERE removed = ? ORDER BY rowid`,
+      `SELECT id, nickname, code, lesson, number, student_id AS studentId, email, listed FROM students
+       WHERE removed = ? ORDER BY rowid`,
       removed,
     );
     return rows.map((row) => ({ ...row, listed: row.listed === 1 }));

@@ -31,6 +31,7 @@ describe('importing a roster again', () => {
     ['names for a list of addresses', [',,a@x.org'], ['Ada,,a@x.org'], ['Ada,,a@x.org']],
     ['fewer columns', ['Ada,1,a@x.org'], [',,a@x.org'], ['Ada,1,a@x.org']],
     ['zeros that a spreadsheet dropped', ['Ada,007,'], ['Ada,7,'], ['Ada,007,']],
+    ['digits that a spreadsheet grouped', ['Ada,1234,'], ['Ada,"1,234",'], ['Ada,1234,']],
     ['zeros that are back', ['Ada,7,'], ['Ada,007,'], ['Ada,007,']],
     ['someone else, whose ID has no zeros', ['Ada,007,'], ['Zoë,7,'], ['Ada,007,', 'Zoë,7,']],
     [

@@ -20,12 +20,15 @@ export interface RosterFile {
 const MAX_LENGTHS = { name: 100, 'student ID': 100, 'email address': 254 };
 const QUOTED_LENGTH = 60;
 const NO_VALUE = /^(?:\p{Pd}+|#?n\/a|null|#)$/iu;
+const FORMULA_ERROR = /\b(?:REF|VALUE|DIV\/0|NUM|NULL)!|\bNAME\?/;
 const SUFFIX = /^(?:jr|sr|ii|iii|iv)\.?$/i;
 
 export const quoted = (value: string) =>
   `“${value.length > QUOTED_LENGTH ? `${value.slice(0, QUOTED_LENGTH)}…` : value}”`;
 
 export const labelOf = ({ name, email, studentId }: Entry) => name ?? email ?? studentId ?? '';
+
+export const hasOnlyName = ({ studentId, email }: Entry) => !studentId && !email;
 
 export const isEmail = (value: string) => /^[^\s@<>,;]+@[^\s@<>,;]+$/.test(value);
 
@@ -57,13 +60,19 @@ export function checkedEntry(line: number, name: string, studentId: string, emai
       line,
       `A spreadsheet has rounded the student ID to ${quoted(studentId)}. Use the export as it was downloaded, or format that column as text.`,
     );
+  const failed = [name, studentId, email].find((value) => FORMULA_ERROR.test(value));
+  if (failed)
+    throw badLine(
+      line,
+      `${quoted(failed)} holds a spreadsheet’s error in place of a value. Correct the formula.`,
+    );
   const address = email.replace(/^mailto:/i, '');
   if (address && !isEmail(address))
     throw badLine(line, `${quoted(address)} is not an email address. Correct it, or leave it empty.`);
   return {
     line,
     name: withinLimit(line, 'name', name),
-    studentId: withinLimit(line, 'student ID', studentId),
+    studentId: withinLimit(line, 'student ID', studentId.normalize('NFKC').replace(/^(\d+)\.0$/, '$1')),
     email: withinLimit(line, 'email address', address),
   };
 }

@@ -3,6 +3,7 @@ import {
   cellValue,
   checkedEntry,
   firstNameFirst,
+  hasOnlyName,
   isEmail,
   quoted,
   type Entry,
@@ -66,7 +67,6 @@ function entriesOf({ line, cells }: Row, delimiter: string): Entry[] {
 export function readPlainList(rows: Row[], delimiter: string): RosterFile {
   const entries = rows.filter((row) => !isTitle(row)).flatMap((row) => entriesOf(row, delimiter));
   const [first, ...others] = entries;
-  const hasOnlyName = ({ studentId, email }: Entry) => !studentId && !email;
   if (first && hasOnlyName(first) && others.length > 1 && !others.some(hasOnlyName))
     throw badLine(
       first.line,

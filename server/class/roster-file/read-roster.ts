@@ -17,6 +17,7 @@ const TITLE_ROWS = 20;
 const DELIMITERS = ['\t', ';', ',', '|'];
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEP_LINE = /^"?sep=([,;\t|])"?[,;\t]*$/im;
+const CODE_FENCE = /^```\w*$/gm;
 const SAVE_AS = 'In your spreadsheet, choose Save As and then “CSV UTF-8”, and import that file.';
 
 function checkText(text: string): void {
@@ -68,7 +69,7 @@ function readList(text: string, delimiters: string[]): RosterFile {
 function readEntries(text: string): RosterFile {
   const named = SEP_LINE.exec(text)?.[1];
   const delimiters = named ? [named] : DELIMITERS;
-  const body = text.replace(SEP_LINE, '');
+  const body = text.replace(SEP_LINE, '').replace(CODE_FENCE, '');
   const lines = body.split('\n');
   const found = findHeader(lines, delimiters);
   if (!found) return readList(body, delimiters);

@@ -1,5 +1,5 @@
 // Reads a roster that has a row of headings.
-import { cellValue, checkedEntry, firstNameFirst, isEmail, labelOf, quoted } from './entry';
+import { cellValue, checkedEntry, firstNameFirst, hasOnlyName, isEmail, labelOf, quoted } from './entry';
 import type { Entry, RosterFile } from './entry';
 import { columnsFor, isHeading, type Field } from './headings';
 import { badLine, type Row } from './rows';
@@ -81,11 +81,22 @@ function isSummary({ cells }: Row, header: Row): boolean {
   if (FOOTER.test(first)) return true;
   const halves = [...columnsFor('firstName', header.cells), ...columnsFor('lastName', header.cells)];
   const namesGiven = halves.filter((column) => /\p{L}/u.test(cells[column] ?? '')).length;
-  return SUMMARY.test(first) && namesGiven < 2;
+  const labels = [first, ...columnsFor('name', header.cells).map((column) => cellValue(cells[column]))];
+  return labels.some((label) => SUMMARY.test(label)) && namesGiven < 2;
 }
 
 const repeatsHeader = (row: Row, header: Row) =>
   row.cells.every((cell, column) => isHeading(cell) || cellValue(cell) === cellValue(header.cells[column]));
+
+/** Among students who have more, a bare name may be a remark that someone typed below them. */
+function notesOnBareNames(entries: Entry[]): string[] {
+  const bare = entries.filter(hasOnlyName);
+  if (bare.length > entries.length / 2) return [];
+  return bare.map(
+    (entry) =>
+      `Line ${entry.line}, ${quoted(labelOf(entry))}, has no ID or address, and counts as a student.`,
+  );
+}
 
 export function readTable(header: Row, rowsBelow: Row[]): RosterFile {
   const rows = rowsBelow.filter((row) => !repeatsHeader(row, header));
@@ -111,6 +122,8 @@ export function readTable(header: Row, rowsBelow: Row[]): RosterFile {
     else if (STAFF.test(role) && !/student/i.test(role)) leaveOut(row, label, `the role is ${quoted(role)}`);
     else entries.push(entry);
   }
+
+  notes.push(...notesOnBareNames(entries));
 
   const heading = (column?: number) => valueAt(header, column) || undefined;
   const headings = {
