@@ -202,7 +202,7 @@ function notesOnSharedNames(entries: Entry[], pairs: Pairs): string[] {
   return groups
     .filter((group) => group.length > 1)
     .map((group) => {
-      const lines = group.map(({ line }) => line).join(' and ');
+      const lines = new Intl.ListFormat('en-GB').format(group.map(({ line }) => `${line}`));
       return `${group.map(labelOf)[0]} is on lines ${lines}. They count as different students, told apart by their order.`;
     });
 }

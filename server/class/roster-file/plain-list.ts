@@ -12,9 +12,10 @@ import {
 import { badLine, type Row } from './rows';
 
 const BULLET = /^(?:[-*•]|\d{1,4}[.)]) /;
-const NAME_AND_ADDRESS = /^(?<name>[^@<>]*?)[ <(]+(?<address>[^\s<>()]+@[^\s<>()]+)[>)]?$/;
+const NAME_AND_ADDRESS = /^([^@<>]*?)[ <(]+([^\s<>()]+@[^\s<>()]+)[>)]?$/;
 const LIKE_A_NAME = /^[\p{L}\p{M}\p{N}\p{Join_Control} .,'’"()·・\p{Pd}]+$/u;
 const MAX_NAME_WORDS = 8;
+const MAX_STUDENT_LENGTH = 500;
 const ADD_HEADINGS =
   'If this is a roster, give it a first row of headings, such as “Name, Student ID, Email”.';
 
@@ -25,7 +26,7 @@ const isTitle = ({ cells }: Row) => /^# |:$/.test(cells.join('').trim());
 /** "Ada Lovelace <ada@example.org>" is two values. */
 function valuesOf(cell: string): string[] {
   const value = cellValue(cell).replace(BULLET, '');
-  const { name, address } = NAME_AND_ADDRESS.exec(value)?.groups ?? {};
+  const [, name, address] = NAME_AND_ADDRESS.exec(value) ?? [];
   return (address ? [cellValue(name), address] : [value]).filter(Boolean);
 }
 
@@ -36,6 +37,8 @@ function nameFrom(parts: string[], cells: string[], delimiter: string): string {
 }
 
 function entryOf(line: number, cells: string[], delimiter: string): Entry {
+  if (cells.join('').length > MAX_STUDENT_LENGTH)
+    throw badLine(line, `It is too long to be one student. ${ADD_HEADINGS}`);
   const values = cells.flatMap(valuesOf);
   const emails = values.filter(isEmail);
   const ids = values.filter(isId);

@@ -14,6 +14,8 @@ const MAX_LINES = 20_000;
 const MAX_LINE_LENGTH = 50_000;
 /** How many rows may come before the headings. */
 const TITLE_ROWS = 20;
+/** The headings are known by their first columns. A gradebook has hundreds more. */
+const HEADING_COLUMNS = 200;
 const DELIMITERS = ['\t', ';', ',', '|'];
 /** Excel's way to name the delimiter, on a first line of its own. */
 const SEP_LINE = /^"?sep=([,;\t|])"?[,;\t]*$/im;
@@ -42,7 +44,7 @@ function findHeader(lines: string[], delimiters: string[]) {
   const candidates = filled.slice(0, TITLE_ROWS + 1).flatMap(({ text, line }) =>
     delimiters.map((delimiter) => {
       // Loosely, since a title or the wrong delimiter need not make good CSV.
-      const cells = text.split(delimiter);
+      const cells = text.split(delimiter, HEADING_COLUMNS);
       const headings = cells.map(cellValue).some(isEmail) ? 0 : cells.filter(isHeading).length;
       return { line, delimiter, headings, isFirst: line === filled[0]?.line };
     }),

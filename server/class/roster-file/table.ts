@@ -74,15 +74,20 @@ function entryOf(row: Row, columns: Columns): Entry {
   return checkedEntry(row.line, name, valueAt(row, columns.studentId), isOnlyLogin ? '' : email);
 }
 
-/** "Mean" and "Date" are also surnames, but a student's row has more than that and figures. */
-function isSummary({ cells }: Row, header: Row): boolean {
-  const [first = '', ...others] = cells.map(cellValue).filter(Boolean);
-  if (others.some(isEmail)) return false;
-  if (FOOTER.test(first)) return true;
+/** A gradebook's row has hundreds of cells, so they are not all cleaned. */
+const firstValue = ({ cells }: Row) => cellValue(cells.find((cell) => cellValue(cell)));
+
+/** "Mean" and "Date" are also surnames, but a student's row has an address or the other half of the name. */
+function summariesAmong(rows: Row[], header: Row): Row[] {
+  const wholes = columnsFor('name', header.cells);
   const halves = [...columnsFor('firstName', header.cells), ...columnsFor('lastName', header.cells)];
-  const namesGiven = halves.filter((column) => /\p{L}/u.test(cells[column] ?? '')).length;
-  const labels = [first, ...columnsFor('name', header.cells).map((column) => cellValue(cells[column]))];
-  return labels.some((label) => SUMMARY.test(label)) && namesGiven < 2;
+  return rows.filter((row) => {
+    if (row.cells.some((cell) => cell.includes('@') && isEmail(cellValue(cell)))) return false;
+    if (FOOTER.test(firstValue(row))) return true;
+    const labels = [firstValue(row), ...wholes.map((column) => valueAt(row, column))];
+    const halvesGiven = halves.filter((column) => /\p{L}/u.test(valueAt(row, column)));
+    return labels.some((label) => SUMMARY.test(label)) && halvesGiven.length < 2;
+  });
 }
 
 const repeatsHeader = (row: Row, header: Row) =>
@@ -100,7 +105,7 @@ function notesOnBareNames(entries: Entry[]): string[] {
 
 export function readTable(header: Row, rowsBelow: Row[]): RosterFile {
   const rows = rowsBelow.filter((row) => !repeatsHeader(row, header));
-  const summaries = new Set(rows.filter((row) => isSummary(row, header)));
+  const summaries = new Set(summariesAmong(rows, header));
   const people = rows.filter((row) => !summaries.has(row));
   const columns = chooseColumns(header, people);
   const entries: Entry[] = [];
@@ -110,14 +115,14 @@ export function readTable(header: Row, rowsBelow: Row[]): RosterFile {
 
   for (const row of rows) {
     if (summaries.has(row)) {
-      leaveOut(row, row.cells.map(cellValue).find(Boolean) ?? '', 'it is not a student');
+      leaveOut(row, firstValue(row), 'it is not a student');
       continue;
     }
     checkShape(row, header, columns);
     const entry = entryOf(row, columns);
     const label = labelOf(entry);
     const role = valueAt(row, columns.role);
-    if (!label) leaveOut(row, row.cells.map(cellValue).find(Boolean) ?? '', 'it has no name, ID or address');
+    if (!label) leaveOut(row, firstValue(row), 'it has no name, ID or address');
     else if (PRETEND_STUDENT.test(label) && !entry.email) leaveOut(row, label, 'it is a pretend student');
     else if (STAFF.test(role) && !/student/i.test(role)) leaveOut(row, label, `the role is ${quoted(role)}`);
     else entries.push(entry);

@@ -79,8 +79,8 @@ export class RosterImporter extends LabElement {
     }, '.outcome');
   }
 
-  private toggle(): void {
-    this.isOpen = !this.isOpen;
+  private reset(isOpen: boolean): void {
+    this.isOpen = isOpen;
     this.preview = undefined;
     this.imported = undefined;
     this.problem = '';
@@ -130,7 +130,7 @@ export class RosterImporter extends LabElement {
       ${sampleTable(outcome)} ${notesView(outcome)}
       <p class="row">
         ${added + updated > 0 ? importButton : 'There is nothing to change.'}
-        <button class="button quiet" @click=${() => this.toggle()}>Cancel</button>
+        <button class="button quiet" @click=${() => this.reset(false)}>Cancel</button>
       </p>
     </div>`;
   }
@@ -142,6 +142,7 @@ export class RosterImporter extends LabElement {
       <p><strong>Imported:</strong> ${added} added, ${updated} updated, ${unchanged} unchanged.</p>
       ${notesView(this.imported)}
       <p>The lab sends no email. Save the links as CSV, and send each student only their own.</p>
+      <button class="button quiet" @click=${() => this.reset(false)}>Hide</button>
     </div>`;
   }
 
@@ -150,7 +151,7 @@ export class RosterImporter extends LabElement {
       >Save all links as CSV</a
     >`;
     return html`<p class="row">
-        <button class="button" aria-expanded=${this.isOpen} @click=${() => this.toggle()}>
+        <button class="button" aria-expanded=${this.isOpen} @click=${() => this.reset(!this.isOpen)}>
           Import a roster
         </button>
         ${this.hasStudents || this.imported ? saveLinks : nothing}
