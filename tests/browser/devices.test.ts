@@ -51,6 +51,11 @@ suiteNeeding(['chromium'], 'devices and joining', () => {
   const showsJoinForm = (page) => see(page.locator('join-page form')).toBeVisible();
   const signOut = (page) => page.getByRole('button', { name: 'Sign out' }).click();
 
+  async function idOf(name) {
+    const { roster } = (await lab.instructor.send('GET', '/class')).body;
+    return roster.find(({ nickname }) => nickname === name).id;
+  }
+
   async function addressesInHistory(page) {
     const session = await page.context().newCDPSession(page);
     const { entries } = await session.send('Page.getNavigationHistory');
@@ -171,11 +176,7 @@ suiteNeeding(['chromium'], 'devices and joining', () => {
     const [online, away] = await Promise.all([device(ken.link), device(ken.link)]);
     for (const page of [online, away]) await isSignedInAs(page, 'Ken');
     await away.goto('about:blank');
-    const { roster } = (await lab.instructor.send('GET', '/class')).body;
-    await lab.instructor.send(
-      'DELETE',
-      `/class/students/${roster.find(({ nickname }) => nickname === 'Ken').id}`,
-    );
+    await lab.instructor.send('DELETE', `/class/students/${await idOf('Ken')}`);
 
     await away.goto(address);
     for (const page of [online, away, await device(ken.link)])
@@ -184,6 +185,13 @@ suiteNeeding(['chromium'], 'devices and joining', () => {
     await signOut(away);
     await see(away.getByRole('alert')).toHaveCount(0);
     await showsJoinForm(away);
+  });
+
+  it('does not tell a student whose link was replaced that they were removed', async () => {
+    const page = await device((await enrol('Niklaus')).link);
+    await see(page.locator('home-page')).toBeVisible();
+    await lab.instructor.send('POST', `/class/students/${await idOf('Niklaus')}/link`);
+    await see(page.getByRole('alert')).toContainText('Your link may have been replaced');
   });
 
   it('catches up with a guess that was locked on another device, with or without the news', async () => {

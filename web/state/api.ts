@@ -67,9 +67,13 @@ function readOnceBack(path: string): Promise<Answer> {
   return read;
 }
 
+function whenAborted(signal?: AbortSignal): Promise<undefined> {
+  return new Promise((resolve) => signal?.addEventListener('abort', () => resolve(undefined)));
+}
+
 /**
- * Throws an error whose message can be shown to the learner. While the server is down a GET waits for it, so no page
- * needs a way of its own to recover. Any other request fails, since it might count twice if it were sent again.
+ * Throws an error whose message can be shown to the learner. While the server is down a GET waits for it, or for
+ * `signal`, so no page needs a way of its own to recover. Any other request fails, since it might count twice.
  */
 export async function api<Reply>(
   method: string,
@@ -78,9 +82,8 @@ export async function api<Reply>(
   signal?: AbortSignal,
 ): Promise<Reply> {
   let answer = await send(path, { ...requestOf(method, body), signal });
-  signal?.throwIfAborted();
-  if (!answer && method === 'GET') answer = await readOnceBack(path);
-  signal?.throwIfAborted();
+  if (!answer && method === 'GET' && !signal?.aborted)
+    answer = await Promise.race([readOnceBack(path), whenAborted(signal)]);
   if (!answer) throw new Error((await connection.isUp()) ? CUT_OFF : UNREACHABLE);
   return replyIn(answer) as Reply;
 }

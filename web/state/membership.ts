@@ -48,7 +48,8 @@ class Membership {
       await lab.load();
     } catch (error) {
       if (!isRefusal(error, 'not-joined')) throw error;
-      if (error.removed) this.turnedAway ??= { refusal: error, byLink: false };
+      // Signing out clears the tab, so one that still has an owner was signed out by the server.
+      if (error.removed || readFromTab(OWNER_KEY)) this.turnedAway ??= { refusal: error, byLink: false };
       return;
     }
     if (lab.me) this.become(identityOf(lab.me));

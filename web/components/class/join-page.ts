@@ -13,11 +13,15 @@ const OLD_CLASS_LINK =
   'That link is not this class’s: it may be from an earlier one. Enter the code that your instructor has now.';
 const WRONG_OWN_LINK =
   'That link does not work in this class. It may be cut short, or from an earlier class. Enter a code instead.';
+const SIGNED_OUT =
+  'You are no longer signed in. Your link may have been replaced, or the server may now hold another class.';
 
 function whyTurnedAway(): string {
   if (!membership.turnedAway) return '';
   const { refusal } = membership.turnedAway;
-  return refusal.code === 'wrong-code' && !refusal.removed ? WRONG_OWN_LINK : refusal.message;
+  if (refusal.removed) return refusal.message;
+  if (refusal.code === 'not-joined') return SIGNED_OUT;
+  return refusal.code === 'wrong-code' ? WRONG_OWN_LINK : refusal.message;
 }
 
 function instructorNote() {
@@ -79,7 +83,7 @@ export class JoinPage extends LabElement {
 
   /** A removed student's cookie would otherwise give the same notice to whoever sits here next. */
   private signOutButton() {
-    if (!membership.turnedAway || membership.turnedAway.byLink) return nothing;
+    if (!membership.turnedAway?.refusal.removed || membership.turnedAway.byLink) return nothing;
     return html`<p>
       <button class="button" @click=${() => this.act(() => membership.signOut())}>Sign out</button>
     </p>`;
