@@ -16,11 +16,11 @@ export interface CheckOptions {
 }
 
 /** Only `check` fails on a file that is not loaded, since it does the other commands no harm. */
-function libraryToCheck(ownFolder?: string): Library {
+function libraryToCheck(ownFolder?: string) {
   const content = readContent(ownFolder);
   const problems = [...(ownFolder === undefined ? [] : misplacedFiles(ownFolder)), ...content.problems];
   if (problems.length > 0) throw new ContentError(problems);
-  return new Library(ownFolder, content);
+  return { library: new Library(ownFolder, content), warningsInFiles: content.warnings };
 }
 
 async function checkWithProgress(library: Library, { content, lesson }: CheckOptions) {
@@ -41,8 +41,9 @@ async function checkWithProgress(library: Library, { content, lesson }: CheckOpt
 }
 
 export async function check(options: CheckOptions, json: boolean): Promise<void> {
-  const library = libraryToCheck(options.content);
-  const { problems, warnings } = await checkWithProgress(library, options);
+  const { library, warningsInFiles } = libraryToCheck(options.content);
+  const { problems, warnings: warningsInRuns } = await checkWithProgress(library, options);
+  const warnings = [...warningsInFiles, ...warningsInRuns];
   for (const warning of warnings) console.error(`Warning: ${warning}`);
   if (problems.length > 0) throw new ContentError(problems);
   const all = [...library.machines.values()];

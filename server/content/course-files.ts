@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Term } from '../../labs/api';
 import { slug } from '../../labs/basics/schemas';
-import { parseYaml } from '../files/yaml';
+import { lineOfKey, parseYaml } from '../files/yaml';
 import type { ContentReader } from './folders';
 
 const courseModule = z.strictObject({ id: slug, title: z.string(), summary: z.string() });
@@ -50,7 +50,8 @@ export function readGlossary(
   function parse(text: string, file: string): Term[] {
     return Object.entries(parseYaml(glossaryFile, text, file).terms).map(([id, term]) => {
       if (!term.lesson || lessons.has(term.lesson)) return { id, ...term };
-      reader.problems.push(`${file}: ${id} names the lesson "${term.lesson}", which does not exist`);
+      const line = lineOfKey(text, ['terms', id, 'lesson']);
+      reader.problems.push(`${file}:${line}: ${id} names the lesson "${term.lesson}", which does not exist`);
       return { id, ...term, lesson: undefined };
     });
   }

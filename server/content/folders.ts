@@ -5,6 +5,7 @@ import { slug } from '../../labs/basics/schemas';
 import { LOCAL } from '../../labs/run/target';
 import { builtInContent } from '../basics/paths';
 import { ContentError, readText } from '../files/read-text';
+import { yamlWarnings } from '../files/yaml';
 
 const NAMING_RULE = `a file's name is its id: lowercase letters, digits and hyphens, and not "${LOCAL}"`;
 
@@ -24,6 +25,8 @@ export const isSetAside = (name: string) => /^[._]/.test(name);
 /** Reads the content folders. It gathers the problems of many files, so that an author sees them all at once. */
 export class ContentReader {
   readonly problems: string[] = [];
+  /** Mistakes in spite of which a file is served. */
+  readonly warnings: string[] = [];
   /** What a server does about each broken file. */
   readonly consequences: string[] = [];
   private readonly texts = new Map<string, string>();
@@ -72,7 +75,12 @@ export class ContentReader {
 
   /** Gives nothing if the file has problems. */
   read<T>(file: string, parse: (text: string) => T): T | undefined {
-    return this.attempt(file, () => parse(readText(file)));
+    return this.attempt(file, () => {
+      const text = readText(file);
+      const parsed = parse(text);
+      if (/\.ya?ml$/i.test(file) && !isBuiltInFile(file)) this.warnings.push(...yamlWarnings(text, file));
+      return parsed;
+    });
   }
 
   /** Gives the last good version of something whose file is broken, and notes what becomes of it. */

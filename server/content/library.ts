@@ -57,7 +57,8 @@ export class Library {
 
   /** What is wrong with the files, and then what is served in their place. */
   get problems(): string[] {
-    return [...this.content.problems, ...this.content.consequences];
+    const { problems, consequences, warnings } = this.content;
+    return [...problems, ...consequences, ...warnings.map((warning) => `Warning: ${warning}`)];
   }
 
   /** Reads every file again. One that is broken keeps its last good version. Gives whether what is served has changed. */

@@ -23,6 +23,8 @@ export interface Content {
   leftOut: ReadonlySet<string>;
   /** Each as "file:line: cause". */
   problems: string[];
+  /** Likewise, of files that are served all the same. A lesson's are here only if it was rendered. */
+  warnings: string[];
   /** What is served in place of each broken file, as sentences. */
   consequences: string[];
 }
@@ -111,6 +113,7 @@ export function readContent(ownFolder?: string, render?: Render, lastGood?: Cont
     lessons: new Map(loaded.map((lesson) => [lesson.outline.lesson.id, lesson])),
     leftOut: new Set([...lessonIds].filter((id) => !lessons.has(id))),
     problems: reader.problems,
+    warnings: reader.warnings,
     consequences: reader.consequences,
   };
 }

@@ -54,14 +54,14 @@ export function readLessons(
     const { compiled: outline, copy } = compileAndCopy(id, file, text, context);
     const { module } = outline.lesson;
     if (modules.isWhole && !modules.items.some((known) => known.id === module))
-      throw new ContentError([`${file}:1: course.yaml has no module "${module}"`]);
+      throw new ContentError([`${outline.moduleWhere}: course.yaml has no module "${module}"`]);
 
     const last = lastGood?.get(id);
-    if (last?.outline.file === file && last.machines === machines && isDeepStrictEqual(last.copy, copy))
-      return last;
-    const loaded = { outline, copy, machines };
+    const isUnchanged =
+      last?.outline.file === file && last.machines === machines && isDeepStrictEqual(last.copy, copy);
+    const loaded = isUnchanged ? last : { outline, copy, machines };
     const isOwn = !isBuiltInFile(file) || Object.keys(copy.files).some((name) => reader.isOwn(name));
-    if (render && isOwn) renderLesson(loaded, render);
+    if (render && isOwn) reader.warnings.push(...renderLesson(loaded, render).warnings);
     return loaded;
   }
 

@@ -9,7 +9,7 @@ interface Options {
   content?: string;
 }
 
-const SOME_PROBLEMS = 'Some of your content needs mending. The lab is serving the rest.';
+const SOME_PROBLEMS = 'Some of your content needs mending. The lab is serving what it can.';
 const NOT_RELOADED = 'Your content could not be reloaded. The lab is serving it as it was.';
 
 export function openLibrary({ content }: Options): Promise<Library> {

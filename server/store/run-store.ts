@@ -108,12 +108,6 @@ export class RunStore {
     return rows.map((row) => JSON.parse(row.run) as RunSummary);
   }
 
-  /** How each learner's runs in a lesson have ended. It reads only an index, and no result. */
-  everyonesStatuses(lesson: string) {
-    const sql = 'SELECT DISTINCT learner, action AS step, status FROM runs WHERE lesson = ?';
-    return this.database.all<{ learner: string; step: string; status: Status }>(sql, lesson);
-  }
-
   /** Newest first. It reads only an index, and no result. */
   inLesson(learner: string, lesson: string) {
     return this.database.all<{ id: string; step: string; status: Status }>(

@@ -100,6 +100,29 @@ describe('at the start', () => {
     expect(library.problems).toContain('The built-in machine "teaching-rig" stands in for yours.');
   });
 
+  it('a mistake that does not stop a file is a warning, also after a reload', async () => {
+    const { library, missing } = await startWith({
+      'lessons/mine.md': lessonText('A formula: $\\frac{1$'),
+      'plans/hour.yaml': SOUND['plans/hour.yaml'].replace('Hour', 'Lab #2'),
+    });
+    await library.reload();
+    expect(missing).toEqual([]);
+    expect(library.problems).toEqual([
+      expect.stringMatching(/^Warning: .*mine.md:8: .*formula/),
+      expect.stringMatching(/^Warning: .*hour.yaml:2: /),
+    ]);
+  });
+
+  it('an unknown module, and a term’s unknown lesson, are named at their lines', async () => {
+    const { missing, told } = await startWith({
+      'lessons/drawn.md': SOUND['lessons/drawn.md'].replace('module: own', 'module: onw'),
+      'glossary.yaml': SOUND['glossary.yaml'].replace('lesson: mine', 'lesson: mien'),
+    });
+    expect(missing).toEqual(['drawn']);
+    expect(told).toMatch(/\/glossary.yaml:3: own-word names the lesson "mien"/);
+    expect(told).toMatch(/drawn.md:5: course.yaml has no module "onw"/);
+  });
+
   it('a file in place of a subfolder is named', async () => {
     expect(await startWith({ recordings: '' })).toMatchObject({
       missing: [],

@@ -85,6 +85,14 @@ it('leaves alone what is no content, is set aside, or is loaded through a link',
     expect(misplacedFiles(sound)).toEqual([]);
 });
 
+it('lets check pass a folder with a README, and warn of text that its YAML drops', async () => {
+  const folder = folderOf({ 'README.md': '# Mine\n', 'plans/a.yaml': PLAN.replace('Hour', 'Lab #2') });
+  expect(await lanelab(['check', '--content', folder])).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/Warning: .*a.yaml:2: /),
+  });
+});
+
 it('fails check, ahead of the problems that it causes, and no other command', async () => {
   const plan = 'version: 1\ntitle: Hour\nsteps:\n  - { minutes: 5, lesson: mine }\n';
   expect(
