@@ -31,7 +31,7 @@ export interface Claim {
   onWait?(standing?: () => Standing | undefined): void;
 }
 
-/** It must end soon after `putBack` is aborted, and is then called again. */
+/** It should end soon after `putBack` is aborted, and is then called again. */
 export type Task<Value> = (putBack: AbortSignal) => Promise<Value>;
 
 interface Job {
@@ -90,7 +90,8 @@ export class FairQueue {
     try {
       return await new Promise<Value>((resolve, reject) => {
         const attempt = async (putBack: AbortSignal) => {
-          const [outcome] = await Promise.allSettled([task(putBack)]);
+          const carryOut = async () => task(putBack);
+          const [outcome] = await Promise.allSettled([carryOut()]);
           if (putBack.aborted && !claim.signal?.aborted) {
             job.wasPutBack = true;
             this.wait(job);

@@ -1,5 +1,5 @@
-// A worker thread that simulates one program. The sandbox's memory goes when the thread does.
-import { parentPort, workerData } from 'node:worker_threads';
+// A worker thread that simulates programs, one after another, each in a sandbox of its own.
+import { parentPort } from 'node:worker_threads';
 import { endingOf } from '../../labs/run/ending';
 import type { ProgramEnding, ProgramJob } from '../../labs/run/program-executors';
 import { simulateProgram } from '../../labs/run/simulate-program';
@@ -23,4 +23,4 @@ function simulate(job: ProgramJob): ProgramEnding {
 }
 
 giveWayIfAsked();
-parentPort?.postMessage(simulate(workerData as ProgramJob));
+parentPort?.on('message', (job: ProgramJob) => parentPort?.postMessage(simulate(job)));

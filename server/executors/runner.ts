@@ -5,13 +5,13 @@ import { conductProgram } from '../../labs/run/conduct-program';
 import type { Executors, RunHooks } from '../../labs/run/executor';
 import { planRun, type PlannedRun } from '../../labs/run/plan';
 import { isProgram, planProgram, type AnyPlannedRun, type PlannedProgram } from '../../labs/run/plan-program';
-import type { ProgramExecutors } from '../../labs/run/program-executors';
+import type { ProgramEnding, ProgramExecutors, ProgramJob } from '../../labs/run/program-executors';
 import type { ProgramRequest } from '../../labs/run/program-request';
 import type { ExperimentRequest } from '../../labs/run/request';
 import type { Target } from '../../labs/run/target';
 import type { Hardware } from './choose-hardware';
 import { CompilerThread } from './compiler-thread';
-import { simulateInThread } from './program-simulation';
+import { ProgramPool } from './program-pool';
 import { Reader } from './reader';
 import { SimulatorPool } from './simulator-pool';
 import { COMPILERS } from './worker-counts';
@@ -23,7 +23,7 @@ export class Runner implements AllExecutors {
   readonly compiler = new CompilerThread();
   /** Only a class uses more than the first. A thread starts when it is first needed. */
   readonly compilers = [this.compiler, ...range(COMPILERS - 1).map(() => new CompilerThread())];
-  readonly simulateProgram = simulateInThread;
+  private readonly programs = new ProgramPool();
   readonly simulator = new SimulatorPool();
   readonly reader = new Reader();
 
@@ -37,13 +37,17 @@ export class Runner implements AllExecutors {
     return planProgram(request, target, this);
   }
 
+  simulateProgram(job: ProgramJob, signal?: AbortSignal): Promise<ProgramEnding> {
+    return this.programs.simulate(job, signal);
+  }
+
   /** The server gives `executors` that wait for their learner's turn. */
   run(run: AnyPlannedRun, hooks?: RunHooks, executors: AllExecutors = this): Promise<Result> {
     return isProgram(run) ? conductProgram(run, executors, hooks) : conductRun(run, executors, hooks);
   }
 
   async close(): Promise<void> {
-    const parts = [this.hardware, this.simulator, this.reader, ...this.compilers];
+    const parts = [this.hardware, this.simulator, this.programs, this.reader, ...this.compilers];
     await Promise.all(parts.map((part) => part.close()));
   }
 }
