@@ -41,12 +41,19 @@ function collector(mostBytes: number) {
   return { add, isFull: () => total > mostBytes, bytes: () => Buffer.concat(pieces) };
 }
 
+const showNoProgress = () => undefined;
+
+/** It takes seconds, and a program that is in the cache needs none of it. */
+export async function loadTools(): Promise<void> {
+  const { runLLVM } = await import('@yowasp/clang');
+  await runLLVM(undefined, {}, { fetchProgress: showNoProgress });
+}
+
 /** Gives what the tool made, and its messages. */
 export async function runTool(
   args: string[],
   files: Files,
 ): Promise<{ output: Uint8Array; messages: string }> {
-  // Loaded only now, since a program that is in the cache needs none of it.
   const { Exit, runLLVM } = await import('@yowasp/clang');
   const output = collector(LIMITS.compiledBytes);
   const messages = collector(MAX_MESSAGE_BYTES);
@@ -55,7 +62,7 @@ export async function runTool(
       stdout: output.add,
       stderr: messages.add,
       decodeASCII: false,
-      fetchProgress: () => undefined,
+      fetchProgress: showNoProgress,
     };
     await runLLVM(args, treeOf(files), options);
   } catch (error) {

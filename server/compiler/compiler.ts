@@ -8,7 +8,7 @@ import type {
 } from '../../labs/programs/definition/program';
 import type { Diagnostic } from '../../labs/result/program';
 import type { Cache } from './cache';
-import { runTool, ToolFailed, type Files } from './clang';
+import { loadTools, runTool, ToolFailed, type Files } from './clang';
 import {
   compilingIr,
   compilingSupport,
@@ -129,7 +129,7 @@ export class Compiler {
   /** Only a program that is bound for real GPUs needs this. */
   deviceSource(source: ProgramSource, { kernels, variables }: CompiledProgram): Promise<DeviceSource> {
     return this.cache.remember(['device source', source], async () => {
-      this.onReading();
+      await this.beginReading();
       const preprocessing = [
         ...readingCuda('device'),
         '-DLANELAB_FOR_NVRTC',
@@ -151,13 +151,19 @@ export class Compiler {
     });
   }
 
+  /** From here the thread may be ended. Ending it while V8 still loads clang can crash the whole process. */
+  private async beginReading(): Promise<void> {
+    await loadTools();
+    this.onReading();
+  }
+
   private async build(source: ProgramSource): Promise<CompiledProgram> {
     const support = await this.support();
     const preambles = {
       host: await this.preamble(source, 'host'),
       device: await this.preamble(source, 'device'),
     };
-    this.onReading();
+    await this.beginReading();
     const host = await readCuda(source, 'host', preambles.host);
     const device = await readCuda(source, 'device', preambles.device);
     refuseIfAny(checkBeforeLinking(host, device));

@@ -34,6 +34,8 @@ export class CompilerThread implements ProgramCompiler {
   private worker?: Worker;
   private latest: Promise<unknown> = Promise.resolve();
   private idle?: NodeJS.Timeout;
+  /** Lowers the limit of the job that is under way, in seconds of work on the program's own text. */
+  shortenLimit?: (seconds: number) => void;
 
   async compile(source: ProgramSource, signal?: AbortSignal): Promise<Compilation | undefined> {
     try {
@@ -87,6 +89,7 @@ export class CompilerThread implements ProgramCompiler {
     return new Promise((resolve, reject) => {
       const stopListening = () => {
         clearTimeout(deadline);
+        this.shortenLimit = undefined;
         worker.off('message', onReply).off('error', onError).off('exit', onExit);
       };
       const fail = (error: Error) => {
@@ -99,10 +102,22 @@ export class CompilerThread implements ProgramCompiler {
         stopListening();
         resolve(undefined);
       };
+      let limitSeconds = LIMITS.compileSeconds;
+      let readingSince: number | undefined;
+      const holdToLimit = () => {
+        if (readingSince === undefined) return;
+        const leftMs = readingSince + limitSeconds * 1000 - performance.now();
+        clearTimeout(deadline);
+        deadline = setTimeout(() => fail(new Overwhelmed(TOO_SLOW)), Math.max(0, leftMs));
+      };
+      this.shortenLimit = (seconds) => {
+        limitSeconds = seconds;
+        holdToLimit();
+      };
       const onReply = (reply: CompilerReply) => {
         if (reply.type === 'reading') {
-          clearTimeout(deadline);
-          deadline = setTimeout(() => fail(new Overwhelmed(TOO_SLOW)), LIMITS.compileSeconds * 1000);
+          readingSince = performance.now();
+          holdToLimit();
           return;
         }
         stopListening();

@@ -167,7 +167,8 @@ export class SharedWorkers {
   ): Promise<Value | undefined> {
     const work = this.compilers.take(claim, async (putBack) => {
       const compiler = at(this.idleCompilers.splice(-1), 0);
-      putBack.addEventListener('abort', () => void compiler.close());
+      // The time may have gone on loading the compiler, which is not to be thrown away.
+      putBack.addEventListener('abort', () => compiler.shortenLimit?.(COMPILATIONS.longSeconds));
       try {
         return await use(compiler);
       } finally {
