@@ -1,147 +1,168 @@
-// A full class on loopback: students work through lessons on simulated machines, and one floods the server.
+// A full class on loopback, twice: as it should be, and then with one student flooding and a crash at the end.
+// A tenth of the students submit programs, first all at the same moment, and the rest work through lessons.
 import { setMaxListeners } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { range } from '../../labs/basics/lists';
-import { quantile } from '../../labs/basics/statistics';
-import { seededRandom } from '../../labs/simulator/random';
+import { median, quantile, sum } from '../../labs/basics/statistics';
 import { serveClass } from '../support/class';
-import { processMegabytes } from './process-memory';
-import { countRow } from './rows';
+import { scratchFolder } from '../support/lab';
+import { flood } from './class/flooder';
+import { Programmer, setAssignment, submit } from './class/programmers';
+import { Room } from './class/room';
+import { study, teach } from './class/students';
+import { cpuSeconds, processMegabytes } from './process-use';
+import { countRow, timeRow } from './rows';
 
-const STUDENTS = 300;
 const JOINING_MS = 20_000;
+/** A class lasts this long, or until every programmer has had a first verdict. */
 const CLASS_MS = 90_000;
-/** Between one student's steps. Real readers take several times as long. */
-const THINKING_MS = [4000, 12_000];
-const LESSONS = ['your-machine', 'pinned-memory', 'trust-but-verify', 'bus-bound'];
+const LAST_CALL_MS = 2000;
+const MARKING_AFTER_RESTART_MS = 300_000;
 
 const row = (name, ...rest) => countRow(`class-${name}`, ...rest);
 
-export async function classRows() {
-  console.error(`A class of ${STUDENTS}, for ${CLASS_MS / 1000} s…`);
-  const lab = await serveClass();
-  const random = seededRandom(1);
-  const replyTimes = [];
-  const runTimes = [];
-  const errors = [];
-  const acknowledged = [];
-  const classOver = AbortSignal.timeout(CLASS_MS);
-  setMaxListeners(0, classOver);
-  const pause = (least, most) =>
-    setTimeout(least + random() * (most - least), undefined, { signal: classOver });
+/** One student submits a right program to each exercise, with the server to themselves. */
+async function submitAlone({ lab, exercises }, nickname) {
+  const room = new Room(lab, exercises);
+  const ledger = await room.enter(nickname);
+  const before = cpuSeconds(lab.pid);
+  const times = [];
+  for (const exercise of exercises) times.push(await submit(room, ledger, exercise, true));
+  room.ending.abort();
+  return { times, cpuSecondsEach: (cpuSeconds(lab.pid).all - before.all) / times.length };
+}
 
-  async function send(client, ...request) {
-    const start = performance.now();
-    const { status, body } = await client.send(...request);
-    replyTimes.push(performance.now() - start);
-    if (status >= 400) throw new Error(`${request[1]}: ${body.error.message}`);
-    return body;
+/** Resolves with the class still at work, and its programmers' last answers waiting. */
+async function holdClass(room, students) {
+  const programmerCount = Math.ceil(students / 10);
+  const lastCall = new AbortController();
+  setMaxListeners(0, lastCall.signal);
+  const arrive = () => room.pause(0, JOINING_MS);
+  const leastLength = room.pause(CLASS_MS);
+  const everyoneHasJoined = room.pause(JOINING_MS);
+  const verdictTimes = [];
+
+  async function getFirstVerdict(number) {
+    await arrive();
+    const programmer = new Programmer(room, await room.enter(`Programmer ${number}`), number);
+    await everyoneHasJoined;
+    verdictTimes.push(await programmer.submitNext());
+    void room.carryOn(programmer.keepSubmitting(lastCall.signal));
   }
 
-  async function doRun(client, lesson, { id, experiment, fallback, params, changes, adjust }) {
-    // A third of them change the size, so that their run may have to be made afresh.
-    const changesSize = adjust.includes('size') && random() < 1 / 3;
-    const ownParams = changesSize ? { size: 2 ** 20 * Math.ceil(random() * 64) } : {};
-    const start = performance.now();
-    const started = await send(client, 'POST', '/runs', {
-      experiment,
-      machine: fallback,
-      params: { ...params, ...ownParams },
-      changes,
-      exercise: { lesson, id },
-    });
-    const { result } = await client.until(started.id, 'done');
-    runTimes.push(performance.now() - start);
-    if (result.status === 'failed') throw new Error(result.reason);
-    await send(client, 'GET', `/lessons/${lesson}`);
-  }
+  void room.carryOn(teach(room));
+  for (const number of range(students - programmerCount))
+    void room.carryOn(arrive().then(() => study(room, number)));
+  await Promise.all([
+    leastLength,
+    ...range(programmerCount).map((number) => room.carryOn(getFirstVerdict(number))),
+  ]);
+  lastCall.abort();
+  await setTimeout(LAST_CALL_MS);
+  return verdictTimes;
+}
 
-  async function guess(client, lesson, { id, counts }) {
-    const value = (counts ?? [0]).map(() => 1 + random());
-    await send(client, 'POST', `/lessons/${lesson}/${id}/guess`, { value });
-    acknowledged.push({ client, lesson, id, field: 'guesses' });
-  }
-
-  async function answer(client, lesson, { id, form }) {
-    const response = form.type === 'choice' ? Math.floor(random() * form.choices.length) : '12';
-    await send(client, 'POST', `/lessons/${lesson}/${id}/answer`, { response });
-    acknowledged.push({ client, lesson, id, field: 'attempts' });
-  }
-
-  function doStep(client, lesson, step) {
-    if (step.kind === 'run') return doRun(client, lesson, step);
-    if (step.kind === 'predict') return guess(client, lesson, step);
-    return answer(client, lesson, step);
-  }
-
-  async function study(number) {
-    await pause(0, JOINING_MS);
-    const client = await lab.student(`Student ${number}`);
-    client
-      .stream('/news', classOver)
-      .next()
-      .catch(() => undefined);
-    for (const path of ['/course', '/me', '/machines']) await send(client, 'GET', path);
-    for (const lesson of range(LESSONS.length).map((turn) => LESSONS[(number + turn) % LESSONS.length])) {
-      const { blocks } = (await send(client, 'GET', `/lessons/${lesson}`)).lesson;
-      for (const block of blocks.filter(({ id, kind, optional }) => id && kind !== 'heading' && !optional)) {
-        await pause(...THINKING_MS);
-        await doStep(client, lesson, block);
-      }
-    }
-  }
-
-  async function flood() {
-    const client = await lab.student('Flooder');
-    for (let size = 1; ; size++) {
-      await Promise.all(
-        range(4).map((index) =>
-          client.send('POST', '/runs', {
-            experiment: 'host-copy',
-            machine: 'teaching-rig',
-            params: { size: 4096 * (4 * size + index) },
-          }),
-        ),
-      );
-      await pause(20, 20);
-    }
-  }
-
-  async function teach() {
-    for (;;)
-      await Promise.all([send(lab.instructor, 'GET', `/class?lesson=${LESSONS[0]}`), pause(2000, 2000)]);
-  }
-
-  /** The end of the class aborts every pause, which is no error. */
-  function noteError(error) {
-    if (error.name !== 'AbortError') errors.push(error.message);
-  }
-
-  async function countLostAnswers() {
-    let lost = 0;
-    for (const { client, lesson, id, field } of acknowledged) {
-      const { work } = (await client.send('GET', `/lessons/${lesson}`)).body;
-      if (!work[field][id]) lost++;
-    }
-    return lost;
-  }
-
+/** Holds a class on a fresh server, and ends it with `kill -9`. */
+async function measureClass(env, students, flooding?) {
+  const lab = await serveClass({ env, stderr: 'inherit' });
+  const room = new Room(lab);
   try {
-    const everyone = [flood(), teach(), ...range(STUDENTS).map(study)];
-    await Promise.all(everyone.map((activity) => activity.catch(noteError)));
+    room.exercises = await setAssignment(lab);
+    // The first loads the compiler, and compiles the solutions.
+    await submitAlone(room, 'Early');
+    const alone = await submitAlone(room, 'Alone');
+
+    const startedAt = performance.now();
+    const before = cpuSeconds(lab.pid);
+    if (flooding) void room.carryOn(flood(room, flooding));
+    const verdictTimes = await holdClass(room, students);
+    const seconds = (performance.now() - startedAt) / 1000;
+    const after = cpuSeconds(lab.pid);
+    const cores = { all: (after.all - before.all) / seconds, loop: (after.loop - before.loop) / seconds };
     const peak = processMegabytes(lab.pid, 'VmHWM');
-    const lost = await countLostAnswers();
-    for (const message of new Set(errors)) console.error(message);
+    return { lab, room, alone, verdictTimes, seconds, cores, peak, killedAt: performance.now() };
+  } finally {
+    room.ending.abort();
+    await lab.stop('SIGKILL');
+    for (const message of new Set(room.errors)) console.error(message);
+  }
+}
+
+/** Restarts the server that was killed, and looks for everything that it had acknowledged. */
+async function lossRows(env, { lab, room: { ledgers }, killedAt }) {
+  console.error('Restarting after kill -9…');
+  const restarted = await serveClass({ env, data: lab.data, port: new URL(lab.url).port });
+  try {
+    const lost = [];
+    for (const ledger of ledgers) lost.push(await ledger.countLost());
+    const deadline = performance.now() + MARKING_AFTER_RESTART_MS;
+    const neverMarked = await Promise.all(
+      ledgers.map((ledger) => ledger.countNeverMarked(killedAt, deadline)),
+    );
+
+    const total = (countOf) => sum(ledgers.map(countOf));
+    const lostOf = (kind) => sum(lost.map((counts) => counts[kind]));
+    const answered = ({ guesses, answers }) =>
+      guesses.length + answers.filter(({ wasMarked }) => wasMarked).length;
     return [
-      row('replies', '', replyTimes.length),
-      row('errors', '', errors.length),
-      row('answers', '', acknowledged.length),
-      row('answers-lost', '', lost),
-      row('reply-p95', 'ms', quantile(replyTimes, 0.95)),
-      row('run-p95', 'ms', quantile(runTimes, 0.95)),
-      row('peak-memory', 'MB', peak),
+      row('answers', '', total(answered)),
+      row('answers-lost', '', lostOf('answers')),
+      row(
+        'drafts',
+        '',
+        total(({ drafts }) => drafts.size),
+      ),
+      row('drafts-lost', '', lostOf('drafts')),
+      row(
+        'runs',
+        '',
+        total(({ runs }) => runs.length),
+      ),
+      row('runs-lost', '', lostOf('runs')),
+      row(
+        'unmarked',
+        '',
+        total((ledger) => ledger.unmarkedAt(killedAt).length),
+      ),
+      row('unmarked-lost', '', sum(neverMarked)),
     ];
   } finally {
-    await lab.stop();
+    await restarted.stop();
   }
+}
+
+function waitRows({ room, verdictTimes, seconds, cores }, suffix) {
+  return [
+    row(`length${suffix}`, 's', seconds),
+    row(`reply-p95${suffix}`, 'ms', quantile(room.replyTimes, 0.95)),
+    row(`run-p95${suffix}`, 'ms', quantile(room.runTimes, 0.95)),
+    row(`run-longest${suffix}`, 'ms', Math.max(...room.runTimes)),
+    row(`verdict-median${suffix}`, 'ms', median(verdictTimes)),
+    row(`verdict-p95${suffix}`, 'ms', quantile(verdictTimes, 0.95)),
+    row(`cores-busy${suffix}`, '', cores.all),
+    row(`event-loop-busy${suffix}`, '%', 100 * cores.loop),
+  ];
+}
+
+export async function classRows(students) {
+  // Nothing that an earlier bench compiled is to help this one.
+  const env = { LANELAB_CACHE_DIR: scratchFolder() };
+  console.error(`A class of ${students}, for ${CLASS_MS / 1000} s or more…`);
+  const calm = await measureClass(env, students);
+  console.error('The same, with one student flooding…');
+  const flooding = { sent: 0, refused: 0 };
+  const flooded = await measureClass(env, students, flooding);
+
+  return [
+    row('replies', '', flooded.room.replyTimes.length),
+    row('errors', '', calm.room.errors.length + flooded.room.errors.length),
+    row('flooder-requests', '', flooding.sent),
+    row('flooder-refused', '', flooding.refused),
+    timeRow('class-verdict-alone', calm.alone.times),
+    row('verdict-cpu', 's', calm.alone.cpuSecondsEach),
+    ...waitRows(flooded, ''),
+    ...waitRows(calm, '-no-flooder'),
+    row('peak-memory', 'MB', flooded.peak),
+    ...(await lossRows(env, flooded)),
+  ];
 }

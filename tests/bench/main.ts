@@ -1,4 +1,4 @@
-// npm run bench -- [--nvbandwidth PATH] [--p2p PATH] [--python PATH] [--dawn FOLDER] [--pairs N] [--only NAME,...] [--json]
+// npm run bench -- [--nvbandwidth PATH] [--p2p PATH] [--python PATH] [--dawn FOLDER] [--pairs N] [--students N] [--only NAME,...] [--json]
 import { execFileSync } from 'node:child_process';
 import { parseArgs } from 'node:util';
 import { formatNumber } from '../../labs/basics/units';
@@ -21,6 +21,7 @@ const { values: options } = parseArgs({
     python: { type: 'string' },
     dawn: { type: 'string' },
     pairs: { type: 'string', default: '7' },
+    students: { type: 'string', default: '300' },
     only: { type: 'string' },
     json: { type: 'boolean' },
     'managed-memory': { type: 'boolean' },
@@ -30,6 +31,11 @@ if (!options['managed-memory']) process.env.LANELAB_NO_MANAGED_MEMORY = '1';
 const pairs = Number(options.pairs);
 if (!Number.isInteger(pairs) || pairs < 1 || pairs > 99) {
   console.error('--pairs must be a whole number from 1 to 99.');
+  process.exit(2);
+}
+const students = Number(options.students);
+if (!Number.isInteger(students) || students < 2 || students > 990) {
+  console.error('--students must be a whole number from 2 to 990.');
   process.exit(2);
 }
 const GROUPS = ['peers', 'plain', 'programs', 'lessons', 'simulated', 'import', 'class', 'soak'];
@@ -62,7 +68,7 @@ try {
   if (local && wanted('soak')) rows.push(...(await soakRows(lab)));
   if (wanted('plain')) rows.push(...(await plainRows(lab, pairs)));
   if (wanted('programs')) rows.push(...(await programRows(lab, local, pairs)));
-  if (wanted('class')) rows.push(...(await classRows()));
+  if (wanted('class')) rows.push(...(await classRows(students)));
   if (wanted('simulated')) rows.push(...(await simulatedLessonRows(lab, pairs)));
   // Last, since it blocks for long enough that the server would close a kept connection.
   if (wanted('import')) rows.push(...importRows());

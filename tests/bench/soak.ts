@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { childrenOf } from '../support/lab';
-import { processMegabytes } from './process-memory';
+import { processMegabytes } from './process-use';
 import { countRow } from './rows';
 
 const RUNS = 500;

@@ -80,11 +80,18 @@ export function client(url, cookie = '') {
   };
 }
 
-export async function serve({ data = scratchFolder(), port = 0, args = [], env = {}, program = cli } = {}) {
+export async function serve({
+  data = scratchFolder(),
+  port = 0,
+  args = [],
+  env = {},
+  program = cli,
+  stderr = 'ignore',
+} = {}) {
   const command = [program, 'serve', '--no-open', '--json', '--port', `${port}`, '--data', data, ...args];
   const server = spawn(process.execPath, command, {
     env: { ...process.env, ...env },
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: ['ignore', 'pipe', stderr],
   });
   const exited = once(server, 'exit');
   let printed = '';
