@@ -37,13 +37,13 @@ describe('a variant’s machine', () => {
   it('is the same in every release, so that marks can be reproduced', () => {
     const figures = [0, 1, 1_000_299].map((variant) => {
       const { linkName, memoryBandwidth } = machineFacts(variantMachine(variant).machine);
-      return `${linkName}, ${memoryBandwidth.value} GB/s`;
+      return `${linkName.replace(/\s/g, ' ')}, ${memoryBandwidth.value} GB/s`;
     });
     expect(figures).toMatchInlineSnapshot(`
       [
-        "PCIe 6.0 ×16, 8325 GB/s",
-        "PCIe 5.0 ×16, 3768 GB/s",
-        "PCIe 4.0 ×8, 354 GB/s",
+        "PCIe 6.0 ×16, 8325 GB/s",
+        "PCIe 5.0 ×16, 3768 GB/s",
+        "PCIe 4.0 ×8, 354 GB/s",
       ]
     `);
     const machines = JSON.stringify(range(100).map((variant) => variantMachine(variant).machine));
