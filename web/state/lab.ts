@@ -1,4 +1,5 @@
-import type { Course, MachineList } from '../../labs/api';
+import type { Course, LessonPage, MachineList } from '../../labs/api';
+import type { OwnAssignment } from '../../labs/api/assignments';
 import type { Me } from '../../labs/api/member';
 import { at } from '../../labs/basics/lists';
 import type { ExperimentInfo } from '../../labs/definition/experiment-info';
@@ -16,11 +17,19 @@ class LabState {
   @tracked list: MachineList = { machines: [], selected: '' };
   /** Absent until a class has been joined. */
   @tracked me?: Me;
+  @tracked assignments: OwnAssignment[] = [];
+  /** The lesson's page sets this for as long as it is shown. */
+  @tracked lessonOnScreen?: Pick<LessonPage, 'paper'>;
   /** Read out by screen readers. */
   @tracked announcement = '';
 
+  /** While a paper is on screen, its machine takes the place of the chosen one. It is not in `list`. */
+  get paperMachine(): MachineInfo | undefined {
+    return this.lessonOnScreen?.paper?.machine;
+  }
+
   get selected(): MachineInfo {
-    return this.machine(this.list.selected) ?? at(this.list.machines, 0);
+    return this.paperMachine ?? this.machine(this.list.selected) ?? at(this.list.machines, 0);
   }
 
   /** What the pages call the computer that the server runs on. */
@@ -37,11 +46,16 @@ class LabState {
   }
 
   machine(id: string): MachineInfo | undefined {
+    if (id === this.paperMachine?.id) return this.paperMachine;
     return this.list.machines.find((machine) => machine.id === id);
   }
 
   lesson(id?: string) {
     return this.lessons.find((lesson) => lesson.id === id);
+  }
+
+  paper(id: string) {
+    return this.assignments.flatMap(({ papers }) => papers).find((paper) => paper.id === id);
   }
 
   experiment(id: string): ExperimentInfo {
@@ -70,8 +84,13 @@ class LabState {
   }
 
   async refreshCourse(): Promise<void> {
-    const [course, me] = await Promise.all([api<Course>('GET', '/course'), api<Me>('GET', '/me')]);
+    const [course, me, { assignments }] = await Promise.all([
+      api<Course>('GET', '/course'),
+      api<Me>('GET', '/me'),
+      api<{ assignments: OwnAssignment[] }>('GET', '/assignments'),
+    ]);
     this.course = course;
+    this.assignments = assignments;
     this.me = me;
   }
 

@@ -1,5 +1,6 @@
 import { computed, signal } from '@lit-labs/signals';
 import type { LessonPage, RunStatus } from '../../labs/api';
+import type { Paper, Withheld } from '../../labs/api/assignments';
 import { basisOfStep, basisOfText } from '../../labs/lesson/basis';
 import type { Basis } from '../../labs/lesson/conditions';
 import { isDone } from '../../labs/lesson/done';
@@ -23,6 +24,8 @@ const lastOpened = signal<Study | undefined>(undefined);
 export class Study {
   @tracked lesson: Lesson;
   @tracked work: Work;
+  @tracked paper?: Paper;
+  @tracked stopsFor: LessonPage['stopsFor'];
   /** The runs under way, by the id of their step. */
   @tracked live: ReadonlyMap<string, LiveRun> = new Map();
   /** The id of the step whose run ended, or was turned back to, last. */
@@ -42,9 +45,11 @@ export class Study {
     });
   });
 
-  private constructor({ lesson, work }: LessonPage) {
+  private constructor({ lesson, work, paper, stopsFor }: LessonPage) {
     this.lesson = lesson;
     this.work = work;
+    this.paper = paper;
+    this.stopsFor = stopsFor;
     this.followActiveRuns();
   }
 
@@ -57,6 +62,16 @@ export class Study {
     const study = new Study(await api<LessonPage>('GET', `/lessons/${id}`, undefined, abort));
     lastOpened.set(study);
     return study;
+  }
+
+  /** By the server's clock, which also sends news when the time comes. */
+  get isPastDue(): boolean {
+    return this.paper !== undefined && Date.parse(this.paper.now) >= Date.parse(this.paper.due);
+  }
+
+  /** What is being kept from the student just now. */
+  get withheld(): Withheld {
+    return this.paper && !this.isPastDue ? this.paper.withhold : 'nothing';
   }
 
   get stepsLeft(): number {
@@ -115,16 +130,28 @@ export class Study {
     const seen = this.seenIn(id);
     // A draft is marked as the server has it.
     await draftOf(this.lesson.id, id).save();
-    return this.send('POST', `${id}/answer`, { response, seen });
+    await this.send('POST', `${id}/answer`, { response, seen });
+    await this.fetchRestOfPaper();
   }
 
-  ask(id: string, what: 'hint' | 'reveal'): Promise<void> {
-    return this.send('POST', `${id}/${what}`, what === 'reveal' ? { seen: this.seenIn(id) } : undefined);
+  takeHint(id: string): Promise<void> {
+    return this.send('POST', `${id}/hint`);
+  }
+
+  async reveal(id: string): Promise<void> {
+    await this.send('POST', `${id}/reveal`, { seen: this.seenIn(id) });
+    await this.fetchRestOfPaper();
+  }
+
+  async handIn(id: string): Promise<void> {
+    await this.send('POST', `${id}/hand-in`);
+    await this.fetchRestOfPaper();
   }
 
   async restart(): Promise<void> {
     await this.send('DELETE', 'work');
     this.picked = {};
+    await this.fetchRestOfPaper();
   }
 
   async run(
@@ -139,10 +166,17 @@ export class Study {
   }
 
   async refresh(): Promise<void> {
-    const { lesson, work } = await api<LessonPage>('GET', `/lessons/${this.lesson.id}`);
+    const { lesson, work, paper, stopsFor } = await api<LessonPage>('GET', `/lessons/${this.lesson.id}`);
     this.lesson = lesson;
     this.work = work;
+    this.paper = paper;
+    this.stopsFor = stopsFor;
     this.followActiveRuns();
+  }
+
+  /** The server sends a paper only as far as its first open question. */
+  private async fetchRestOfPaper(): Promise<void> {
+    if (this.paper) await this.refresh();
   }
 
   /** The server is told which figures were on show, since another tab or a run for the class may be ahead of this page. */

@@ -61,9 +61,22 @@ const FIXED_PAGES: Record<string, FixedPage> = {
   },
 };
 
-async function lessonPage({ id, title }: LessonSummary): Promise<Page> {
+async function lessonPage({ id, title }: Pick<LessonSummary, 'id' | 'title'>): Promise<Page> {
   await import('../lesson-page/lesson-page');
   return { title, content: html`<lesson-page .lessonId=${id}></lesson-page>` };
+}
+
+async function paperPage(id: string): Promise<Page> {
+  // It may have been set since this tab last asked.
+  if (!lab.paper(id)) await lab.refreshCourse();
+  const paper = lab.paper(id);
+  return paper ? lessonPage(paper) : notFoundPage(`/lessons/${id}`);
+}
+
+async function submissionPage(assignment: string, student: string): Promise<Page> {
+  await import('../assignments/submission-page');
+  const content = html`<submission-page .assignment=${assignment} .student=${student}></submission-page>`;
+  return { title: 'Submission', content };
 }
 
 const randomSeed = () => `${1 + Math.floor(Math.random() * 9999)}`;
@@ -91,6 +104,12 @@ function notFoundPage(path: string): Page {
 export async function pageFor(path: string): Promise<Page> {
   const lesson = lab.lessons.find(({ id }) => path === `/lessons/${id}`);
   if (lesson) return lessonPage(lesson);
+
+  const [, paper] = /^\/lessons\/([\w-]+~[\w-]+)$/.exec(path) ?? [];
+  if (paper) return paperPage(paper);
+
+  const [, assignment, student] = /^\/submissions\/([\w-]+)\/([\w-]+)$/.exec(path) ?? [];
+  if (assignment && student) return submissionPage(assignment, student);
 
   const mystery = /^\/mystery(?:\/(\w+))?$/.exec(path);
   if (mystery) return mysteryPage(mystery[1] ?? randomSeed());

@@ -73,7 +73,8 @@ export class MissingRuns extends LabElement {
     for (const { block, target, params } of this.runs) {
       const result = await this.study.run(block, { machine: target.id, changes: block.changes, params });
       if (result.status === 'ok' || block.expects.includes(result.status)) continue;
-      throw new Error(`${result.reason} You can choose another machine at the top of the page.`);
+      const advice = this.study.paper ? '' : ' You can choose another machine at the top of the page.';
+      throw new Error(`${result.reason}${advice}`);
     }
     // This button gives way to the step's own controls.
     requestAnimationFrame(() =>

@@ -41,8 +41,8 @@ function settingsOf(result: Result): string[][] {
 }
 
 function programView(result: Result, { example, leftOut }: Mechanism, listing: Listing) {
-  // A mystery machine, or one that has been removed, cannot be chosen.
-  const isListed = Boolean(lab.machine(result.machine));
+  // A mystery machine, a paper's, or one that has been removed, cannot be chosen.
+  const isListed = lab.list.machines.some(({ id }) => id === result.machine);
   const query = new URLSearchParams([['example', example], ...(isListed ? settingsOf(result) : [])]);
   return html`<p class="small">
       This short program shows the same mechanism. It is not the code that made this measurement, and it has

@@ -9,6 +9,7 @@ import { browserGpu } from '../../state/browser-gpu';
 import { lab } from '../../state/lab';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
+import { assignmentList } from '../assignments/assignment-list';
 import '../machine-map/machine-map';
 import { isFinished, moduleView } from './lesson-list';
 import './home-page.css';
@@ -127,7 +128,7 @@ export class HomePage extends LabElement {
         </section>
         ${chosenMachineCard()}
       </div>
-      <div class="course">${todaysModule()} ${lab.course.modules.map(moduleView)}</div>
+      <div class="course">${assignmentList()} ${todaysModule()} ${lab.course.modules.map(moduleView)}</div>
     </div>`;
   }
 }

@@ -22,6 +22,7 @@ import { Study } from '../../state/study';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import { mixedNotice, originsNote } from '../basis-notes/basis-notes';
+import { paperAhead, paperEnd, paperHeader, stopNotice } from '../assignments/paper-parts';
 import '../lesson-side/lesson-side';
 import { count } from '../../../labs/basics/words';
 import { prose } from '../../ui/markup';
@@ -116,15 +117,21 @@ function nextLessonLink(lesson: Lesson) {
   return html`<a class="button primary" href="/lessons/${next.id}">Next: ${next.title} →</a>`;
 }
 
-function ending({ lesson, stepsLeft }: Study) {
+const closingParts = ({ keyPoints, readNext }: Lesson) =>
+  html`${closingPart('Key points', keyPoints)} ${closingPart('Read next', readNext)}`;
+
+function ending(study: Study) {
+  const { lesson, stepsLeft, paper, stopsFor } = study;
+  if (paper) return paperAhead(study) ?? paperEnd(study, paper, closingParts(lesson));
   if (stepsLeft > 0) {
     return html`<p class="ahead small">
       The lesson goes on once this step is done. ${count(stepsLeft, 'step')} to go.
     </p>`;
   }
+  if (stopsFor) return stopNotice(stopsFor);
   return html`<section class="card finish">
     <p class="eyebrow">✓ Lesson finished</p>
-    ${closingPart('Key points', lesson.keyPoints)} ${closingPart('Read next', lesson.readNext)}
+    ${closingParts(lesson)}
     <p>${nextLessonLink(lesson)}</p>
   </section>`;
 }
@@ -138,7 +145,15 @@ export class LessonPage extends LabElement {
   private readonly study = new Task(this, {
     args: () => [this.lessonId] as const,
     task: ([id], { signal }) => Study.open(id, signal),
+    onComplete: (study) => {
+      if (this.isConnected) lab.lessonOnScreen = study;
+    },
   });
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    if (lab.lessonOnScreen === this.study.value) lab.lessonOnScreen = undefined;
+  }
 
   private async restart(study: Study): Promise<void> {
     if (!confirm('Clear your guesses and answers in this lesson, and start it again?')) return;
@@ -161,7 +176,7 @@ export class LessonPage extends LabElement {
   private lessonView(study: Study) {
     const blocks = study.visibleBlocks.map((block, index) => blockView(block, index, study));
     return html`
-      ${lessonHeader(study.lesson)}
+      ${study.paper ? paperHeader(study, study.paper) : lessonHeader(study.lesson)}
       <lesson-side .study=${study}></lesson-side>
       <article class=${isProgramLesson(study.lesson) ? 'wide' : ''}>
         ${keyed(this.restarts, blocks)} ${ending(study)} ${this.restartButton(study)}

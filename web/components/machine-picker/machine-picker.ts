@@ -34,16 +34,26 @@ export class MachinePicker extends LabElement {
     return html`<optgroup label=${label}>${machines.map(option)}</optgroup>`;
   }
 
+  private options() {
+    const { paperMachine } = lab;
+    if (paperMachine) return html`<option>${paperMachine.machine.name}</option>`;
+    return GROUPS.map(([source, label]) => this.group(source, label));
+  }
+
   override render() {
     const { source } = lab.selected;
+    const title = lab.paperMachine
+      ? 'In an assignment you have a machine of your own, which cannot be changed.'
+      : machineLabel(lab.selected, lab.list.machines);
     return html`
       <label class="small" for="machine-choice">Run on</label>
       <select
         id="machine-choice"
-        title=${machineLabel(lab.selected, lab.list.machines)}
+        title=${title}
+        ?disabled=${Boolean(lab.paperMachine)}
         @change=${(event: Event) => this.choose(event)}
       >
-        ${GROUPS.map(([source, label]) => this.group(source, label))}
+        ${this.options()}
       </select>
       <span class="badge ${source}">${source === 'measured' ? 'live' : source}</span>
       ${problemNotice(this.problem)}

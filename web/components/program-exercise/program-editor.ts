@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { live } from 'lit/directives/live.js';
-import { closingAttempt } from '../../../labs/lesson/done';
+import { closingAttempt, isClosed } from '../../../labs/lesson/done';
 import type { ProgramTask } from '../../../labs/lesson/forms';
 import type { Attempt } from '../../../labs/lesson/work';
 import type { Result } from '../../../labs/result/result';
@@ -19,6 +19,7 @@ import { problemNotice } from '../../ui/problem-notice';
 import { argumentsField, joinArguments, splitArguments } from '../code-page/run-settings';
 import { CudaEditor, YOUR_PART } from '../cuda-editor/cuda-editor';
 import '../cuda-editor/cuda-listing';
+import { sendLabel } from '../question-card/standing';
 import { keyOf, knownPlaces, nameOf, slicesFor, type Place } from './places';
 
 const button = (label: unknown, onClick: () => unknown, style = '') =>
@@ -50,6 +51,10 @@ export class ProgramEditor extends LabElement {
 
   goTo({ line, focus }: { line: number; focus: boolean }): void {
     this.editor?.goTo(line, { focus });
+  }
+
+  get hasUnsentCode(): boolean {
+    return this.text !== (this.attempts.findLast(({ code }) => code)?.code ?? this.starter);
   }
 
   private get attempts(): Attempt[] {
@@ -148,7 +153,7 @@ export class ProgramEditor extends LabElement {
     const runOrCancel = () => (running ? running.cancel().catch(this.showProblem) : this.runHere());
     return html`<p class="row">
       ${button(running ? 'Cancel' : play('Run'), runOrCancel)}
-      ${isOpen ? html`<button class="button primary">${checking ? 'Checking…' : 'Check'}</button>` : nothing}
+      ${isOpen ? html`<button class="button primary">${checking ? 'Checking…' : sendLabel(this.study, { type: 'program' })}</button>` : nothing}
       ${button('Back to the starter', () => this.replaceText(this.starter, 'the starter'), 'quiet')}
     </p>`;
   }
@@ -160,7 +165,8 @@ export class ProgramEditor extends LabElement {
     ${slices ? button(play(`Run on ${slices} slices of its GPU`), () => this.run({ machine: LOCAL, slices })) : nothing}`;
   }
 
-  private afterwards({ solutionCode }: Attempt) {
+  private afterwards() {
+    const solutionCode = this.attempts.findLast((attempt) => attempt.solutionCode)?.solutionCode;
     const { file } = this.task;
     const name = file.replace(/\.cu$/, '');
     return html`<div class="afterwards">
@@ -183,15 +189,22 @@ export class ProgramEditor extends LabElement {
     </details>`;
   }
 
+  private unsubmittedNote() {
+    if (!this.study.paper || this.attempts.length === 0 || !this.hasUnsentCode) return nothing;
+    return html`<p class="small">
+      This is not the program that you submitted. Only what is submitted counts.
+    </p>`;
+  }
+
   override render() {
-    const closing = closingAttempt(this.attempts);
+    const isOpen = !isClosed(this.study.work, this.questionId);
     const ranText = this.runs.shown?.result.program?.source;
     const isEdited = ranText !== undefined && ranText !== this.text;
     return html`
       <div class="editor"></div>
-      ${this.settings()} ${this.buttons(!closing)}
+      ${this.settings()} ${this.buttons(isOpen)} ${this.unsubmittedNote()}
       ${isEdited ? html`<p class="small">You have edited the program since its last run.</p>` : nothing}
-      ${problemNotice(this.autosave.problem || this.problem)} ${closing ? this.afterwards(closing) : nothing}
+      ${problemNotice(this.autosave.problem || this.problem)} ${isOpen ? nothing : this.afterwards()}
     `;
   }
 }

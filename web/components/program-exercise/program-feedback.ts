@@ -54,7 +54,20 @@ function testsView(tests: MarkedTest[], task: ProgramTask) {
     ${left > 0 ? html`<p class="small">${count(left, 'more test')} to come, once it passes this one.</p>` : nothing}`;
 }
 
-function taskView(task: ProgramTask) {
+/** No check has a mark beside it, since none will be given a verdict before the due time. */
+function withheldTaskView(task: ProgramTask) {
+  const more = task.hiddenTests > 0 ? `, and makes ${count(task.hiddenTests, 'more test')}` : '';
+  return html`<h3>What is checked</h3>
+    <ul>
+      ${task.checks.map((title) => html`<li><span class="mark" aria-hidden="true">•</span> <span>${title}</span></li>`)}
+    </ul>
+    <p class="small">
+      Submit simulates your program on ${nameOf(task)}, with fresh arguments${more}. You will see how it did
+      once the assignment is due. Run costs no try, so test it well first.
+    </p>`;
+}
+
+function taskView(task: ProgramTask, sendLabel: string) {
   const more =
     task.hiddenTests > 0
       ? ` It then makes ${count(task.hiddenTests, 'more test')}, and names the machines afterwards.`
@@ -63,7 +76,9 @@ function taskView(task: ProgramTask) {
     <ul>
       ${task.checks.map(openCheck)}
     </ul>
-    <p class="small">Check simulates your program on ${nameOf(task)}, with fresh arguments.${more}</p>`;
+    <p class="small">
+      ${sendLabel} simulates your program on ${nameOf(task)}, with fresh arguments.${more}
+    </p>`;
 }
 
 /** Beside an exercise's editor: its checks, and the latest run. The run's diagnostics and timeline fire `line`. */
@@ -73,6 +88,9 @@ export class ProgramFeedback extends LabElement {
   /** The last that was marked. */
   @property({ attribute: false }) attempt?: Attempt;
   @property({ attribute: false }) runs!: ProgramRuns;
+  /** The name of the button that has the program marked. */
+  @property() sendLabel = '';
+  @property({ type: Boolean }) withheld = false;
 
   protected override updated(): void {
     const evidence = this.attempt?.evidence;
@@ -105,12 +123,15 @@ export class ProgramFeedback extends LabElement {
       )}`;
   }
 
-  override render() {
+  private checks() {
+    if (this.withheld) return withheldTaskView(this.task);
     const tests = this.attempt?.tests;
+    return tests ? testsView(tests, this.task) : taskView(this.task, this.sendLabel);
+  }
+
+  override render() {
     return html`<h2 class="visually-hidden">Checks and runs of ${this.task.file}</h2>
-      <section class="checks">
-        ${tests ? testsView(tests, this.task) : taskView(this.task)} ${this.activity()}
-      </section>
+      <section class="checks">${this.checks()} ${this.activity()}</section>
       ${problemNotice(this.problem)} ${this.latestRun()}`;
   }
 }

@@ -1,9 +1,9 @@
 import { html, nothing } from 'lit';
 import { customElement, property } from 'lit/decorators.js';
-import { closingAttempt } from '../../../labs/lesson/done';
+import { isClosed } from '../../../labs/lesson/done';
 import type { Html, QuestionBlock } from '../../../labs/lesson/lesson';
 import { missingRuns } from '../../../labs/lesson/missing-runs';
-import { askedOf, isEditedSince, type Attempt } from '../../../labs/lesson/work';
+import { askedOf, isEditedSince, type Attempt, type Standing } from '../../../labs/lesson/work';
 import { lab } from '../../state/lab';
 import type { Study } from '../../state/study';
 import { LabElement } from '../../ui/element';
@@ -13,10 +13,11 @@ import { problemNotice } from '../../ui/problem-notice';
 import { originsNote, recoveredNote, unfoundedNotice } from '../basis-notes/basis-notes';
 import type { QuestionForm } from '../question-forms/base';
 import { createFormElement, formTagOf } from './forms';
+import { handInQuestion, markView, sendLabel, standingLine, standingNote } from './standing';
 import { VERDICTS } from './verdicts';
 import './question-card.css';
 
-const replyView = ({ verdict, responseText, finding, reply }: Attempt) =>
+const replyView = ({ verdict, responseText, finding, reply }: Attempt, note?: string) =>
   html`<div class="notice reply ${verdict}" tabindex="-1">
     <p class="eyebrow">${VERDICTS[verdict]}</p>
     ${
@@ -25,7 +26,7 @@ const replyView = ({ verdict, responseText, finding, reply }: Attempt) =>
             <p class="finding">${finding}</p>`
         : nothing
     }
-    ${prose(reply)}
+    ${reply ? prose(reply) : nothing} ${note ? html`<p>${note}</p>` : nothing}
   </div>`;
 
 const hintView = (hint: Html, index: number) =>
@@ -52,11 +53,17 @@ export class QuestionCard extends LabElement {
     return this.study.work.hints[this.block.id] ?? [];
   }
 
+  /** Only a question of a paper has one. */
+  private get standing(): Standing | undefined {
+    return this.study.work.standings?.[this.block.id];
+  }
+
   private get hasMoreHints(): boolean {
     return this.hints.length < this.block.hintCount;
   }
 
   private get offersAnswer(): boolean {
+    if (this.standing) return this.standing.mayReveal;
     // A try that could not be marked counts too, or the learner might have no way on.
     const hasTried = this.attempts.length > 0 || Boolean(this.problem);
     const tookEveryHint = this.block.hintCount > 0 && !this.hasMoreHints;
@@ -81,19 +88,54 @@ export class QuestionCard extends LabElement {
   }
 
   private takeHint(): Promise<void> {
-    return this.act(() => this.study.ask(this.block.id, 'hint'), '.hints > :last-child');
+    return this.act(() => this.study.takeHint(this.block.id), '.hints > :last-child');
   }
 
-  private reveal(): Promise<void> {
-    return this.act(() => this.study.ask(this.block.id, 'reveal'), '.reply');
+  private async reveal(): Promise<void> {
+    const costsPoints = this.standing?.closed === false && !this.study.isPastDue;
+    if (costsPoints && !confirm('Showing the answer ends this question with no points. Show it?')) return;
+    await this.act(() => this.study.reveal(this.block.id), '.reply');
+  }
+
+  private async handIn(): Promise<void> {
+    if (!confirm(handInQuestion(this.attempts.at(-1), this.formElement.hasUnsentAnswer))) return;
+    await this.act(() => this.study.handIn(this.block.id), '.reply');
+  }
+
+  private handInButton() {
+    if (!this.standing?.mayHandIn) return nothing;
+    if (this.attempts.length === 0) return quietButton('Skip this question', () => this.handIn());
+    return html`<button type="button" class="button" @click=${() => this.handIn()}>
+      Hand in and go on
+    </button>`;
+  }
+
+  private revealButton() {
+    return this.offersAnswer ? quietButton('Show the answer', () => this.reveal()) : nothing;
+  }
+
+  private reply(last: Attempt | undefined) {
+    const { standing, study } = this;
+    if (!standing) return last?.reply ? replyView(last) : nothing;
+    if (last) return replyView(last, standingNote(last, standing, study.withheld));
+    if (!standing.closed) return nothing;
+    return html`<div class="notice reply" tabindex="-1">
+      <p class="eyebrow">Skipped</p>
+      <p>You went on without an answer.</p>
+    </div>`;
+  }
+
+  /** A question that ran out of tries, or was handed in, may still have its answer to show. */
+  private afterwards() {
+    return this.standing?.mayReveal ? html`<p class="row">${this.revealButton()}</p>` : nothing;
   }
 
   private buttons() {
     const hintLabel = this.hints.length > 0 ? 'Another hint' : 'Hint';
     return html`<p class="row">
-      ${this.formElement.sendsOwnAnswer ? nothing : html`<button class="button primary">Check</button>`}
-      ${this.hasMoreHints ? quietButton(hintLabel, () => this.takeHint()) : nothing}
-      ${this.offersAnswer ? quietButton('Show the answer', () => this.reveal()) : nothing}
+      ${this.formElement.sendsOwnAnswer ? nothing : html`<button class="button primary">${sendLabel(this.study, this.block.form)}</button>`}
+      ${this.handInButton()} ${this.hasMoreHints ? quietButton(hintLabel, () => this.takeHint()) : nothing}
+      ${this.revealButton()}
     </p>`;
   }
 
@@ -104,19 +146,19 @@ export class QuestionCard extends LabElement {
     if (missing.length > 0) return unfoundedNotice(study, missing);
 
     const asked = askedOf(block, study.work);
-    const isOpen = !closingAttempt(attempts);
+    const isOpen = !isClosed(study.work, block.id);
     // The reply to a wrong try was to the question as it then stood.
     const last = isOpen && asked && isEditedSince(asked, block) ? undefined : attempts.at(-1);
     return html`<div id=${formElement.promptId}>${prose(block.html)}</div>
       ${basis ? originsNote(study, basis) : unfoundedNotice(study, missing)} ${formElement}
       ${isOpen && hints.length > 0 ? html`<div class="hints">${hints.map(hintView)}</div>` : nothing}
-      ${last?.reply ? replyView(last) : nothing} ${problemNotice(this.problem)}
-      ${isOpen ? this.buttons() : recoveredNote(asked)}`;
+      ${this.reply(last)} ${markView(this.standing)} ${problemNotice(this.problem)}
+      ${isOpen ? this.buttons() : [this.afterwards(), recoveredNote(asked)]}`;
   }
 
   override render() {
     return html`<form class="card" @submit=${onSubmit(() => this.check())}>
-        <p class="eyebrow">${this.formElement.heading}</p>
+        <p class="eyebrow">${this.formElement.heading} ${standingLine(this.standing)}</p>
         ${this.body()}
       </form>
       ${this.formElement.beside()}`;

@@ -1,6 +1,6 @@
 import { nothing } from 'lit';
 import { property, state } from 'lit/decorators.js';
-import { closingAttempt } from '../../../labs/lesson/done';
+import { closingAttempt, isClosed } from '../../../labs/lesson/done';
 import type { Form, FormOf } from '../../../labs/lesson/forms';
 import type { QuestionBlock } from '../../../labs/lesson/lesson';
 import type { Attempt, Response } from '../../../labs/lesson/work';
@@ -26,7 +26,7 @@ export abstract class QuestionForm<Type extends Form['type'] = Form['type']> ext
 
   /** What "Check" sends. */
   get response(): Response | undefined {
-    return this.entered ?? this.attempts.at(-1)?.response;
+    return this.entered ?? this.lastSent;
   }
 
   /** What "Check" does. */
@@ -46,9 +46,18 @@ export abstract class QuestionForm<Type extends Form['type'] = Form['type']> ext
     return true;
   }
 
+  /** Whether the form holds an answer other than the one that was last sent. */
+  get hasUnsentAnswer(): boolean {
+    return this.entered !== undefined && this.entered !== this.lastSent;
+  }
+
   /** The id that the card gives to the prompt, by which an input can be labelled. */
   get promptId(): string {
     return `${this.block.id}-prompt`;
+  }
+
+  protected get lastSent(): Response | undefined {
+    return this.attempts.at(-1)?.response;
   }
 
   protected get form(): FormOf<Type> {
@@ -59,9 +68,16 @@ export abstract class QuestionForm<Type extends Form['type'] = Form['type']> ext
     return this.study.work.attempts[this.block.id] ?? [];
   }
 
-  /** The attempt that ended the question, if it is over. */
+  protected get isClosed(): boolean {
+    return isClosed(this.study.work, this.block.id);
+  }
+
+  /**
+   * The attempt that the question ended with, if it is over. In a paper that may be a wrong one, its solution may be
+   * withheld, and a question that was skipped has none.
+   */
   protected get closing(): Attempt | undefined {
-    return closingAttempt(this.attempts);
+    return this.isClosed ? (closingAttempt(this.attempts) ?? this.attempts.at(-1)) : undefined;
   }
 }
 

@@ -14,30 +14,34 @@ export class ChoiceForm extends QuestionForm<'choice'> {
   readonly heading = 'Explain';
 
   /** A choice goes by its id, since an edit of the lesson may move it. */
-  override get response() {
-    return this.entered ?? this.attempts.at(-1)?.choiceIds?.response;
+  protected override get lastSent() {
+    return this.attempts.at(-1)?.choiceIds?.response;
+  }
+
+  /** A question that ended with the student's own answer keeps to that, even once the right one is marked. */
+  private get finalChoice(): string | undefined {
+    const ids = this.closing?.choiceIds;
+    return ids?.response ?? ids?.solution;
   }
 
   /** Undefined while the learner has not been told whether this choice is right. */
   private verdictOn(id: string): keyof typeof MARKS | undefined {
     if (this.closing?.choiceIds?.solution === id) return 'right';
-    const wasTried = this.attempts.some(
-      ({ choiceIds, verdict }) => choiceIds?.response === id && verdict === 'wrong',
-    );
-    return wasTried ? 'wrong' : undefined;
+    const verdict = this.attempts.findLast(({ choiceIds }) => choiceIds?.response === id)?.verdict;
+    return verdict === 'right' || verdict === 'wrong' ? verdict : undefined;
   }
 
   private choice(label: Html, index: number) {
-    const { closing } = this;
+    const { isClosed } = this;
     const id = at(this.form.ids, index);
-    const selected = closing ? closing.choiceIds?.solution : this.response;
+    const selected = isClosed ? this.finalChoice : this.response;
     const verdict = this.verdictOn(id);
     return html`<label class=${verdict ?? ''}>
       <input
         type="radio"
         name=${this.block.id}
         .checked=${live(selected === id)}
-        ?disabled=${Boolean(closing)}
+        ?disabled=${isClosed}
         @change=${() => (this.entered = id)}
       />
       <span class="prose">${trustedHtml(label)}</span>

@@ -10,17 +10,18 @@ export class LinkForm extends QuestionForm<'link'> {
   readonly heading = 'Pick a link';
 
   override render() {
-    const { closing } = this;
+    const { closing, isClosed } = this;
     const machine = machineNamed(this.form.machine);
     const topology = new Topology(machine);
-    const pickedId = closing?.solution ?? this.response;
+    const pickedId = isClosed ? (closing?.solution ?? this.lastSent) : this.response;
     const picked = topology.links.find(({ id }) => id === pickedId);
+    const advice = isClosed ? '' : 'Click a link, or reach it with Tab and press Enter.';
     const status = picked
-      ? html`${closing ? 'Answer' : 'Picked'}: <b>${describeLink(topology, picked)}</b>`
-      : 'Click a link, or reach it with Tab and press Enter.';
+      ? html`${closing?.solution ? 'Answer' : 'Picked'}: <b>${describeLink(topology, picked)}</b>`
+      : advice;
     return html`<machine-map
         .machine=${machine}
-        .pickable=${closing ? undefined : 'links'}
+        .pickable=${isClosed ? undefined : 'links'}
         .pickedLink=${picked?.id}
         @pick=${({ detail }: CustomEvent<string>) => (this.entered = detail)}
       ></machine-map>

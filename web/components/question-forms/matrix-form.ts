@@ -39,9 +39,10 @@ export class MatrixForm extends QuestionForm<'matrix'> {
     const index = pairsOf(this.form.gpus).findIndex(([from, to]) => from === row && to === column);
     if (index < 0) return undefined;
     const value = cells[index] ?? '';
-    if (this.closing) return { content: value, className: value };
-
     const isWrong = this.isWrong(index, value);
+    if (this.isClosed)
+      return isWrong ? { content: `${value} ✗`, className: 'wrong' } : { content: value, className: value };
+
     const content = html`<select
       aria-label="GPU ${row} and GPU ${column}"
       aria-invalid=${isWrong}
@@ -54,7 +55,7 @@ export class MatrixForm extends QuestionForm<'matrix'> {
 
   override render() {
     const { machine, gpus } = this.form;
-    const cells = cellsOf(this.closing?.solution ?? this.response);
+    const cells = cellsOf(this.isClosed ? (this.closing?.solution ?? this.lastSent) : this.response);
     return html`<machine-map .machine=${machineNamed(machine)} .emphasised=${gpus.map(gpuId)}></machine-map>
       <gpu-matrix
         label="Your matrix"

@@ -5,9 +5,10 @@ import type { Attempt } from '../../../labs/lesson/work';
 import { valueOf } from '../../ui/events';
 import { QuestionForm } from './base';
 
-/** There is no solution if it rests on a figure that the learner's runs did not give. */
+/** There is no solution while it is withheld, or if it rests on a figure that the learner's runs did not give. */
 function solutionView({ solution, responseText }: Attempt) {
-  if (typeof solution !== 'object') return nothing;
+  if (typeof solution !== 'object')
+    return responseText ? html`<p>You gave <b>${responseText}</b>.</p>` : nothing;
   return html`<p>Answer: <b>${formatQuantity(solution)}</b></p>
     ${responseText ? html`<p class="small">You gave ${responseText}.</p>` : nothing}`;
 }
@@ -17,7 +18,7 @@ export class NumberForm extends QuestionForm<'number'> {
   readonly heading = 'Work it out';
 
   override render() {
-    if (this.closing) return solutionView(this.closing);
+    if (this.isClosed) return this.closing ? solutionView(this.closing) : nothing;
     return html`<label>
       <span class="visually-hidden">Your answer</span>
       <input

@@ -3,6 +3,7 @@ import { customElement } from 'lit/decorators.js';
 import { ProgramRuns } from '../../state/program-runs';
 import { onDemand } from '../../ui/on-demand';
 import type { ProgramEditor } from '../program-exercise/program-editor';
+import { sendLabel } from '../question-card/standing';
 import { LATEST, QuestionForm } from './base';
 
 const load = () => import('../program-exercise/program-exercise');
@@ -15,6 +16,10 @@ export class ProgramForm extends QuestionForm<'program'> {
 
   private get editor(): ProgramEditor | null {
     return this.querySelector<ProgramEditor>('program-editor');
+  }
+
+  override get hasUnsentAnswer() {
+    return this.editor?.hasUnsentCode ?? false;
   }
 
   override async send(): Promise<void> {
@@ -36,6 +41,8 @@ export class ProgramForm extends QuestionForm<'program'> {
         .task=${this.form}
         .attempt=${this.attempts.findLast(({ tests }) => tests)}
         .runs=${this.runs}
+        .sendLabel=${sendLabel(this.study, this.form)}
+        ?withheld=${this.study.withheld === 'feedback'}
         @line=${({ detail }: CustomEvent<{ line: number; focus: boolean }>) => this.editor?.goTo(detail)}
       ></program-feedback>`,
     );

@@ -19,7 +19,7 @@ export class TargetForm extends QuestionForm<'target'> {
     const reached = this.closing?.response;
     if (reached) return html`You reached: <b>${reached}</b>.`;
     const figure = basis && lookUp(fact, basis);
-    if (this.closing || typeof figure !== 'object') return nothing;
+    if (this.isClosed || typeof figure !== 'object') return nothing;
     return html`Run ${basis?.runs[fact.of]?.number} gave: <b>${formatQuantity(figure)}</b>.`;
   }
 

@@ -93,6 +93,7 @@ export class RunCard extends LabElement {
   /** Why the run is not on the learner's own GPUs, where it might have been. */
   private whyNotOnOwnGpus({ target, obstacle }: MachineChoice): string | undefined {
     if (this.block.fixed) return undefined;
+    if (this.study.paper) return obstacle;
     return obstacle ?? (target.source === 'simulated' ? lab.list.missing?.problem : undefined);
   }
 

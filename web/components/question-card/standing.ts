@@ -1,0 +1,64 @@
+// What a question's card says in a paper: its points, its tries and its mark.
+import { html, nothing } from 'lit';
+import type { Withheld } from '../../../labs/api/assignments';
+import { count } from '../../../labs/basics/words';
+import type { Form } from '../../../labs/lesson/forms';
+import type { Attempt, Standing } from '../../../labs/lesson/work';
+import type { Study } from '../../state/study';
+import { countTries, outOf } from '../assignments/words';
+
+/** The name of the button that sends an answer, and in a paper spends a try. */
+export function sendLabel({ paper, withheld }: Study, { type }: Pick<Form, 'type'>): string {
+  if (paper && type === 'program') return 'Submit';
+  return withheld === 'feedback' ? 'Save answer' : 'Check';
+}
+
+export function standingLine(standing?: Standing) {
+  if (!standing) return nothing;
+  const { points, triesLeft, closed } = standing;
+  const state = closed ? 'closed' : `${countTries(triesLeft)} left`;
+  return html`<span class="standing">${count(points, 'point')} · ${state}</span>`;
+}
+
+/** Under the reply to the last try: what comes next. */
+export function standingNote(
+  { verdict }: Attempt,
+  { closed, triesLeft }: Standing,
+  withheld: Withheld,
+): string {
+  if (verdict === 'withheld') {
+    return closed
+      ? 'It is handed in. You will be told how it did once the assignment is due.'
+      : 'It counts as it stands. You may replace it, or hand it in to go on.';
+  }
+  if (!closed) return '';
+  const noTries = verdict === 'wrong' && triesLeft === 0 ? 'That was your last try. ' : '';
+  const later = withheld === 'answers' ? 'The answer is explained once the assignment is due.' : '';
+  return `${noTries}${later}`;
+}
+
+/** What a student must agree to before a question is closed for good. */
+export function handInQuestion(last: Attempt | undefined, hasUnsentAnswer: boolean): string {
+  const question = last
+    ? 'Hand in the answer that you last sent? You cannot change it afterwards.'
+    : 'Go on without an answer? The question earns no points, and you cannot come back to it.';
+  return hasUnsentAnswer
+    ? `What you have just entered has not been sent, and will not count.\n\n${question}`
+    : question;
+}
+
+export function markView(standing?: Standing) {
+  const mark = standing?.mark;
+  if (!mark) return nothing;
+  const { points, late, comment } = mark;
+  const isChanged = comment !== undefined;
+  // Until then it would only say that a wrong try has earned nothing.
+  if (!standing.closed && !late && !isChanged) return nothing;
+  return html`<div class="awarded">
+    <p>
+      Your mark: <b>${outOf(points, standing.points)}</b>${isChanged ? ', set by your instructor' : ''}.
+      ${late && !isChanged ? 'An answer after the due time earns nothing, unless your deadline is extended.' : nothing}
+    </p>
+    ${comment ? html`<blockquote>${comment}</blockquote>` : nothing}
+  </div>`;
+}
