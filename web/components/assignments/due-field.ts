@@ -19,6 +19,7 @@ export function dueField(label: string, local: string, onInput: (local: string) 
     <span>${label} <span class="small">${timeZone} time</span></span>
     <input
       type="datetime-local"
+      step="any"
       required
       min="2000-01-01T00:00"
       max="2999-12-31T23:59"
