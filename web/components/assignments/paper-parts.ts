@@ -78,7 +78,7 @@ export function stopNotice({ title, due, paper }: NonNullable<LessonPage['stopsF
     <p class="eyebrow">The lesson stops here for now</p>
     <p>
       Its next question is in the assignment <b>${title}</b>, so you answer it there. The rest of the lesson
-      opens when that is due: ${timeView(due)}.
+      opens by its due time, ${timeView(due)}.
     </p>
     <p><a class="button primary" href="/lessons/${paper}">Open the assignment →</a></p>
   </section>`;

@@ -1,6 +1,7 @@
 import { html, nothing } from 'lit';
 import { customElement, property, state } from 'lit/decorators.js';
 import { ASSIGNMENT_LIMITS, type SubmittedQuestion } from '../../../labs/api/assignments';
+import type { Attempt } from '../../../labs/lesson/work';
 import { LabElement } from '../../ui/element';
 import { onSubmit, valueOf } from '../../ui/events';
 import { prose } from '../../ui/markup';
@@ -13,6 +14,9 @@ import { outOf, timeView } from './words';
 export type SendChange = (method: string, path: string, body?: object) => Promise<void>;
 
 const VERDICTS = { right: '✓ Right', wrong: '✗ Wrong', shown: 'Asked for the answer', withheld: 'Replaced' };
+
+/** A program, or a machine that was built. */
+const codeOf = ({ code, draft }: Attempt) => code ?? draft;
 
 /** One question of a submission: every try at it, and its mark, which the instructor may change. */
 @customElement('submitted-question')
@@ -48,13 +52,18 @@ export class SubmittedQuestionCard extends LabElement {
   }
 
   private attemptView(attempt: SubmittedQuestion['attempts'][number], index: number) {
-    const { verdict, responseText, finding, code, at, late } = attempt;
+    const { verdict, responseText, finding, at, late } = attempt;
+    const code = codeOf(attempt);
     const { attempts } = this.submitted;
-    const before = attempts[index - 1]?.code;
-    const open = attempt === attempts.findLast((other) => other.code);
+    const before = attempts.slice(0, index).map(codeOf).findLast(Boolean);
+    const open = attempt === attempts.findLast(codeOf);
+    const counted = attempts.findLast((other) => !other.late && other.verdict !== 'shown');
+    const name =
+      attempt === counted && attempts.length > 1 ? `Try ${index + 1}, which counts` : `Try ${index + 1}`;
     return html`<li>
       <p class="small">
-        <b class=${verdict}>${VERDICTS[verdict]}</b> · Try ${index + 1} · ${timeView(at)} ${tag('late', late)}
+        <b class=${verdict}>${VERDICTS[verdict]}</b> · ${verdict === 'shown' ? nothing : `${name} ·`}
+        ${timeView(at)} ${tag('late', late)}
       </p>
       ${responseText ? html`<p class="response">${responseText}</p>` : nothing}
       ${finding ? html`<p class="small written">${finding}</p>` : nothing}
@@ -65,7 +74,7 @@ export class SubmittedQuestionCard extends LabElement {
   private work() {
     const { attempts, draft } = this.submitted;
     const solution = attempts.findLast(({ solutionText }) => solutionText)?.solutionText;
-    const before = attempts.findLast(({ code }) => code)?.code;
+    const before = attempts.map(codeOf).findLast(Boolean);
     return html`<ol class="tries" ?hidden=${attempts.length === 0}>
         ${attempts.map((attempt, index) => this.attemptView(attempt, index))}
       </ol>

@@ -1,0 +1,130 @@
+// What a student's pages say under each of an assignment's terms.
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { isAccessible, launch, openPage, see } from '../support/browser';
+import { serveClass } from '../support/class';
+import { COPIES_TWICE } from '../support/exercise';
+import {
+  button,
+  COMPILING,
+  confirming,
+  EXPLANATION,
+  giveChoice,
+  giveNumber,
+  homeworkFolder,
+  question,
+  RIGHT_CHOICE,
+  TEXT_AFTER_NUMBER,
+  workOutRate,
+  writeProgram,
+  WRONG_CHOICE,
+} from '../support/homework';
+import { suiteNeeding } from '../support/tools';
+
+suiteNeeding(['chromium'], 'a paper', () => {
+  let browser, lab, page, assignment;
+  beforeAll(async () => {
+    [browser, lab] = await Promise.all([launch(), serveClass({ args: ['--content', homeworkFolder()] })]);
+    page = await openPage(browser);
+    await page.request.post(`${lab.url}/api/join`, { data: { code: lab.code, nickname: 'Ada' } });
+  });
+  afterEach(() => lab.instructor.send('DELETE', `/class/assignments/${assignment.id}`));
+  afterAll(async () => {
+    await browser.close();
+    await lab.stop();
+    expect(page.troubles).toEqual([]);
+  });
+
+  const number = () => question(page, 'number');
+  const choice = () => question(page, 'choice');
+
+  async function set(withhold, items = [{ lesson: 'mine' }]) {
+    const terms = { title: 'Quiz', due: '2099-01-01T00:00:00Z', tries: 2, withhold };
+    assignment = (await lab.instructor.send('POST', '/class/assignments', { ...terms, items })).body;
+    await page.setViewportSize({ width: 1280, height: 900 });
+    await page.goto(`${lab.url}/lessons/${assignment.id}~mine`);
+  }
+
+  const makeDue = () =>
+    lab.instructor.send('PATCH', `/class/assignments/${assignment.id}`, { due: new Date().toISOString() });
+
+  it('tells nothing while feedback is withheld, and all of it once due', { timeout: 180_000 }, async () => {
+    await set('feedback');
+    const rate = await workOutRate(page);
+    await see(button(page, 'Hint')).toHaveCount(0);
+    await giveNumber(page, rate);
+    await see(number().locator('.reply')).toContainText('Answer saved');
+    await page.reload();
+    await see(number().getByRole('textbox')).toHaveValue(`${rate}`);
+
+    await number().getByRole('textbox').fill('1');
+    const handIn = button(page, 'Hand in and go on');
+    expect(await confirming(handIn, { accept: false })).toContain('has not been sent');
+    await see(page.getByText(TEXT_AFTER_NUMBER)).toHaveCount(0);
+    await confirming(handIn);
+    await see(number()).toContainText(`You gave ${rate}`);
+    await see(page.getByText(TEXT_AFTER_NUMBER)).toBeVisible();
+
+    await giveChoice(page, RIGHT_CHOICE);
+    await see(choice()).toContainText('1 try left');
+    await giveChoice(page, WRONG_CHOICE);
+    await see(choice().getByRole('radio', { name: WRONG_CHOICE })).toBeDisabled();
+    await see(choice().getByRole('radio', { name: WRONG_CHOICE })).toBeChecked();
+
+    await writeProgram(page, COPIES_TWICE);
+    await button(page, 'Submit').click();
+    await see(question(page, 'program').locator('.reply')).toContainText('Answer saved', COMPILING);
+    await see(page.locator('program-feedback')).toContainText('once the assignment is due');
+    await see(page.locator('program-feedback .checks').getByRole('img')).toHaveCount(0);
+    await see(page.locator('article')).not.toContainText(/✓|✗|Your mark/);
+    await writeProgram(page, '// Begun again');
+    await see(page.getByText('This is not the program that you submitted')).toBeVisible();
+    await isAccessible(page);
+
+    await makeDue();
+    await see(number()).toContainText(/Your mark: 1 of 1 point/);
+    await see(number()).toContainText(EXPLANATION);
+    await see(choice()).toContainText('Your mark: 0 of 1 point');
+    await see(page.locator('program-feedback')).toContainText('Test 2: Dual-socket server');
+  });
+
+  it('keeps the answer of a question that ran out of tries until it is due', async () => {
+    await set('answers');
+    const rate = await workOutRate(page);
+    await giveNumber(page, 1);
+    await see(number()).toContainText('1 try left');
+    await giveNumber(page, 2);
+    await see(number()).toContainText('That was your last try');
+    await see(button(page, 'Show the answer')).toHaveCount(0);
+    await confirming(button(choice(), 'Skip this question'));
+    await see(choice()).toContainText('You went on without an answer');
+
+    await makeDue();
+    await button(number(), 'Show the answer').click();
+    await see(number()).toContainText(`Answer: ${rate}`);
+    await see(number()).toContainText('Your mark: 0 of 1 point');
+  });
+
+  it('warns that showing the answer earns nothing', async () => {
+    await set('nothing', [{ lesson: 'mine', step: 'half', points: 3 }]);
+    await giveChoice(page, WRONG_CHOICE);
+    expect(await confirming(button(page, 'Show the answer'))).toContain('no points');
+    await see(choice()).toContainText('Your mark: 0 of 3 points');
+    await see(page.getByText('Paper finished')).toBeVisible();
+  });
+
+  it('has its own machine, while the ordinary lesson keeps the chosen one and stops short', async () => {
+    await set('answers');
+    const picker = page.locator('machine-picker select');
+    await see(picker).toHaveText(/^\s*Variant \d+\s*$/);
+    await page.getByRole('link', { name: 'Course', exact: true }).click();
+    await see(picker).toHaveValue('teaching-rig');
+    await see(picker).toBeEnabled();
+
+    await page.locator('a[href="/lessons/mine"]').last().click();
+    await page.locator('run-card form button').click();
+    await see(page.getByText('The lesson stops here for now')).toBeVisible();
+    await see(page.getByText('Lesson finished')).toHaveCount(0);
+    await page.getByRole('link', { name: 'Open the assignment' }).click();
+    await see(page.locator('lesson-side .map')).toContainText(/Variant \d+/);
+  });
+});
