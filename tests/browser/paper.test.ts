@@ -75,7 +75,7 @@ suiteNeeding(['chromium'], 'a paper', () => {
     await see(question(page, 'program').locator('.reply')).toContainText('Answer saved', COMPILING);
     await see(page.locator('program-feedback')).toContainText('once the assignment is due');
     await see(page.locator('program-feedback .checks').getByRole('img')).toHaveCount(0);
-    await see(page.locator('article')).not.toContainText(/✓|✗|Your mark/);
+    await see(page.locator('question-card', { hasText: /✓|✗|Your mark/ })).toHaveCount(0);
     await writeProgram(page, '// Begun again');
     await see(page.getByText('This is not the program that you submitted')).toBeVisible();
     await isAccessible(page);

@@ -11,6 +11,10 @@ const QUESTIONS = `## Ask the link
 
 ::run[Read the link]{id=state experiment=link-state}
 
+:::when{run=state outcome=wakes-up,already-awake,held-back,unreadable}
+The link has been read.
+:::
+
 ::::number{id=raw answer=state.rawRate unit=GB/s tolerance=5}
 The link has {{ state.width }}, each at {{ state.loadedSpeed }}. How many gigabytes a second is that?
 
