@@ -91,7 +91,13 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
 
   it('imports a roster, and each student comes in by their own link', async () => {
     await teacher.goto(lab.instructorLink);
-    //ROSTER
+    await button(teacher, 'Import a roster').click();
+    const file = { name: 'roster.csv', mimeType: 'text/csv', buffer: Buffer.from(ROSTER) };
+    await teacher.getByLabel('Choose a file').setInputFiles(file);
+    await button(teacher, 'Import').click();
+    const saved = await downloadedText(teacher.getByRole('link', { name: 'Save all links as CSV' }));
+    const rows = parse(saved, { bom: true, columns: true });
+    const links = new Map(rows.map(({ name, link }) => [name, link]));
     for (const [name, page] of [
       [ADA, ada],
       [BEN, ben],
