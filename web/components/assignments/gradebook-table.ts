@@ -19,9 +19,13 @@ interface Column {
 const SIGNS = { right: '✓', wrong: '✗' };
 
 function gradeCell({ id, name }: GradebookRow, grade: Grade, { title }: Assignment) {
-  const figure = isBegun(grade) ? grade.points : '–';
-  const label = `${name}, ${title}: ${isBegun(grade) ? grade.points : 'not begun'}`;
-  return html`<a href=${submissionPath(grade.assignment, id)} aria-label=${label}>${figure}</a
+  const figure = isBegun(grade) ? grade.points : 'not begun';
+  const label = `${name}, ${title}: ${figure}`;
+  return html`<a
+      class=${isBegun(grade) ? '' : 'small'}
+      href=${submissionPath(grade.assignment, id)}
+      aria-label=${label}
+      >${figure}</a
     >${gradeTags(grade)}`;
 }
 
@@ -47,10 +51,8 @@ function columnsOf({ assignments }: Gradebook): Column[] {
   const shown = assignments[index];
   if (!shown) {
     const points = Number(sum(assignments.map((assignment) => assignment.points)).toFixed(2));
-    return [
-      ...assignments.map(assignmentColumn),
-      { heading: 'Total', points, cell: ({ total }) => html`<b>${total}</b>` },
-    ];
+    const total: Column = { heading: 'Total', points, cell: (student) => html`<b>${student.total}</b>` };
+    return [total, ...assignments.map(assignmentColumn)];
   }
   const questions = shown.questions.map(({ excerpt, points }, question): Column => ({
     heading: `Q${question + 1}`,
@@ -58,7 +60,7 @@ function columnsOf({ assignments }: Gradebook): Column[] {
     points,
     cell: ({ grades }) => markCell(at(at(grades, index).marks, question)),
   }));
-  return [...questions, { ...assignmentColumn(shown, index), heading: 'Total' }];
+  return [{ ...assignmentColumn(shown, index), heading: 'Total' }, ...questions];
 }
 
 /** So that "zoe" finds Zoë. */

@@ -33,10 +33,10 @@ export function paperHeader({ lesson, isPastDue, withheld }: Study, { title, due
     <h1>${lesson.title}</h1>
     <dl class="paper-terms">
       ${term(isPastDue ? 'Was due' : 'Due', html`<b>${timeView(due)}</b>${isPastDue ? `. ${LATE}` : ''}`)}
-      ${term('Tries', `${countTries(tries)} at each question. Runs, guesses and hints cost nothing.`)}
+      ${term('Tries', `${countTries(tries)} at each question. ${withheld === 'feedback' ? 'Runs' : 'Runs and hints'} cost nothing.`)}
       ${isPastDue ? nothing : term('Feedback', RULES[withheld])}
       ${withheld === 'nothing' ? nothing : term('Order', ORDER)}
-      ${term('Machine', `${machine.machine.name}, simulated. It is your own, so a neighbour’s figures will differ.`)}
+      ${term('Machine', `${machine.machine.name} is simulated for you alone, so its figures are not your neighbour’s.`)}
     </dl>
   </header>`;
 }

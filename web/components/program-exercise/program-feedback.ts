@@ -67,7 +67,7 @@ function withheldTaskView(task: ProgramTask) {
     </p>`;
 }
 
-function taskView(task: ProgramTask, sendLabel: string) {
+function taskView(task: ProgramTask) {
   const more =
     task.hiddenTests > 0
       ? ` It then makes ${count(task.hiddenTests, 'more test')}, and names the machines afterwards.`
@@ -76,9 +76,7 @@ function taskView(task: ProgramTask, sendLabel: string) {
     <ul>
       ${task.checks.map(openCheck)}
     </ul>
-    <p class="small">
-      ${sendLabel} simulates your program on ${nameOf(task)}, with fresh arguments.${more}
-    </p>`;
+    <p class="small">Check simulates your program on ${nameOf(task)}, with fresh arguments.${more}</p>`;
 }
 
 /** Beside an exercise's editor: its checks, and the latest run. The run's diagnostics and timeline fire `line`. */
@@ -88,8 +86,6 @@ export class ProgramFeedback extends LabElement {
   /** The last that was marked. */
   @property({ attribute: false }) attempt?: Attempt;
   @property({ attribute: false }) runs!: ProgramRuns;
-  /** The name of the button that has the program marked. */
-  @property() sendLabel = '';
   @property({ type: Boolean }) withheld = false;
 
   protected override updated(): void {
@@ -126,7 +122,7 @@ export class ProgramFeedback extends LabElement {
   private checks() {
     if (this.withheld) return withheldTaskView(this.task);
     const tests = this.attempt?.tests;
-    return tests ? testsView(tests, this.task) : taskView(this.task, this.sendLabel);
+    return tests ? testsView(tests, this.task) : taskView(this.task);
   }
 
   override render() {

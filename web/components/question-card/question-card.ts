@@ -104,10 +104,11 @@ export class QuestionCard extends LabElement {
 
   private handInButton() {
     if (!this.standing?.mayHandIn) return nothing;
-    if (this.attempts.length === 0) return quietButton('Skip this question', () => this.handIn());
-    return html`<button type="button" class="button" @click=${() => this.handIn()}>
-      Hand in and go on
-    </button>`;
+    const last = this.attempts.at(-1);
+    const handIn = () => this.handIn();
+    if (!last) return quietButton('Skip this question', handIn);
+    if (last.verdict === 'wrong') return quietButton('Give up and go on', handIn);
+    return html`<button type="button" class="button" @click=${handIn}>Hand in and go on</button>`;
   }
 
   private revealButton() {

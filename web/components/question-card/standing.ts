@@ -9,7 +9,7 @@ import { countTries, outOf } from '../assignments/words';
 
 /** The name of the button that sends an answer, and in a paper spends a try. */
 export function sendLabel({ paper, withheld }: Study, { type }: Pick<Form, 'type'>): string {
-  if (paper && type === 'program') return 'Submit';
+  if (paper && type === 'program') return withheld === 'feedback' ? 'Submit' : 'Check and submit';
   return withheld === 'feedback' ? 'Save answer' : 'Check';
 }
 
@@ -37,11 +37,16 @@ export function standingNote(
   return `${noTries}${later}`;
 }
 
+function handInCost(last?: Attempt): string {
+  if (!last) return 'Go on without an answer? The question earns no points, and you cannot come back to it.';
+  if (last.verdict === 'wrong')
+    return 'Your answer is wrong. Go on all the same? You cannot try again afterwards.';
+  return 'Hand in the answer that you last sent? You cannot change it afterwards.';
+}
+
 /** What a student must agree to before a question is closed for good. */
 export function handInQuestion(last: Attempt | undefined, hasUnsentAnswer: boolean): string {
-  const question = last
-    ? 'Hand in the answer that you last sent? You cannot change it afterwards.'
-    : 'Go on without an answer? The question earns no points, and you cannot come back to it.';
+  const question = handInCost(last);
   return hasUnsentAnswer
     ? `What you have just entered has not been sent, and will not count.\n\n${question}`
     : question;

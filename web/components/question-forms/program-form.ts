@@ -3,7 +3,6 @@ import { customElement } from 'lit/decorators.js';
 import { ProgramRuns } from '../../state/program-runs';
 import { onDemand } from '../../ui/on-demand';
 import type { ProgramEditor } from '../program-exercise/program-editor';
-import { sendLabel } from '../question-card/standing';
 import { LATEST, QuestionForm } from './base';
 
 const load = () => import('../program-exercise/program-exercise');
@@ -41,7 +40,6 @@ export class ProgramForm extends QuestionForm<'program'> {
         .task=${this.form}
         .attempt=${this.attempts.findLast(({ tests }) => tests)}
         .runs=${this.runs}
-        .sendLabel=${sendLabel(this.study, this.form)}
         ?withheld=${this.study.withheld === 'feedback'}
         @line=${({ detail }: CustomEvent<{ line: number; focus: boolean }>) => this.editor?.goTo(detail)}
       ></program-feedback>`,
