@@ -27,7 +27,9 @@ const ROSTER = [
   'Zoë,Clark,003,zoe@example.org',
   '',
 ].join('\r\n');
-const [ADA, BEN, ZOE] = ['Ada Byron', 'Ben <b>Bold</b>', 'Zoë Clark'];
+const ADA = 'Ada Byron';
+const BEN = 'Ben <b>Bold</b>';
+const ZOE = 'Zoë Clark';
 const MARKUP = '// <img src=x onerror=alert(1)>';
 const COMMENT = 'Right sum, but one copy "too many" <i>here</i>.';
 
@@ -140,7 +142,7 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
     await see(question(ada, 'number')).toContainText('Your mark: 2 of 2 points');
     await giveChoice(ada, RIGHT_CHOICE);
     await writeProgram(ada, ANOTHER_RIGHT);
-    await button(ada, 'Submit').click();
+    await button(ada, 'Check and submit').click();
     await see(ada.getByText('Paper finished')).toBeVisible(COMPILING);
     for (const secret of [EXPLANATION, SECRET]) expect(await ada.content()).not.toContain(secret);
     await staysAccessible(ada);
@@ -152,14 +154,14 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
     await giveNumber(ben, adasRate);
     await see(reply(ben, 'number')).toContainText('Not quite');
     await see(question(ben, 'number')).toContainText('1 try left');
-    await confirming(button(ben, 'Hand in and go on'));
+    await confirming(button(ben, 'Give up and go on'));
 
     await giveChoice(ben, WRONG_CHOICE);
     await see(reply(ben, 'choice')).toContainText('Fewer lanes carry less.');
     await giveChoice(ben, RIGHT_CHOICE);
 
     await writeProgram(ben, `${MARKUP}\n${COPIES_TWICE}`);
-    await button(ben, 'Submit').click();
+    await button(ben, 'Check and submit').click();
     await see(reply(ben, 'program')).toContainText('crossed the link between the sockets', COMPILING);
   });
 
@@ -187,7 +189,7 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
     await see.poll(rowsOnPage).toEqual([
       [`${ADA} 001`, '7', '7'],
       [`${BEN} 002`, '1', '1'],
-      [`${ZOE} 003`, '0 late', '0'],
+      [`${ZOE} 003`, '0', '0 late'],
     ]);
     expect((await rowsInJson())[2]).toEqual({
       name: ZOE,
@@ -246,14 +248,14 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
     await teacher.getByRole('link', { name: 'Back to the class' }).click();
     await see.poll(rowsOnPage).toEqual([
       [`${ADA} 001`, '7', '7'],
-      [`${BEN} 002`, '3.5 changed', '3.5'],
-      [`${ZOE} 003`, '3 extended', '3'],
+      [`${BEN} 002`, '3.5', '3.5 changed'],
+      [`${ZOE} 003`, '3', '3 extended'],
     ]);
     await gradebook().getByLabel('Columns').selectOption('Questions of Week 1');
     await see.poll(rowsOnPage).toEqual([
-      [`${ADA} 001`, '2 ✓', '1 ✓', '4 ✓', '7'],
-      [`${BEN} 002`, '0 ✗', '1 ✓', '2.5 ✗ changed', '3.5 changed'],
-      [`${ZOE} 003`, '2 ✓', '1 ✓', '–', '3 extended'],
+      [`${ADA} 001`, '7', '2 ✓', '1 ✓', '4 ✓'],
+      [`${BEN} 002`, '3.5 changed', '0 ✗', '1 ✓', '2.5 ✗ changed'],
+      [`${ZOE} 003`, '3 extended', '2 ✓', '1 ✓', '–'],
     ]);
     await staysAccessible(teacher);
     await gradebook().getByRole('searchbox').fill('zoe c');

@@ -29,6 +29,15 @@ const WITHHOLDING: Record<Withheld, string> = {
 
 const TITLES = new Intl.ListFormat('en-GB');
 
+/** They stand for as long as the assignment does, so they are folded. */
+function warningsView(warnings: string[]) {
+  if (warnings.length === 0) return nothing;
+  return html`<details class="warnings">
+    <summary>${count(warnings.length, 'warning')}</summary>
+    ${warnings.map((warning) => html`<p class="small">${warning}</p>`)}
+  </details>`;
+}
+
 /** The dashboard's assignments, and its gradebook. */
 @customElement('assignments-card')
 export class AssignmentsCard extends LabElement {
@@ -36,6 +45,13 @@ export class AssignmentsCard extends LabElement {
   @state() private editing?: string;
   private timer?: ReturnType<typeof setInterval>;
   private followed?: OwnAssignment[];
+
+  /** The assignment that was being edited may have been removed in another tab. */
+  private get isFormOpen(): boolean {
+    return (
+      this.editing === NEW || Boolean(gradebook.value?.assignments.some(({ id }) => id === this.editing))
+    );
+  }
 
   override connectedCallback(): void {
     super.connectedCallback();
@@ -123,7 +139,7 @@ export class AssignmentsCard extends LabElement {
             class="button quiet"
             aria-label="Edit ${title}"
             data-opens=${id}
-            ?hidden=${this.editing !== undefined}
+            ?hidden=${this.isFormOpen}
             @click=${() => (this.editing = id)}
           >
             Edit
@@ -137,13 +153,7 @@ export class AssignmentsCard extends LabElement {
           </button>
         </p>
       </div>
-      ${warnings.map(
-        (warning) =>
-          html`<div class="notice">
-            <p><strong>Note.</strong> ${warning}</p>
-          </div>`,
-      )}
-      ${this.editedNotice(assignment)}`;
+      ${warningsView(warnings)} ${this.editedNotice(assignment)}`;
   }
 
   private list(book: Gradebook) {
@@ -162,9 +172,9 @@ export class AssignmentsCard extends LabElement {
     </ol>`;
   }
 
-  private newAssignment({ assignments }: Gradebook) {
+  private newAssignment() {
     if (this.editing === NEW) return this.form();
-    if (assignments.some(({ id }) => id === this.editing)) return nothing;
+    if (this.isFormOpen) return nothing;
     return html`<p>
       <button class="button" data-opens=${NEW} @click=${() => (this.editing = NEW)}>Set an assignment</button>
     </p>`;
@@ -188,7 +198,7 @@ export class AssignmentsCard extends LabElement {
     const book = gradebook.value;
     return html`<section class="card" aria-labelledby="assignments">
         <h2 id="assignments">Assignments</h2>
-        ${book ? [this.list(book), this.newAssignment(book)] : nothing}
+        ${book ? [this.list(book), this.newAssignment()] : nothing}
         ${problemNotice(this.problem || gradebook.problem)}
       </section>
       ${book ? this.gradebookCard(book) : nothing}`;

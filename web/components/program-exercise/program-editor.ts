@@ -16,10 +16,10 @@ import { LabElement } from '../../ui/element';
 import { valueOf } from '../../ui/events';
 import { download } from '../../ui/files';
 import { problemNotice } from '../../ui/problem-notice';
+import { sendLabel } from '../assignments/send-label';
 import { argumentsField, joinArguments, splitArguments } from '../code-page/run-settings';
 import { CudaEditor, YOUR_PART } from '../cuda-editor/cuda-editor';
 import '../cuda-editor/cuda-listing';
-import { sendLabel } from '../question-card/standing';
 import { keyOf, knownPlaces, nameOf, slicesFor, type Place } from './places';
 
 const button = (label: unknown, onClick: () => unknown, style = '') =>

@@ -10,10 +10,11 @@ import { LabElement } from '../../ui/element';
 import { onSubmit } from '../../ui/events';
 import { prose } from '../../ui/markup';
 import { problemNotice } from '../../ui/problem-notice';
+import { sendLabel } from '../assignments/send-label';
 import { originsNote, recoveredNote, unfoundedNotice } from '../basis-notes/basis-notes';
 import type { QuestionForm } from '../question-forms/base';
 import { createFormElement, formTagOf } from './forms';
-import { handInQuestion, markView, sendLabel, standingLine, standingNote } from './standing';
+import { handInQuestion, markView, standingLine, standingNote } from './standing';
 import { VERDICTS } from './verdicts';
 import './question-card.css';
 

@@ -2,16 +2,8 @@
 import { html, nothing } from 'lit';
 import type { Withheld } from '../../../labs/api/assignments';
 import { count } from '../../../labs/basics/words';
-import type { Form } from '../../../labs/lesson/forms';
 import type { Attempt, Standing } from '../../../labs/lesson/work';
-import type { Study } from '../../state/study';
 import { countTries, outOf } from '../assignments/words';
-
-/** The name of the button that sends an answer, and in a paper spends a try. */
-export function sendLabel({ paper, withheld }: Study, { type }: Pick<Form, 'type'>): string {
-  if (paper && type === 'program') return withheld === 'feedback' ? 'Submit' : 'Check and submit';
-  return withheld === 'feedback' ? 'Save answer' : 'Check';
-}
 
 export function standingLine(standing?: Standing) {
   if (!standing) return nothing;
