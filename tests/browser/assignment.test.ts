@@ -129,7 +129,7 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
 
     await see(teacher.locator('assignments-card')).toContainText('0 of 3 begun');
     await see(ada.getByRole('group', { name: 'Week 1' })).toContainText(
-      /7 points\s+Due Mon,? 2 Mar 2099, 12:00 UTC.*0 of 3 questions answered/s,
+      /7 points\s+Due\s+Mon,? 2 Mar 2099, 12:00 UTC.*0 of 3 questions answered/s,
     );
     await staysAccessible(ada);
   });
@@ -143,7 +143,8 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
     await giveChoice(ada, RIGHT_CHOICE);
     await writeProgram(ada, ANOTHER_RIGHT);
     await button(ada, 'Check and submit').click();
-    await see(ada.getByText('Paper finished')).toBeVisible(COMPILING);
+    await see(question(ada, 'program')).toContainText('Your mark: 4 of 4 points', COMPILING);
+    await see(ada.getByText('Paper finished')).toBeVisible();
     for (const secret of [EXPLANATION, SECRET]) expect(await ada.content()).not.toContain(secret);
     await staysAccessible(ada);
   });
