@@ -14,8 +14,8 @@ import {
   homeworkFolder,
   question,
   RIGHT_CHOICE,
+  submitProgram,
   workOutRate,
-  writeProgram,
   WRONG_CHOICE,
 } from '../support/homework';
 import { suiteNeeding } from '../support/tools';
@@ -141,9 +141,8 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
     await giveNumber(ada, adasRate);
     await see(question(ada, 'number')).toContainText('Your mark: 2 of 2 points');
     await giveChoice(ada, RIGHT_CHOICE);
-    await writeProgram(ada, ANOTHER_RIGHT);
-    await button(ada, 'Check and submit').click();
-    await see(question(ada, 'program')).toContainText('Your mark: 4 of 4 points', COMPILING);
+    await submitProgram(ada, ANOTHER_RIGHT);
+    await see(question(ada, 'program')).toContainText('Your mark: 4 of 4 points');
     await see(ada.getByText('Paper finished')).toBeVisible();
     for (const secret of [EXPLANATION, SECRET]) expect(await ada.content()).not.toContain(secret);
     await staysAccessible(ada);
@@ -161,9 +160,8 @@ suiteNeeding(['chromium'], 'a course with an assignment', () => {
     await see(reply(ben, 'choice')).toContainText('Fewer lanes carry less.');
     await giveChoice(ben, RIGHT_CHOICE);
 
-    await writeProgram(ben, `${MARKUP}\n${COPIES_TWICE}`);
-    await button(ben, 'Check and submit').click();
-    await see(reply(ben, 'program')).toContainText('crossed the link between the sockets', COMPILING);
+    await submitProgram(ben, `${MARKUP}\n${COPIES_TWICE}`);
+    await see(reply(ben, 'program')).toContainText('crossed the link between the sockets');
   });
 
   it('takes Zoë’s answer after the due time, as late', async () => {

@@ -5,7 +5,6 @@ import { serveClass } from '../support/class';
 import { COPIES_TWICE } from '../support/exercise';
 import {
   button,
-  COMPILING,
   confirming,
   EXPLANATION,
   giveChoice,
@@ -13,6 +12,7 @@ import {
   homeworkFolder,
   question,
   RIGHT_CHOICE,
+  submitProgram,
   TEXT_AFTER_NUMBER,
   workOutRate,
   writeProgram,
@@ -70,9 +70,8 @@ suiteNeeding(['chromium'], 'a paper', () => {
     await see(choice().getByRole('radio', { name: WRONG_CHOICE })).toBeDisabled();
     await see(choice().getByRole('radio', { name: WRONG_CHOICE })).toBeChecked();
 
-    await writeProgram(page, COPIES_TWICE);
-    await button(page, 'Submit').click();
-    await see(question(page, 'program').locator('.reply')).toContainText('Answer saved', COMPILING);
+    await submitProgram(page, COPIES_TWICE);
+    await see(question(page, 'program').locator('.reply')).toContainText('Answer saved');
     await see(page.locator('program-feedback')).toContainText('once the assignment is due');
     await see(page.locator('program-feedback .checks').getByRole('img')).toHaveCount(0);
     await see(page.locator('question-card', { hasText: /✓|✗|Your mark/ })).toHaveCount(0);

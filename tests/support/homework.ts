@@ -93,3 +93,15 @@ export async function writeProgram(page, text) {
   await page.getByRole('textbox', { name: 'Your program' }).press('Control+a');
   await page.keyboard.insertText(text);
 }
+
+/** A busy server may give up on compiling. That costs no try, so the student presses again. */
+export async function submitProgram(page, text) {
+  await writeProgram(page, text);
+  const card = question(page, 'program');
+  do {
+    const replied = page.waitForResponse(/\/answer$/, COMPILING);
+    await card.getByRole('button', { name: /submit$/i }).click();
+    await replied;
+    await see(card.locator('.reply, [role=alert]')).toBeVisible();
+  } while (await card.getByText('the try was not counted').count());
+}
