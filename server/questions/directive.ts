@@ -45,8 +45,9 @@ export class QuestionDirective {
   }
 
   takeExplanation(): Html {
-    const [explanation] = this.takeDirectives('explain');
+    const [explanation, second] = this.takeDirectives('explain');
     if (!explanation) throw problem('the question needs an :::explain part, shown once it is answered');
+    if (second) this.source.warn(second, 'a question shows only its first :::explain part. Join the two');
     return this.html(explanation.children);
   }
 

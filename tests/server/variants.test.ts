@@ -268,3 +268,8 @@ So.
     expect(stderr).not.toMatch(/rows.md:27/);
   });
 });
+
+it('warns of a second explanation, which would never be shown', () => {
+  const { warnings } = compile(typed(6, '').replace(':::explain', ':::explain\nSo.\n:::\n\n:::explain'));
+  expect(warnings).toEqual([expect.stringMatching(/^mine.md:23: .*only its first :::explain/)]);
+});
