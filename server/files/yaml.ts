@@ -1,7 +1,7 @@
 import { isMap, LineCounter, parseDocument, type Tags } from 'yaml';
 import type { z } from 'zod';
 import { messageOf } from '../../labs/basics/errors';
-import { firstTabIndent, withPlainSpacing, withSpacesForTabs } from './pasted-text';
+import { firstTabIndent, withoutFences, withPlainSpacing, withSpacesForTabs } from './pasted-text';
 import { parseAllowingQuotes } from './quoted-values';
 import { ContentError } from './read-text';
 import { savedParse } from './saved-parses';
@@ -37,7 +37,7 @@ function documentOf(text: string) {
 type Parsed = ReturnType<typeof documentOf>;
 
 function readDocument(text: string): Parsed {
-  const asWritten = documentOf(withPlainSpacing(text));
+  const asWritten = documentOf(withPlainSpacing(withoutFences(text)));
   if (asWritten.document.errors.length === 0) return asWritten;
   const spaced = withSpacesForTabs(asWritten.text);
   return spaced === asWritten.text ? asWritten : documentOf(spaced);

@@ -27,5 +27,14 @@ export function parseMarkdown(text: string): Root {
   return JSON.parse(json) as Root;
 }
 
+/** What starts a line, as an indent or the mark of a heading or an item; and a directive's attributes. */
+const SPACES_THAT_MATTER = /^[ \u00a0]*((#+|[-*+]|\d+\.)[ \u00a0]+(\[[x \u00a0]\][ \u00a0])?)?|(?<=^::.*)\{.*\}[ \u00a0]*$/gm;
+
+/** Text copied from a web page has no-break spaces, which Markdown does not take for spaces. Those in prose stay. */
+export function withPlainSpaces(text: string): string {
+  if (!text.includes('\u00a0')) return text;
+  return text.replace(SPACES_THAT_MATTER, (found) => found.replaceAll('\u00a0', ' '));
+}
+
 export const isContainer = (node: RootContent, name: string): node is ContainerDirective =>
   node.type === 'containerDirective' && node.name === name;

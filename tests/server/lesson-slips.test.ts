@@ -48,12 +48,20 @@ it('finds nothing wrong with the guide’s lesson, or with any built-in one', as
   for (const { lesson } of library.outlines) expect((await library.rendered(lesson.id)).warnings).toEqual([]);
 }, 120_000);
 
+it('reads a lesson that was pasted with no-break spaces like a clean one', () => {
+  const shapeOf = (text) => {
+    const { lesson, warnings } = compileLesson('mine', 'mine.md', text, context);
+    return JSON.stringify([lesson, warnings]).replaceAll('\u00a0', ' ');
+  };
+  expect(shapeOf(LESSON.replaceAll(' ', '\u00a0'))).toBe(shapeOf(LESSON));
+});
+
 it('knows the name of every part that a question takes', () => {
   const folder = join(root, 'server/questions');
   const code = readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith('.ts'))
     .map((name) => readFileSync(join(folder, name), 'utf8'));
-  const parts = code.join().match(/(?<=(takeDirectives|compileEach)\(')[\w-]+/g);
+  const parts = code.join().match(/(?<=(takeDirectives|compileParts)\(')[\w-]+/g);
   expect(parts).toContain('mistake');
   expect(parts.filter((name) => rolesWith([]).get(name) !== 'part')).toEqual([]);
 });
@@ -153,6 +161,7 @@ describe('a mistyped line', () => {
     ['"12 GB" per=both.uploadAlone', '“12 GB” per=both.uploadAlone', /curly.*Type straight ones/],
     ['"12 GB" per=both.sumTogether', '"12 GB” per=both.sumTogether', /curly/],
     ['"12 GB" per=both.uploadAlone', '"12 GB per=both.uploadAlone', /a quote here has no partner/],
+    ['per=both.sumTogether', 'per=both.sum', /unknown fact "both.sum"/],
     ['outcome=some-loss', 'outcome=sum-loss', /no outcome called "sum-loss"/],
     ['- [ ] 64', '-[ ] 64', /a choice starts with "- \[ \] "/],
     ['](term:bandwidth)', '] (term:bandwidth)', /link is mistyped/],
@@ -236,9 +245,7 @@ describe.each([
 
 describe('any one edit', () => {
   const lines = LESSON.split('\n');
-  const marked = lines.flatMap((line, index) =>
-    /^(:(?!::mistake)|---|\w+:)|\{\{|\]\(/.test(line) ? index : [],
-  );
+  const marked = lines.flatMap((line, index) => (/^(:|---|\w+:)|\{\{|\]\(/.test(line) ? index : []));
   const outline = { ...context, render: () => '' };
 
   /** Drops, doubles, pads or curls one of the line's marks. */

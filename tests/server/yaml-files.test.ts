@@ -105,6 +105,10 @@ describe('one slip gives one error, on its line', () => {
   });
 });
 
+it('reads a plan that was copied with its code fence', () => {
+  expect(readPlan(`\`\`\`\`yaml plans/my-hour.yaml\n${PLAN}\`\`\`\`\n`)).toEqual(readPlan(PLAN));
+});
+
 describe('a large file', () => {
   afterEach(() => vi.restoreAllMocks());
   const many = (count, each) => Array.from({ length: count }, (_, index) => each(index)).join('');
