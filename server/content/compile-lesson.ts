@@ -12,9 +12,9 @@ import {
 import { ContentError } from '../files/read-text';
 import { rolesWith } from '../markdown/directive-names';
 import { lineOf, type Slip } from '../markdown/lesson-lines';
-import { isContainer, parseMarkdown } from '../markdown/parse';
+import { isContainer, parseMarkdown, withPlainSpaces } from '../markdown/parse';
 import { citationsIn, prose } from '../markdown/prose';
-import { findSlips, NO_SLIPS } from '../markdown/slips';
+import { findSlips } from '../markdown/slips';
 import { LessonSource, type LessonContext } from '../markdown/source';
 import type { Question } from '../questions/question';
 import { compileBlocks, type CompiledBlocks, type Origin } from './compile-blocks';
@@ -49,26 +49,25 @@ export interface CompiledLesson {
    * Mistakes in spite of which the lesson is served, as earlier releases served it. `lanelab check` fails on them.
    * A broken formula is found only when the HTML is made.
    */
-  warnings: string[];
+  readonly warnings: string[];
 }
 
 export function compileLesson(
   id: string,
   file: string,
-  text: string,
+  given: string,
   context: LessonContext & { render: Render },
 ): CompiledLesson {
-  const tree = parseMarkdown(text);
-  const [head, ...nodes] = tree.children;
+  const text = withPlainSpaces(given);
+  const [head, ...nodes] = parseMarkdown(text).children;
   const { header, warnings: inHeader, moduleWhere } = readHeader(head, text, file);
-  // A variant has the text of a lesson that has been checked already.
-  const isVariant = context.variant !== undefined;
-  const slips = isVariant ? NO_SLIPS : findSlips(text, tree, ROLES);
   const inFormulas: Slip[] = [];
-  const onBrokenFormula = isVariant ? undefined : (slip: Slip) => inFormulas.push(slip);
+  // A variant has the text of a lesson that has been checked already.
+  const onBrokenFormula = context.variant === undefined ? (slip: Slip) => inFormulas.push(slip) : undefined;
   const render = (nodes: RootContent[]) => context.render(nodes, onBrokenFormula);
   const source = new LessonSource(file, text, { ...context, render });
-  const refusal = () => new ContentError(rootCauses(source.problems, slips, linesOfRuns(nodes), file));
+  const refusal = () =>
+    new ContentError(rootCauses(source.problems, findSlips(text, ROLES), linesOfRuns(nodes), file));
 
   const body = nodes.filter((node) => !CLOSING_PARTS.some((name) => isContainer(node, name)));
   const compiled = compileBlocks(body, source);
@@ -78,7 +77,6 @@ export function compileLesson(
   const notes = prose(contentsOf('notes', nodes), source);
   checkSteps(compiled, source);
   if (source.problems.length > 0) throw refusal();
-  const inBody = slips.inStructure.length > 0 ? slips.inStructure : [...slips.inProse, ...inFormulas];
 
   const lesson = {
     id,
@@ -106,7 +104,12 @@ export function compileLesson(
     variantCount: source.variantCount,
     moduleWhere,
     closingCitedAt: citationsIn([...contentsOf('key-points', nodes), ...contentsOf('notes', nodes)], source),
-    warnings: unique([...inHeader, ...placeSlips(inBody, file), ...source.warnings]),
+    // Found on demand, since start-up compiles every built-in lesson and asks for none of them.
+    get warnings() {
+      const { inStructure, inProse } = findSlips(text, ROLES);
+      const inBody = inStructure.length > 0 ? inStructure : [...inProse, ...inFormulas];
+      return unique([...inHeader, ...placeSlips(inBody, file), ...source.warnings]);
+    },
   };
 }
 

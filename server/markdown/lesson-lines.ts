@@ -29,7 +29,7 @@ export const sourceOf = ({ position }: Nodes, text: string) =>
 
 export const isFenced = (code: Code, text: string) => /^(```|~~~)/.test(sourceOf(code, text));
 
-/** Every node, in the order of the text. It is quicker than `visit`, and start-up goes through every lesson. */
+/** Every node, in the order of the text. It is quicker than `visit`, which matters at start-up. */
 export function eachNode(parent: Parents, see: (node: Nodes, parent: Parents) => void): void {
   for (const node of parent.children) {
     see(node, parent);

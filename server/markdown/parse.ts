@@ -28,7 +28,8 @@ export function parseMarkdown(text: string): Root {
 }
 
 /** What starts a line, as an indent or the mark of a heading or an item; and a directive's attributes. */
-const SPACES_THAT_MATTER = /^[ \u00a0]*((#+|[-*+]|\d+\.)[ \u00a0]+(\[[x \u00a0]\][ \u00a0])?)?|(?<=^::.*)\{.*\}[ \u00a0]*$/gm;
+const SPACES_THAT_MATTER =
+  /^[ \u00a0]*((#+|[-*+]|\d+\.)[ \u00a0]+(\[[x \u00a0]\][ \u00a0])?)?|(?<=^::.*)\{.*\}[ \u00a0]*$/gm;
 
 /** Text copied from a web page has no-break spaces, which Markdown does not take for spaces. Those in prose stay. */
 export function withPlainSpaces(text: string): string {

@@ -5,6 +5,7 @@ import { directiveSlip } from './directive-slips';
 import { fenceSlip } from './fence-slips';
 import { linesOf, type Line, type Slip } from './lesson-lines';
 import { nestingSlip } from './nesting-slips';
+import { parseMarkdown } from './parse';
 import { proseSlips } from './prose-slips';
 
 export interface Slips {
@@ -14,8 +15,6 @@ export interface Slips {
   suspects: Slip[];
   inProse: Slip[];
 }
-
-export const NO_SLIPS: Slips = { inStructure: [], suspects: [], inProse: [] };
 
 function checkboxSlip({ text }: Line): string | undefined {
   if (!/^[-*] *\[ *x? *\]/i.test(text) || /^[-*] +\[[ x]\]( |$)/i.test(text)) return undefined;
@@ -46,8 +45,8 @@ function suspectIn({ number: line, text, directive }: Line, roles: Roles): Slip 
   return { line, message: `"${shown}" is not a directive. Choose from: ${[...roles.keys()].join(', ')}.` };
 }
 
-/** Call it before compiling, which rewrites the tree. */
-export function findSlips(text: string, tree: Root, roles: Roles): Slips {
+export function findSlips(text: string, roles: Roles): Slips {
+  const tree = parseMarkdown(text);
   const lines = linesOf(text, tree);
   return {
     inStructure: structureSlips(text, tree, lines, roles),

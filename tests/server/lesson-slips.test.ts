@@ -56,12 +56,17 @@ it('reads a lesson that was pasted with no-break spaces like a clean one', () =>
   expect(shapeOf(LESSON.replaceAll(' ', '\u00a0'))).toBe(shapeOf(LESSON));
 });
 
+it('finds nothing wrong with the lesson of a release', async () => {
+  const released = new Library(join(root, 'tests/release/pinned/51230c7/content'));
+  expect((await released.rendered('every-directive')).warnings).toEqual([]);
+}, 60_000);
+
 it('knows the name of every part that a question takes', () => {
   const folder = join(root, 'server/questions');
   const code = readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith('.ts'))
     .map((name) => readFileSync(join(folder, name), 'utf8'));
-  const parts = code.join().match(/(?<=(takeDirectives|compileParts)\(')[\w-]+/g);
+  const parts = code.join().match(/(?<=(takeDirectives|compileEach)\(')[\w-]+/g);
   expect(parts).toContain('mistake');
   expect(parts.filter((name) => rolesWith([]).get(name) !== 'part')).toEqual([]);
 });
