@@ -95,7 +95,7 @@ export interface ClassRun {
 interface Tally {
   id: string;
   prompt: Html;
-  /** Which runs the prompt's figures come from, as a sentence. */
+  /** Where the prompt's figures come from, as a sentence. */
   figures?: string;
   done: number;
 }
@@ -131,6 +131,8 @@ export interface QuestionTally extends Tally {
   choices?: ChoiceTally[];
   /** The right answer in words, with the prompt's figures. A target, a machine or a program has none. */
   solution?: string;
+  /** It rests on those figures, so a student with others has another. */
+  solutionVaries: boolean;
 }
 
 export type StepTally = GuessTally | RunTally | QuestionTally;

@@ -99,12 +99,14 @@ describe('a class on simulated machines', () => {
       { label: 'The link', right: false, students: 2 },
       { label: 'The memory', right: true, students: 0 },
     ]);
-    expect((await tally(lab, 'room', 'fixed')).solution).toMatch(/^250.ms$/);
+    expect(await tally(lab, 'room', 'fixed')).toMatchObject({
+      solution: expect.stringMatching(/^250.ms$/),
+      solutionVaries: false,
+    });
 
-    expect((await tally(lab, 'room', 'twice')).solution).toBeUndefined();
-    await ada.answer('twice', '1');
-    const { prompt, solution, figures } = await tally(lab, 'room', 'twice');
+    const { prompt, solution, solutionVaries, figures } = await tally(lab, 'room', 'twice');
     expect(parseFloat(solution) / parseFloat(prompt.split('twice ')[1])).toBeCloseTo(2, 1);
+    expect(solutionVaries).toBe(true);
     expect(figures).toBe('The figures are one student’s, simulated on Teaching rig.');
   });
 });

@@ -4,7 +4,7 @@ import type { PredictBlock } from '../../../labs/lesson/lesson';
 import { hasOwnSettings, type StepRun } from '../../../labs/lesson/step-run';
 import type { LessonView } from '../../../labs/lesson/view';
 import { describeSource, HERE } from '../../../labs/result/describe';
-import { figuresFor } from './figures';
+import { figuresFor, hasFigures } from './figures';
 import { largestGroupsFirst } from './groups';
 import type { Guess, MemberWork } from './member-work';
 import { sourceOfStudentsRun } from './sources';
@@ -36,7 +36,7 @@ export function guessTally(block: PredictBlock, view: LessonView, students: Memb
     id: block.id,
     kind: 'predict',
     prompt: fillIn(block.html),
-    figures: origin,
+    figures: hasFigures(block.html) ? origin : undefined,
     done: guesses.length,
     run: block.fact.of,
     unit: block.unit,

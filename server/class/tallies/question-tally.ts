@@ -6,7 +6,7 @@ import { closesQuestion } from '../../../labs/lesson/done';
 import type { Html, QuestionBlock } from '../../../labs/lesson/lesson';
 import type { LessonView } from '../../../labs/lesson/view';
 import type { Question } from '../../questions/question';
-import { figuresFor, type Figures } from './figures';
+import { figuresFor, hasFigures, type Figures } from './figures';
 import { largestGroupsFirst } from './groups';
 import type { MemberWork, Try } from './member-work';
 
@@ -22,17 +22,21 @@ export function questionTally(
   const { basis, fillIn, origin } = figuresFor(block, view, students);
   const triesByStudent = students.map(({ tries }) => tries.get(block.id) ?? []);
   const firsts = triesByStudent.flatMap((tries) => tries.slice(0, 1));
+  const solution = solutionWith(basis, question);
+  const solutionVaries = solution !== solutionWith({ runs: {} }, question);
+  const texts = [block.html, ...(block.form.type === 'choice' ? block.form.choices : [])];
   return {
     id: block.id,
     kind: 'question',
     prompt: fillIn(block.html),
-    figures: origin,
+    figures: solutionVaries || texts.some(hasFigures) ? origin : undefined,
     tried: firsts.length,
     done: triesByStudent.filter((tries) => tries.some(closesQuestion)).length,
     rightFirstTime: firsts.filter(({ verdict }) => verdict === 'right').length,
     wrong: commonestWrongAnswers(question, triesByStudent, fillIn),
     choices: choiceTallies(block, question, firsts, fillIn),
-    solution: solutionWith(basis, question),
+    solution,
+    solutionVaries,
   };
 }
 

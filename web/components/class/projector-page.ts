@@ -22,6 +22,11 @@ function joiningSlide({ invitation, students }: Projection) {
     <p>${count(students, 'student')} so far.</p>`;
 }
 
+/** Under a list of choices there is room for one talking point. */
+function fitted(step: StepTally): StepTally {
+  return step.kind === 'question' && step.choices ? { ...step, wrong: step.wrong.slice(0, 1) } : step;
+}
+
 /** The room reads this screen, so it never has the server's own words for an error. */
 function troubleNotice() {
   if (lab.me?.role === 'instructor')
@@ -94,21 +99,30 @@ export class ProjectorPage extends LabElement {
   }
 
   private heldSlide(guesses: GuessTally[]) {
-    const first = at(guesses, 0);
+    // Either button takes itself away, and the keyboard's focus with it.
+    const focusSlide = () => this.querySelector<HTMLElement>('.slide')?.focus({ preventScroll: true });
+    const goBack = () => {
+      this.show(at(guesses, 0).id);
+      focusSlide();
+    };
+    const goOn = () => {
+      this.reveals.pass(guesses);
+      focusSlide();
+    };
     return html`<p class="held">
         This slide may give away the outcome of
         ${guesses.length > 1 ? 'earlier guesses' : 'an earlier guess'}.
       </p>
       <p class="row">
-        <button class="button primary" @click=${() => this.show(first.id)}>Go to that guess</button>
-        <button class="button" @click=${() => this.reveals.pass(guesses)}>Show this slide anyway</button>
+        <button class="button primary" @click=${goBack}>Go to that guess</button>
+        <button class="button" @click=${goOn}>Show this slide anyway</button>
       </p>`;
   }
 
   private stepSlide(step: StepTally, students: number) {
     const atRisk = this.reveals.guessesAtRisk(step, this.steps);
     return html`<h1>${STEP_NAMES[step.kind]}: ${step.done} of ${students} done</h1>
-      ${atRisk.length > 0 ? this.heldSlide(atRisk) : tallyView(step, this.reveals.isShown(step))}`;
+      ${atRisk.length > 0 ? this.heldSlide(atRisk) : tallyView(fitted(step), this.reveals.isShown(step))}`;
   }
 
   private stepControls(step: StepTally, { invitation }: Projection) {
@@ -137,7 +151,7 @@ export class ProjectorPage extends LabElement {
       </p>
       ${trouble}
       ${isCurrent && projection.lessonProblem ? html`<p class="notice" role="alert">That lesson cannot be shown. Choose another.</p>` : nothing}
-      <section class="slide tally">${isCurrent ? slide : nothing}</section>
+      <section class="slide tally" tabindex="-1">${isCurrent ? slide : nothing}</section>
     </div>`;
   }
 }

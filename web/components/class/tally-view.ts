@@ -25,11 +25,11 @@ function choiceList({ choices, tried }: QuestionTally, revealed: boolean) {
   </ol>`;
 }
 
-function solutionLine({ choices, solution, figures }: QuestionTally) {
+function solutionLine({ choices, solution, solutionVaries }: QuestionTally) {
   if (choices || !solution) return nothing;
   return html`<p class="right-answer">
-    ${figures ? 'With these figures, the answer is' : 'The answer:'} <b>${solution}</b>
-    ${figures ? html`<span class="small">A student with other figures has another answer.</span>` : nothing}
+    ${solutionVaries ? 'With these figures, the answer is' : 'The answer:'} <b>${solution}</b>
+    ${solutionVaries ? html`<span class="small">A student with other figures has another answer.</span>` : nothing}
   </p>`;
 }
 
