@@ -2,10 +2,10 @@
 import { closesQuestion } from '../../labs/lesson/done';
 import { blocksOf, isRequiredStep, type Lesson, type Step } from '../../labs/lesson/lesson';
 import type { Library } from '../content/library';
+import { WorkCache } from '../learning/work-cache';
 import type { WorkReader } from '../learning/work-reader';
 import type { Student } from '../store/class-store';
 import type { OverviewStore } from '../store/overview-store';
-import { WorkCache } from './work-cache';
 
 export interface OpenQuestion {
   lesson: string;

@@ -8,11 +8,11 @@ import type { Library } from '../../content/library';
 import { findQuestion } from '../../learning/find-step';
 import type { Machines } from '../../learning/machines';
 import { viewOf } from '../../learning/views';
+import { WorkCache } from '../../learning/work-cache';
 import type { WorkReader } from '../../learning/work-reader';
 import type { Runs } from '../../runs/runs';
 import type { Student } from '../../store/class-store';
 import type { WorkStore } from '../../store/work-store';
-import { WorkCache } from '../work-cache';
 import { guessTally } from './guess-tally';
 import { readMemberWork, type MemberWork } from './member-work';
 import { questionTally } from './question-tally';
@@ -65,8 +65,8 @@ export class Tallies {
 
   private workOf(roster: Student[], lesson: Lesson): Promise<MemberWork[]> {
     const { workReader, stores } = this.dependencies;
-    const cache =
-      this.caches.get(lesson.id) ?? this.caches.set(lesson.id, new WorkCache(stores.work.overview));
+    const cache = this.caches.get(lesson.id) ?? new WorkCache<MemberWork>(stores.work.overview);
+    this.caches.set(lesson.id, cache);
     const wanted = roster.map(({ id }) => ({ learner: id, lesson }));
     return cache.all(wanted, ({ learner }) => readMemberWork(workReader, stores.work, learner, lesson));
   }

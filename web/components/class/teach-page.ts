@@ -65,6 +65,13 @@ export class TeachPage extends LabElement {
     void this.dashboard.refresh();
   }
 
+  /** Not by a link, since what follows a # in this page's address is taken for the instructor's code. */
+  private goToAssignments(): void {
+    const card = this.querySelector<HTMLElement>('assignments-card');
+    card?.scrollIntoView();
+    card?.focus({ preventScroll: true });
+  }
+
   private stepView(step: StepTally, { lesson, students }: ClassView<Dashboard>) {
     const runForClass = () => void this.send('POST', '/runs', { lesson, id: step.id });
     return html`<li class="tally">
@@ -109,7 +116,7 @@ export class TeachPage extends LabElement {
               >Open the projector view</a
             >
             <a class="button" href="/api/class/export" download>Save all results as CSV</a>
-            <a class="button" href="#assignments">Assignments and marks ↓</a>
+            <button class="button" @click=${() => this.goToAssignments()}>Assignments and marks ↓</button>
           </p>
         </header>
         <div class="column">${roster} ${this.lessonCard(dashboard)}</div>
@@ -120,7 +127,7 @@ export class TeachPage extends LabElement {
           </section>
           ${queueCard(dashboard, this.send)} ${planCard(dashboard, this.send)}
         </div>
-        <assignments-card id="assignments"></assignments-card>
+        <assignments-card tabindex="-1"></assignments-card>
         <div class="banner">${problemNotice(this.problem)}</div>
       </div>`;
   }
