@@ -1,6 +1,17 @@
 // One pass over a YAML document, in place of the library's own checks. Those search all the keys for each key, and all
 // the aliases for each alias, so their time grows with the square of a file's size.
-import { isAlias, isCollection, isNode, isPair, isScalar, type Alias, type Node, type Pair } from 'yaml';
+import {
+  isAlias,
+  isCollection,
+  isNode,
+  isPair,
+  isScalar,
+  type Alias,
+  type Node,
+  type Pair,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { formatBytes, KiB } from '../../labs/basics/units';
 
 /** No file of the lab's needs a quarter of this. */
@@ -32,6 +43,17 @@ export function checkDepth(node: unknown, end: number, depth = 0): void {
   }
 }
 
+/** All uses of an anchor are one object, so that a number in quotes, once mended, is mended in each. */
+function shareValue(node: YAMLMap | YAMLSeq): void {
+  const convert = node.toJSON.bind(node) as (...given: unknown[]) => unknown[];
+  let value: unknown[] | undefined;
+  node.toJSON = (key?: unknown, context?: unknown, asMapToMerge?: unknown) => {
+    if (asMapToMerge) return convert(key, context, asMapToMerge);
+    value ??= convert(key, context);
+    return value;
+  };
+}
+
 class AliasResolver {
   private readonly anchors = new Map<string, Node>();
   /** Of each anchored node whose end has been reached, with its own aliases written out. */
@@ -44,6 +66,7 @@ class AliasResolver {
     if (node.anchor) this.anchors.set(node.anchor, node);
     const repeatedBefore = this.repeated;
     if (isCollection(node)) {
+      if (node.anchor) shareValue(node);
       const keys = new Set<unknown>();
       node.items = node.items.map((item) =>
         isPair(item) ? this.resolvePair(item, keys) : this.resolve(item),
