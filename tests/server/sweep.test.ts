@@ -71,7 +71,7 @@ These GPUs have no peer access.
     const cited = 'It used {{ copy.shareOfRating }}.';
     const { code, stderr } = await check(COPY + when('copy.size>0', cited));
     expect(code).toBe(2);
-    expect(stderr).toMatch(/mine.md:10: this cites copy.shareOfRating, which would read "unknown": on /);
+    expect(stderr).toMatch(/mine.md:11: this cites copy.shareOfRating, which would read "unknown": on /);
     expect((await check(COPY + when() + when('copy.shareOfRating>0', cited))).code).toBe(0);
   });
 
@@ -110,7 +110,7 @@ describe('content that passed before there was a sweep', () => {
   it('gets warnings, and still passes', async () => {
     const { code, stdout, stderr } = await check(COPY + when('', 'It used {{ copy.shareOfRating }}.'));
     expect(code).toBe(0);
-    expect(stderr).toMatch(/Warning: .*mine.md:10: this cites copy.shareOfRating/);
+    expect(stderr).toMatch(/Warning: .*mine.md:11: this cites copy.shareOfRating/);
     expect(stdout).toContain('All in order, but for the warnings above.');
   });
 
