@@ -1,4 +1,6 @@
 // What a student's pages say under each of an assignment's terms.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { isAccessible, launch, openPage, see } from '../support/browser';
 import { serveClass } from '../support/class';
@@ -21,9 +23,10 @@ import {
 import { suiteNeeding } from '../support/tools';
 
 suiteNeeding(['chromium'], 'a paper', () => {
+  const content = homeworkFolder();
   let browser, lab, page, assignment;
   beforeAll(async () => {
-    [browser, lab] = await Promise.all([launch(), serveClass({ args: ['--content', homeworkFolder()] })]);
+    [browser, lab] = await Promise.all([launch(), serveClass({ args: ['--content', content] })]);
     page = await openPage(browser);
     await page.request.post(`${lab.url}/api/join`, { data: { code: lab.code, nickname: 'Ada' } });
   });
@@ -41,7 +44,7 @@ suiteNeeding(['chromium'], 'a paper', () => {
     const terms = { title: 'Quiz', due: '2099-01-01T00:00:00Z', tries: 2, withhold };
     assignment = (await lab.instructor.send('POST', '/class/assignments', { ...terms, items })).body;
     await page.setViewportSize({ width: 1280, height: 900 });
-    await page.goto(`${lab.url}/lessons/${assignment.id}~mine`);
+    await page.goto(`${lab.url}/lessons/${assignment.id}~${items[0].lesson}`);
   }
 
   const makeDue = () =>
@@ -125,5 +128,49 @@ suiteNeeding(['chromium'], 'a paper', () => {
     await see(page.getByText('Lesson finished')).toHaveCount(0);
     await page.getByRole('link', { name: 'Open the assignment' }).click();
     await see(page.locator('lesson-side .map')).toContainText(/Variant \d+/);
+  });
+
+  it('shows a table as it was handed in, and its wrong cells once due', async () => {
+    const { questions } = (await lab.instructor.send('GET', '/class/questions?lesson=reading-topology')).body;
+    const { lesson, step } = questions.find(({ kind }) => kind === 'matrix');
+    await set('feedback', [{ lesson, step }]);
+    const table = question(page, 'matrix').locator('gpu-matrix');
+    await see(table).toBeVisible();
+    for (const cell of await table.getByRole('combobox').all()) await cell.selectOption('SYS');
+    await button(page, 'Save answer').click();
+    await confirming(button(page, 'Hand in and go on'));
+    await see(page.getByText('Paper finished')).toBeVisible();
+    await page.reload();
+    await see(table.getByText('SYS', { exact: true })).toHaveCount(6);
+    await see(table.getByRole('combobox')).toHaveCount(0);
+
+    await makeDue();
+    await see(table).toContainText('SYS ✗');
+  });
+
+  it('follows the instructor, who takes an edit, adds a question and removes it all', async () => {
+    await set('answers', [{ lesson: 'mine', step: 'half' }]);
+    const teacher = await openPage(browser);
+    await teacher.goto(lab.instructorLink);
+    await see(button(teacher, 'Edit Quiz')).toBeVisible();
+    await giveChoice(page, RIGHT_CHOICE);
+    await see(page.getByText('Paper finished')).toBeVisible();
+
+    const file = join(content, 'lessons/mine.md');
+    writeFileSync(file, readFileSync(file, 'utf8').replace('Lose some lanes', 'Lose half the lanes'));
+    await see(button(teacher, 'Take the edits')).toBeVisible();
+    await see(page.getByRole('heading', { name: 'Lose some lanes' })).toBeVisible();
+    await button(teacher, 'Take the edits').click();
+    await see(page.getByRole('heading', { name: 'Lose half the lanes' })).toBeVisible();
+    await see(choice()).toContainText('Your mark: 1 of 1 point');
+
+    await button(teacher, 'Edit Quiz').click();
+    await teacher.getByRole('checkbox', { name: 'Bring the values' }).check();
+    await button(teacher, 'Save the changes').click();
+    await see(page.locator('.ahead')).toContainText('1 question to go');
+
+    expect(await confirming(button(teacher, 'Remove Quiz'))).toContain('The marks of 1 student go with it');
+    await see(page.getByText('Your instructor has taken this out')).toBeVisible();
+    expect(teacher.troubles).toEqual([]);
   });
 });

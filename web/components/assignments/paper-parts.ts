@@ -72,6 +72,12 @@ export function paperEnd({ withheld }: Study, { next, due }: Paper, closingParts
   </section>`;
 }
 
+export function removedNotice() {
+  return html`<div class="notice" role="status">
+    <p>Your instructor has taken this out of your assignments. <a href="/">Go to the course.</a></p>
+  </div>`;
+}
+
 /** At the end of an ordinary lesson whose next question has been set. */
 export function stopNotice({ title, due, paper }: NonNullable<LessonPage['stopsFor']>) {
   return html`<section class="card stops">

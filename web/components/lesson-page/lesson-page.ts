@@ -22,7 +22,7 @@ import { Study } from '../../state/study';
 import { LabElement } from '../../ui/element';
 import { problemNotice } from '../../ui/problem-notice';
 import { mixedNotice, originsNote } from '../basis-notes/basis-notes';
-import { paperAhead, paperEnd, paperHeader, stopNotice } from '../assignments/paper-parts';
+import { paperAhead, paperEnd, paperHeader, removedNotice, stopNotice } from '../assignments/paper-parts';
 import '../lesson-side/lesson-side';
 import { count } from '../../../labs/basics/words';
 import { prose } from '../../ui/markup';
@@ -174,6 +174,7 @@ export class LessonPage extends LabElement {
   }
 
   private lessonView(study: Study) {
+    if (study.paper && !lab.paper(study.lesson.id)) return removedNotice();
     const blocks = study.visibleBlocks.map((block, index) => blockView(block, index, study));
     return html`
       ${study.paper ? paperHeader(study, study.paper) : lessonHeader(study.lesson)}
