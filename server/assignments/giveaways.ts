@@ -1,7 +1,6 @@
 // One program exercise may start from where another ended, so that its starter holds the other's solution.
 import type { AssignedQuestion } from '../../labs/api/assignments';
 import type { CompiledLesson } from '../content/compile-lesson';
-import type { MarkingContext } from '../questions/kind';
 
 /** Of the lines that a solution adds to its starter. */
 const SHARE_THAT_GIVES_AWAY = 0.5;
@@ -25,8 +24,7 @@ export function giveawaysIn(compiled: CompiledLesson, questions: AssignedQuestio
   const programs = questions.flatMap(({ step, section, kind }) => {
     const question = compiled.questions.get(step);
     if (kind !== 'program' || !question) return [];
-    // A program's solution rests on no run.
-    const { solutionCode = '' } = question.reveal({} as MarkingContext);
+    const { solutionCode = '' } = question.reveal({ basis: { runs: {} } });
     return { section, starter: question.starter ?? '', solution: solutionCode };
   });
   return programs.flatMap(({ section, starter, solution }, index) => {

@@ -2,6 +2,7 @@
 import type { StudentRow } from '../../labs/api/class';
 import { at } from '../../labs/basics/lists';
 import { exercisesOf, isRequiredStep } from '../../labs/lesson/lesson';
+import { partsOfPaperId } from '../assignments/paper-id';
 import type { OpenPages } from '../learning/open-pages';
 import type { Student } from '../store/class-store';
 import type { Activity } from './activity';
@@ -45,9 +46,8 @@ export async function studentRows(
 type Place = Pick<StudentRow, 'lesson' | 'section' | 'assignment' | 'steps' | 'stepsDone'>;
 
 function placeOf(student: Student, { lesson, next }: Position): Place {
-  const [assignment, setLesson] = student.lesson?.split('~') ?? [];
-  if (setLesson)
-    return { lesson: setLesson, assignment, section: 'In an assignment', steps: 0, stepsDone: 0 };
+  const paper = partsOfPaperId(student.lesson ?? '');
+  if (paper) return { ...paper, section: 'In an assignment', steps: 0, stepsDone: 0 };
   if (!lesson)
     return {
       section: student.lesson ? 'Their lesson has left the course' : undefined,

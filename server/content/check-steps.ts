@@ -39,6 +39,13 @@ export async function passes(compiled: CompiledLesson, target: QuestionBlock, { 
   const question = compiled.questions.get(target.id);
   const basis = basisOfStep(view, target);
   if (!question || !basis) return false;
-  const context = { basis, simulate: neverRun, simulateProgram: neverRun, random: neverRun, keep: neverRun };
+  const context = {
+    basis,
+    readMachine: neverRun,
+    simulate: neverRun,
+    simulateProgram: neverRun,
+    random: neverRun,
+    keep: neverRun,
+  };
   return question.canBeTried(context) && (await question.mark('check', context)).verdict === 'right';
 }

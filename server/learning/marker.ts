@@ -118,7 +118,6 @@ export class Marker {
 
   /** Starts no more marking, and resolves once nothing is left that could write to the store. */
   close(): Promise<void> {
-    this.dependencies.markingRuns.close();
     return this.turns.close();
   }
 

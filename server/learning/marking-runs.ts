@@ -7,16 +7,15 @@ import { serverIsStopping } from './turns';
 
 /** Makes the simulations that marking needs. Each waits a learner's turn, and is listed nowhere. */
 export class MarkingRuns {
-  private isClosed = false;
-
   constructor(
-    private readonly runner: Pick<Runner, 'plan' | 'planProgram'>,
+    private readonly runner: Pick<Runner, 'plan' | 'planProgram' | 'reader'>,
     private readonly runs: Pick<Runs, 'runUnlisted'>,
   ) {}
 
-  inTurnOf(learner: string): Pick<MarkingContext, 'simulate' | 'simulateProgram'> {
+  inTurnOf(learner: string): Pick<MarkingContext, 'readMachine' | 'simulate' | 'simulateProgram'> {
     const { runner } = this;
     return {
+      readMachine: async (text) => (await runner.reader.machine(learner, text, 'your machine')).known.machine,
       simulate: (request, machine) =>
         this.carryOut(learner, runner.plan(request, { id: 'built', source: 'simulated', machine })),
       simulateProgram: (request, target) => this.carryOut(learner, runner.planProgram(request, target)),
@@ -24,15 +23,8 @@ export class MarkingRuns {
   }
 
   async carryOut(learner: string, planning: Promise<AnyPlannedRun>): Promise<Result> {
-    const planned = await planning;
-    // A queue that has been closed would never start the run, nor cancel it.
-    if (this.isClosed) throw serverIsStopping();
-    const result = await this.runs.runUnlisted(learner, planned);
+    const result = await this.runs.runUnlisted(learner, await planning);
     if (result.status === 'cancelled') throw serverIsStopping();
     return result;
-  }
-
-  close(): void {
-    this.isClosed = true;
   }
 }

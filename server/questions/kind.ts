@@ -12,12 +12,17 @@ import type { QuestionDirective } from './directive';
 
 export type SimulateProgram = (request: ProgramRequest, target: KnownMachine) => Promise<Result>;
 
-/** What marking may use, beside the key and the response. */
-export interface MarkingContext {
+export interface QuestionContext {
   /** The runs and the machine whose figures the learner saw in the question. */
   basis: Basis;
+}
+
+/** What marking may use, beside the key and the response. */
+export interface MarkingContext extends QuestionContext {
   /** The learner's draft for this question, as it was when they answered. */
   draft?: string;
+  /** Reads a machine file in a thread. It throws `InputError` if the text is not one. */
+  readMachine: (text: string) => Promise<Machine>;
   /** Waits its turn among the simulated runs. It throws if the run is cancelled, so that no attempt is recorded. */
   simulate: (request: ExperimentRequest, machine: Machine) => Promise<Result>;
   simulateProgram: SimulateProgram;
@@ -52,7 +57,7 @@ export interface QuestionKind<Type extends Form['type'] = Form['type'], Key = un
   /** Throws `InputError` for a response that cannot be marked, which then does not count as a try. */
   mark(key: Key, response: Response, context: MarkingContext): Attempt | Promise<Attempt>;
   /** What "Show the answer" gives. */
-  reveal(key: Key, context: MarkingContext): Pick<Attempt, 'reply' | 'solution' | 'solutionCode'>;
+  reveal(key: Key, context: QuestionContext): Pick<Attempt, 'reply' | 'solution' | 'solutionCode'>;
 
   /** The draft that a learner begins with, where they must not see it before they have come to the question. */
   starter?(key: Key): string;
@@ -65,7 +70,7 @@ export interface QuestionKind<Type extends Form['type'] = Form['type'], Key = un
   /** For those rows too: whether one of the mistakes that the author foresaw would be marked right. */
   hasRightMistake?(key: Key): boolean;
   /** A student is shown the answer only after a try, unless this gives false. */
-  canBeTried?(key: Key, context: MarkingContext): boolean;
+  canBeTried?(key: Key, context: QuestionContext): boolean;
   /** How a response, or a solution, reads in a report, the dashboard and the CSV. Without this, as it is. */
   responseText?(key: Key, response: Response): string;
   /** A stored attempt as the page and the API are given it, where that is not as it was stored. */

@@ -1,7 +1,7 @@
 import { formatQuantity } from '../../labs/basics/units';
 import type { Html } from '../../labs/lesson/lesson';
 import type { Attempt, Response } from '../../labs/lesson/work';
-import type { Choices, MarkingContext, Proof, QuestionKind, SimulateProgram } from './kind';
+import type { Choices, MarkingContext, Proof, QuestionContext, QuestionKind, SimulateProgram } from './kind';
 
 /** A compiled question on the server. It holds the key, which only its own kind can read. */
 export class Question {
@@ -39,7 +39,7 @@ export class Question {
     return this.withTexts(await this.kind.mark(this.key, response, context));
   }
 
-  reveal(context: MarkingContext): Attempt {
+  reveal(context: QuestionContext): Attempt {
     return this.withTexts({ verdict: 'shown', ...this.kind.reveal(this.key, context) });
   }
 
@@ -47,7 +47,7 @@ export class Question {
     return (await this.kind.prove?.(this.key, simulateProgram)) ?? { problems: [], warnings: [] };
   }
 
-  canBeTried(context: MarkingContext): boolean {
+  canBeTried(context: QuestionContext): boolean {
     return this.kind.canBeTried?.(this.key, context) ?? true;
   }
 

@@ -1,5 +1,5 @@
 // Marks programs against the built-in exercises, as the server does.
-import { afterAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { programsOf } from '../../labs/lesson/lesson';
 import { seededRandom } from '../../labs/simulator/random';
 import { Library } from '../../server/content/library';
@@ -32,18 +32,17 @@ export const theStarter = ({ starter }) => starter;
 
 /** Gives the attempt, and the run that was kept with it. */
 async function mark(question, draft) {
-  const random = vi.spyOn(Math, 'random').mockImplementation(seededRandom(SEED));
   let result;
   const attempt = await question.mark('latest', {
     basis: { runs: {} },
     draft,
+    random: seededRandom(SEED),
     simulateProgram: async (request, target) => runner.run(await runner.planProgram(request, target)),
     keep(kept) {
       result = kept;
       return 'kept';
     },
   });
-  random.mockRestore();
   return { ...attempt, result };
 }
 

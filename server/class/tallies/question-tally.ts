@@ -56,11 +56,7 @@ function choiceTallies(
 
 /** What "Show the answer" would give with these figures. */
 function solutionWith(basis: Basis, question: Question): string | undefined {
-  function refuse(): never {
-    throw new Error('Showing an answer makes no run.');
-  }
-  const context = { basis, simulate: refuse, simulateProgram: refuse, keep: refuse, random: Math.random };
-  return question.reveal(context).solutionText;
+  return question.reveal({ basis }).solutionText;
 }
 
 /** Answers that got the same reply are one misconception, whatever digits were typed. */

@@ -3,6 +3,7 @@ import type { LabReport, ReportEntry } from '../../../labs/api/report';
 import { isDone } from '../../../labs/lesson/done';
 import { isRequiredStep, isStep, type Step } from '../../../labs/lesson/lesson';
 import { mysterySeed } from '../../../labs/run/mystery-id';
+import { partsOfPaperId } from '../../assignments/paper-id';
 import { pacer } from '../../basics/pace';
 import type { CompiledLesson } from '../../content/compile-lesson';
 import type { Library } from '../../content/library';
@@ -17,7 +18,7 @@ import { runEntry } from './run-entry';
 export type LessonReport = LabReport['lessons'][number];
 
 /** Work on an assignment's paper, or on a mystery machine, is stored as if in a lesson. */
-const isLessonId = (id: string) => !id.includes('~') && mysterySeed(id) === undefined;
+const isLessonId = (id: string) => !partsOfPaperId(id) && mysterySeed(id) === undefined;
 
 /** Undefined for a step that the learner has not taken. */
 async function entryFor(step: Step, context: ReportContext): Promise<ReportEntry | undefined> {

@@ -11,7 +11,6 @@ import { findExperiment } from '../../../labs/experiments';
 import type { Challenge } from '../../../labs/lesson/forms';
 import type { Html } from '../../../labs/lesson/lesson';
 import { describeGpus } from '../../../labs/machine/describe';
-import { parseMachineFile } from '../../files/machine-file';
 import { problem } from '../../markdown/source';
 import type { QuestionKind } from '../kind';
 
@@ -62,9 +61,9 @@ export default {
     };
   },
 
-  async mark(key, _response, { draft, simulate }) {
+  async mark(key, _response, { draft, readMachine, simulate }) {
     if (draft === undefined) throw new InputError('bad-answer', 'Change the machine first.');
-    const { machine } = parseMachineFile('built', draft, 'your machine');
+    const machine = await readMachine(draft);
     const price = priceOf(machine);
     if (price === undefined)
       throw new InputError('bad-answer', 'The machine has a card that the shop does not sell.');

@@ -9,7 +9,7 @@ import { lookUp } from '../../../labs/lesson/conditions';
 import type { FactRef, Html } from '../../../labs/lesson/lesson';
 import { attributes } from '../../markdown/attributes';
 import { problem, type LessonSource } from '../../markdown/source';
-import type { MarkingContext, QuestionKind } from '../kind';
+import type { QuestionContext, QuestionKind } from '../kind';
 
 /** A product of facts and fixed quantities, each to the power 1 or -1. */
 type Formula = Factor[];
@@ -73,7 +73,7 @@ function readFormula(
 const sizeOf = ({ value, unit }: Quantity) => value * unitOf(unit).scale;
 
 /** Undefined if the formula rests on a fact that this learner's machine and runs have not given. */
-function evaluate(formula: Formula, unit: string, { basis }: MarkingContext): number | undefined {
+function evaluate(formula: Formula, unit: string, { basis }: QuestionContext): number | undefined {
   let product = 1 / unitOf(unit).scale;
   for (const { term, power } of formula) {
     const quantity = 'of' in term ? lookUp(term, basis) : term;
