@@ -8,6 +8,9 @@ const LOG_LINE = `${'0: [rank0]:> '.repeat(8)}x\n`;
 /** About the most that leaves room in a student's limit for the rest. */
 const PASTE = `${DEVICE_QUERY}\n${LOG_LINE.repeat(Math.floor((512 * KiB) / LOG_LINE.length))}`;
 
+/** Longer than the limit's 5 s. A server too slow ever to refuse the flood must still be asked for more work. */
+const MOST_ROUNDS = 300;
+
 /** It is simulated until it passes a limit. */
 const longProgram = (number) => `// ${number}
 __global__ void churn(float* values) {
@@ -50,7 +53,7 @@ export async function flood(room, counts) {
   }
 
   async function floodUntil(isRefused) {
-    for (;;) {
+    for (let round = 0; round < MOST_ROUNDS; round++) {
       const statuses = await Promise.all(range(4).map(() => send('GET', '/course')));
       if (statuses.includes(429) === isRefused) return;
       await room.pause(20);
