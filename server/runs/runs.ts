@@ -10,6 +10,7 @@ import { isProgram, type AnyPlannedRun } from '../../labs/run/plan-program';
 import { paramsKey } from '../../labs/run/recording';
 import { INSTRUCTOR } from '../basics/learners';
 import { Recent } from '../basics/recent';
+import { askWorkersToGiveWay } from '../basics/thread-priority';
 import type { FairQueue } from '../executors/fair-queue';
 import type { Runner } from '../executors/runner';
 import type { LessonStep, RunStore } from '../store/run-store';
@@ -84,6 +85,7 @@ export class Runs {
     private readonly store: RunStore,
     private readonly inClass = false,
   ) {
+    if (inClass) askWorkersToGiveWay();
     this.hardware = new GpuQueue(runner.hardware.parallel, this.announcePositions);
     this.workers = new SharedWorkers(runner, inClass, this.announcePositions);
     this.simulators = this.workers.simulators;
