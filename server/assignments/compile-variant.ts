@@ -19,7 +19,9 @@ export async function compileVariant(
   const { render } = await import('../markdown/render');
   function renderOnce(nodes: RootContent[]): Html {
     const key = createHash('sha256').update(JSON.stringify(nodes)).digest('base64');
-    return passages.get(key) ?? passages.set(key, render(nodes));
+    const html = passages.get(key) ?? render(nodes);
+    passages.set(key, html);
+    return html;
   }
   return compileFromCopy(id, `${id}.md`, copy, { machines, render: renderOnce, variant });
 }

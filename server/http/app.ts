@@ -63,6 +63,11 @@ const pageForAnyPath: Middleware = (context, next) => {
   return next();
 };
 
+/** A class's laptops sleep and lose their network all the time, which is no news for the terminal. */
+function logUnlessHungUp(error: NodeJS.ErrnoException): void {
+  if (error.code !== 'ECONNRESET' && error.code !== 'EPIPE') console.error(error);
+}
+
 /** The first of `addresses` is the one to tell people. */
 export function createApp(services: Services, addresses: URL[]) {
   const api = createApi(services, at(addresses, 0).origin);
@@ -80,6 +85,7 @@ export function createApp(services: Services, addresses: URL[]) {
   });
 
   return new Koa<State>()
+    .on('error', logUnlessHungUp)
     .use(reportErrors)
     .use(onlyOwnAddress(addresses))
     .use(headers)

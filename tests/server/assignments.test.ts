@@ -69,10 +69,12 @@ describe('assignments', { timeout: 120_000 }, () => {
   });
 
   it('gives each student a machine of their own, on which a neighbour’s number is wrong', async () => {
-    const [bo, cy] = [await lab.student('Bo'), await lab.student('Cy')];
+    const bo = await lab.student('Bo');
+    const cy = await lab.student('Cy');
     const homework = await lab.set(RATE);
     const path = homework.paper('quiz');
-    const [bos, cys] = [await makeCopyRun(bo, path), await makeCopyRun(cy, path)];
+    const bos = await makeCopyRun(bo, path);
+    const cys = await makeCopyRun(cy, path);
     const verdictOf = async (student, response) =>
       (await ok(student, 'POST', `${path}/rate/answer`, { response })).attempts.rate.at(-1).verdict;
     expect([await verdictOf(bo, bos), await verdictOf(cy, bos), await verdictOf(cy, cys)]).toEqual([
@@ -228,7 +230,8 @@ describe('a mark', { timeout: 120_000 }, () => {
   it('outlasts an edit of the key, a renamed lesson and a restart', async () => {
     let lab = await serveQuiz({ port: await freePort() });
     try {
-      const [ada, bo] = [await lab.student('Ada'), await lab.student('Bo')];
+      const ada = await lab.student('Ada');
+      const bo = await lab.student('Bo');
       const homework = await lab.set(NARROW);
       await choose(ada, homework, 'Four');
       const { path } = await homework.gradeOf('Ada');

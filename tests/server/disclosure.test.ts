@@ -120,7 +120,8 @@ describe('what a student is told', { timeout: 240_000 }, () => {
   }
 
   it('has no key, solution or verdict while feedback is withheld, and has them once it is due', async () => {
-    const [right, wrong] = [await lab.student('Right'), await lab.student('Wrong')];
+    const right = await lab.student('Right');
+    const wrong = await lab.student('Wrong');
     // One of them has met a question before, in the ordinary lesson.
     await ok(right, 'POST', '/lessons/quiz/narrow/answer', { response: 1 });
     const homework = await lab.set([{ lesson: 'quiz' }, { lesson: 'mine' }], { withhold: 'feedback' });
@@ -155,7 +156,8 @@ describe('what a student is told', { timeout: 240_000 }, () => {
   });
 
   it('has verdicts but no key or solution while only the answers are withheld', async () => {
-    const [right, wrong] = [await lab.student('Right again'), await lab.student('Wrong again')];
+    const right = await lab.student('Right again');
+    const wrong = await lab.student('Wrong again');
     const homework = await lab.set([{ lesson: 'quiz' }, { lesson: 'mine' }], { withhold: 'answers' });
     const sittings = [
       allTold('Right again', right, homework, true),
