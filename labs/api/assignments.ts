@@ -133,6 +133,9 @@ export interface SubmittedQuestion {
   mark: Mark;
   /** As this student read it, with their figures. Absent if they have not answered. */
   prompt?: Html;
+  /** The right answer for their variant, or the question's target, in words. A program has neither. */
+  solution?: string;
+  goal?: string;
   /** Oldest first. A program's has its `code`. */
   attempts: (Attempt & { at: string; late: boolean })[];
   /** Code that they were writing, where it is not that of their last try. */

@@ -1,10 +1,12 @@
-// All that one student has done in one assignment. It is read from what was stored, and needs no lesson.
-import type { Submission, SubmittedQuestion } from '../../labs/api/assignments';
+// All that one student has done in one assignment.
+import type { Submission, SubmittedQuestion, Terms } from '../../labs/api/assignments';
 import { at } from '../../labs/basics/lists';
 import type { Basis } from '../../labs/lesson/conditions';
+import { describeGoal } from '../../labs/lesson/describe';
 import type { Asked } from '../../labs/lesson/work';
 import { isLate } from '../assignments/marks';
 import { paperId } from '../assignments/paper-id';
+import type { Papers } from '../assignments/papers';
 import type { Library } from '../content/library';
 import { stepRuns } from '../learning/run-history';
 import { withValues } from '../learning/with-values';
@@ -13,7 +15,11 @@ import type { RunStore } from '../store/run-store';
 import type { LessonKey, WorkStore } from '../store/work-store';
 import { gradeOf, type GradeSources } from './grades';
 
-type Sources = GradeSources & { library: Library; stores: { work: WorkStore; runs: RunStore } };
+type Sources = GradeSources & {
+  library: Library;
+  papers: Papers;
+  stores: { work: WorkStore; runs: RunStore };
+};
 
 function basisOf({ library, stores }: Sources, key: LessonKey, asked: Asked): Basis {
   const made = stepRuns(stores.runs.digests(...key), undefined, library);
@@ -25,35 +31,51 @@ function basisOf({ library, stores }: Sources, key: LessonKey, asked: Asked): Ba
   return { runs, machine: asked.machine };
 }
 
-export function submissionOf(sources: Sources, id: string, student: Student): Submission {
-  const { assignments, stores } = sources;
+/** Everything else is read from what was stored, so a paper that no longer opens takes away only this. */
+async function solutionOf(
+  { papers }: Sources,
+  key: LessonKey,
+  step: string,
+  basis: Basis,
+): Promise<string | undefined> {
+  const open = await papers.open(...key).catch(() => undefined);
+  return open?.compiled.questions.get(step)?.reveal({ basis }).solutionText;
+}
+
+async function workOn(sources: Sources, key: LessonKey, step: string, terms: Terms) {
+  const { stores } = sources;
+  const stored = stores.marks.attempts([...key, step]);
+  const attempts = stored.map(({ attempt, asked }) => {
+    const sentAt = attempt.at ?? '';
+    const reply = withValues(attempt.reply, basisOf(sources, key, asked));
+    return { ...attempt, reply, at: sentAt, late: isLate(sentAt, terms) };
+  });
+  const saved = stores.work.drafts(key).find((row) => row.step === step)?.text;
+  const draft = attempts.some((attempt) => saved === (attempt.code ?? attempt.draft)) ? undefined : saved;
+
+  const asked = stored.at(-1)?.asked;
+  if (asked?.block.kind !== 'question') return { attempts, draft };
+  const basis = basisOf(sources, key, asked);
+  return {
+    attempts,
+    draft,
+    prompt: withValues(asked.block.html, basis),
+    goal: describeGoal(asked.block.form),
+    solution: await solutionOf(sources, key, step, basis),
+  };
+}
+
+export async function submissionOf(sources: Sources, id: string, student: Student): Promise<Submission> {
+  const { assignments } = sources;
   const { assignment } = assignments.find(id);
+  const described = assignments.describe(id);
   const terms = assignments.termsFor(assignment, student.id);
   const grade = gradeOf(sources, assignment, student.id);
 
-  const questions = assignment.questions.map((question, index): SubmittedQuestion => {
-    const key: LessonKey = [student.id, paperId(id, question.lesson)];
-    const stored = stores.marks.attempts([...key, question.step]);
-    const attempts = stored.map(({ attempt, asked }) => {
-      const sentAt = attempt.at ?? '';
-      const reply = withValues(attempt.reply, basisOf(sources, key, asked));
-      return { ...attempt, reply, at: sentAt, late: isLate(sentAt, terms) };
-    });
-    const asked = stored.at(-1)?.asked;
-    const draft = stores.work.drafts(key).find(({ step }) => step === question.step)?.text;
-    const wasSent = attempts.some((attempt) => draft === (attempt.code ?? attempt.draft));
-    return {
-      question,
-      mark: at(grade.marks, index),
-      prompt: asked && withValues(asked.block.html, basisOf(sources, key, asked)),
-      attempts,
-      draft: wasSent ? undefined : draft,
-    };
-  });
-  return {
-    student: { id: student.id, name: student.nickname },
-    assignment: assignments.describe(id),
-    grade,
-    questions,
-  };
+  const questions: SubmittedQuestion[] = [];
+  for (const [index, question] of assignment.questions.entries()) {
+    const work = await workOn(sources, [student.id, paperId(id, question.lesson)], question.step, terms);
+    questions.push({ question, mark: at(grade.marks, index), ...work });
+  }
+  return { student: { id: student.id, name: student.nickname }, assignment: described, grade, questions };
 }

@@ -50,7 +50,7 @@ export function gradebookRoutes(router: Router<State>, services: Services): void
     return { key, worth: question.points };
   }
 
-  function tellStudent(params: Params): Submission {
+  function tellStudent(params: Params): Promise<Submission> {
     openPages.tell({ type: 'assignments' }, [studentIn(params).id]);
     return submissionIn(params);
   }
@@ -63,28 +63,28 @@ export function gradebookRoutes(router: Router<State>, services: Services): void
     context.body = format === 'csv' ? gradebookAsCsv(gradebook) : gradebook;
   });
 
-  router.get(SUBMISSION, notForStudents, (context) => {
-    context.body = submissionIn(context.params);
+  router.get(SUBMISSION, notForStudents, async (context) => {
+    context.body = await submissionIn(context.params);
   });
 
-  router.put(`${SUBMISSION}/extension`, notForStudents, jsonBody(), (context) => {
+  router.put(`${SUBMISSION}/extension`, notForStudents, jsonBody(), async (context) => {
     const { params } = context;
     assignments.extend(params.id ?? '', studentIn(params).id, bodyOf(context, extension).due);
     dueAlarm.set();
-    context.body = tellStudent(params);
+    context.body = await tellStudent(params);
   });
 
-  router.put(MARK, notForStudents, jsonBody(), (context) => {
+  router.put(MARK, notForStudents, jsonBody(), async (context) => {
     const { key, worth } = markIn(context.params);
     const mark = bodyOf(context, changedMark);
     if (mark.points > worth) throw new InputError('bad-request', `That question is worth ${worth} at most.`);
     stores.marks.changeMark(key, mark);
-    context.body = tellStudent(context.params);
+    context.body = await tellStudent(context.params);
   });
 
-  router.delete(MARK, notForStudents, (context) => {
+  router.delete(MARK, notForStudents, async (context) => {
     stores.marks.restoreMark(markIn(context.params).key);
-    context.body = tellStudent(context.params);
+    context.body = await tellStudent(context.params);
   });
 
   router.post(`${SUBMISSION}/reproduce`, notForStudents, async (context) => {

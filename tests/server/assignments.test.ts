@@ -134,6 +134,8 @@ describe('assignments', { timeout: 120_000 }, () => {
     const homework = await lab.set(NARROW, { withhold: 'feedback', tries: 3 });
     await choose(flo, homework, 'Four');
     await choose(flo, homework, 'Eight');
+    const { questions } = await ok(lab.instructor, 'GET', (await homework.gradeOf('Flo')).path);
+    expect(questions).toMatchObject([{ mark: { status: 'wrong' }, solution: 'Four lanes' }]);
     await homework.change({ due: inHours(0) });
     const { work } = await ok(flo, 'GET', homework.paper('quiz'));
     expect(work.attempts.narrow.map(({ verdict }) => verdict)).toEqual(['withheld', 'wrong']);

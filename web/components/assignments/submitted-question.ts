@@ -72,13 +72,13 @@ export class SubmittedQuestionCard extends LabElement {
   }
 
   private work() {
-    const { attempts, draft } = this.submitted;
-    const solution = attempts.findLast(({ solutionText }) => solutionText)?.solutionText;
+    const { attempts, draft, goal, solution, mark } = this.submitted;
     const before = attempts.map(codeOf).findLast(Boolean);
     return html`<ol class="tries" ?hidden=${attempts.length === 0}>
         ${attempts.map((attempt, index) => this.attemptView(attempt, index))}
       </ol>
-      ${solution ? html`<p class="small">The right answer for this student: ${solution}</p>` : nothing}
+      ${goal ? html`<p class="small">${goal}</p>` : nothing}
+      ${solution && mark.status !== 'right' ? html`<p class="small">The right answer for this student: ${solution}</p>` : nothing}
       ${draft ? this.listing('Their draft, not submitted', draft, { before }) : nothing}`;
   }
 

@@ -78,7 +78,7 @@ export class StudentTable extends LabElement {
         </th>
         <td>${lab.lesson(lesson)?.title ?? lesson ?? 'Not begun'} <span class="small">${section}</span></td>
         <td>
-          ${student.assignment ? 'In an assignment' : ''} ${steps > 0 ? `${stepsDone} of ${steps}` : ''}
+          ${steps > 0 ? `${stepsDone} of ${steps}` : ''}
           ${stuck ? html`<b class="stuck">Stuck: ${stuck}</b>` : nothing}
         </td>
         <td class="actions">
