@@ -67,6 +67,8 @@ export interface Paper extends Terms {
   machine: MachineInfo;
   /** The server's time, which is the one that `due` is held to. */
   now: string;
+  /** If it has only some of a lesson's exercises, that lesson's id. The rest is there to be read. */
+  partOf?: string;
   /** The id of the assignment's next paper. */
   next?: string;
 }
@@ -92,8 +94,10 @@ export interface Mark {
   /** What counts: the instructor's figure if there is one, and otherwise `automatic`. */
   points: number;
   automatic: number;
-  /** Present, though it may be empty, where the instructor has changed the mark. */
+  changed: boolean;
   comment?: string;
+  /** The student closed the question themselves, as it stood. */
+  handedIn: boolean;
   tries: number;
   /** Those of the tries that came after the due time. They earn nothing unless it is extended past them. */
   lateTries: number;
@@ -131,7 +135,7 @@ export interface Gradebook {
 export interface SubmittedQuestion {
   question: AssignedQuestion;
   mark: Mark;
-  /** As this student read it, with their figures. Absent if they have not answered. */
+  /** As this student has it. The figures of their runs are there once they have answered. */
   prompt?: Html;
   /** The right answer for their variant, or the question's target, in words. A program has neither. */
   solution?: string;

@@ -87,7 +87,7 @@ export interface Standing {
   /** Whether the question may be closed as it stands, to go on. That is offered while its answer is withheld. */
   mayHandIn: boolean;
   /** Absent while feedback is withheld, and before the first answer. */
-  mark?: { points: number; late: boolean; comment?: string };
+  mark?: { points: number; late: boolean; changed: boolean; comment?: string };
 }
 
 export const MAX_DRAFT_BYTES = 64 * KiB;

@@ -9,6 +9,7 @@ import type { AssignmentStore, StoredAssignment } from '../store/assignment-stor
 import { giveawaysIn } from './giveaways';
 import { isLate, timeNow, totalOf } from './marks';
 import { assignedQuestions } from './settable';
+import { warningsFor } from './warnings';
 
 export const MAX_SEED = 1_000_000;
 
@@ -75,7 +76,7 @@ export class Assignments {
   /** As the instructor sees it. */
   describe(id: string): Assignment {
     const { assignment, copies } = this.find(id);
-    const { title, due, tries, withhold, questions, giveaways } = assignment;
+    const { title, due, tries, withhold, questions } = assignment;
     return {
       id,
       title,
@@ -84,7 +85,7 @@ export class Assignments {
       withhold,
       questions,
       points: totalOf(questions),
-      warnings: [...(withhold === 'nothing' ? [] : giveaways), ...this.overlapsOf(assignment)],
+      warnings: warningsFor(assignment, this.all),
       edited: lessonsOf(assignment).filter(
         (lesson) =>
           this.isInLibrary(lesson) && !isDeepStrictEqual(copies.get(lesson), this.library.copyOf(lesson)),
@@ -166,17 +167,5 @@ export class Assignments {
     if (this.all.some(isTwin)) throw new InputError('locked', 'Another assignment has that title.');
     this.store.save(assignment, copies);
     this.byId.set(assignment.id, { assignment, copies });
-  }
-
-  private overlapsOf({ id, questions }: StoredAssignment): string[] {
-    const sharesQuestion = (other: StoredAssignment) =>
-      other.questions.some(({ lesson, step }) =>
-        questions.some((question) => question.lesson === lesson && question.step === step),
-      );
-    return this.all
-      .filter((other) => other.id !== id && sharesQuestion(other))
-      .map(
-        ({ title }) => `“${title}” has some of the same questions, and shows their answers on its own terms.`,
-      );
   }
 }

@@ -1,6 +1,7 @@
 // One program exercise may start from where another ended, so that its starter holds the other's solution.
 import type { AssignedQuestion } from '../../labs/api/assignments';
 import type { CompiledLesson } from '../content/compile-lesson';
+import type { Giveaway } from '../store/assignment-store';
 
 /** Of the lines that a solution adds to its starter. */
 const SHARE_THAT_GIVES_AWAY = 0.5;
@@ -19,17 +20,19 @@ function holdsSolution(laterStarter: string, starter: string, solution: string):
   return held.length > 0 && held.length >= SHARE_THAT_GIVES_AWAY * added.length;
 }
 
-/** A sentence for each of these questions, all of one lesson, whose solution a later one's starter holds. */
-export function giveawaysIn(compiled: CompiledLesson, questions: AssignedQuestion[]): string[] {
-  const programs = questions.flatMap(({ step, section, kind }) => {
-    const question = compiled.questions.get(step);
-    if (kind !== 'program' || !question) return [];
+/** `questions` are all of this lesson. The later exercise may be any of the lesson's, since another assignment may set it. */
+export function giveawaysIn(compiled: CompiledLesson, questions: AssignedQuestion[]): Giveaway[] {
+  const programs = [...compiled.questions].flatMap(([step, question]) => {
+    const { starter } = question;
+    if (starter === undefined) return [];
     const { solutionCode = '' } = question.reveal({ basis: { runs: {} } });
-    return { section, starter: question.starter ?? '', solution: solutionCode };
+    return { step, starter, solution: solutionCode };
   });
-  return programs.flatMap(({ section, starter, solution }, index) => {
-    const later = programs.slice(index + 1).find((other) => holdsSolution(other.starter, starter, solution));
-    if (!later) return [];
-    return `The starter of “${later.section}” holds much of the solution of “${section}”. A student sees it only once their own answer is final, but could pass it on.`;
+  return programs.flatMap(({ step, starter, solution }, index) => {
+    if (!questions.some((question) => question.step === step)) return [];
+    return programs
+      .slice(index + 1)
+      .filter((later) => holdsSolution(later.starter, starter, solution))
+      .map((later) => ({ lesson: compiled.lesson.id, step, later: later.step }));
   });
 }

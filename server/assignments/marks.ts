@@ -1,6 +1,7 @@
 // From a question's record and a student's terms: their mark, and what they may still do. Nothing here reads a
 // lesson, so no edit of one can change a mark.
 import type { AssignedQuestion, Mark, MarkStatus, Terms } from '../../labs/api/assignments';
+import { sum } from '../../labs/basics/statistics';
 import type { Standing } from '../../labs/lesson/work';
 import type { AttemptOutline, QuestionRecord } from '../store/mark-store';
 
@@ -16,6 +17,9 @@ export const withholdsFeedback = (terms: Terms, now: string) =>
 /** Asking for the answer is an attempt, but no try. */
 export const isTry = ({ verdict }: Pick<AttemptOutline, 'verdict'>) => verdict !== 'shown';
 
+/** Points may be fractions, which do not add up exactly. */
+const rounded = (points: number) => Number(points.toFixed(6));
+
 function statusOf(tries: AttemptOutline[], counted?: AttemptOutline): MarkStatus {
   if (counted) return counted.verdict === 'right' ? 'right' : 'wrong';
   return tries.length > 0 ? 'late' : 'unanswered';
@@ -24,21 +28,23 @@ function statusOf(tries: AttemptOutline[], counted?: AttemptOutline): MarkStatus
 /** The last try that came in time is the one that counts. */
 export function markOf(
   question: AssignedQuestion,
-  { attempts, changed }: QuestionRecord,
+  { attempts, changed, handedIn }: QuestionRecord,
   terms: Terms,
 ): Mark {
   const tries = attempts.filter(isTry);
   const inTime = tries.filter(({ at }) => !isLate(at, terms));
   const status = statusOf(tries, inTime.at(-1));
   const automatic = status === 'right' ? question.points : 0;
+  const share = changed?.share ?? null;
   return {
     lesson: question.lesson,
     step: question.step,
     status,
-    // The question may have been made worth less since.
-    points: changed ? Math.min(changed.points, question.points) : automatic,
+    points: share === null ? automatic : rounded(share * question.points),
     automatic,
-    comment: changed?.comment,
+    changed: share !== null,
+    comment: changed?.comment || undefined,
+    handedIn,
     tries: tries.length,
     lateTries: tries.length - inTime.length,
   };
@@ -51,7 +57,7 @@ export function standingOf(
   terms: Terms,
   now: string,
 ): Standing {
-  const { points, comment, tries, lateTries } = markOf(question, record, terms);
+  const { points, changed, comment, tries, lateTries } = markOf(question, record, terms);
   const isTold = !withholdsFeedback(terms, now);
   const isKnownRight = isTold && record.attempts.findLast(isTry)?.verdict === 'right';
   const wasShown = !record.attempts.every(isTry);
@@ -65,11 +71,8 @@ export function standingOf(
     closed,
     mayReveal,
     mayHandIn: !closed && !mayReveal,
-    mark: hasMark ? { points, late: lateTries > 0, comment } : undefined,
+    mark: hasMark ? { points, late: lateTries > 0, changed, comment } : undefined,
   };
 }
 
-/** Points may be fractions, which do not add up exactly. */
-export function totalOf(parts: { points: number }[]): number {
-  return Number(parts.reduce((total, { points }) => total + points, 0).toFixed(6));
-}
+export const totalOf = (parts: { points: number }[]) => rounded(sum(parts.map(({ points }) => points)));

@@ -25,6 +25,8 @@ export interface OwnPaper {
   terms: Terms;
   variant: number;
   machine: KnownMachine;
+  /** It has all of the lesson's exercises. */
+  isWhole: boolean;
 }
 
 export interface OpenLesson {
@@ -35,6 +37,7 @@ export interface OpenLesson {
 interface Made {
   from: SetWork['copies'];
   compiled: CompiledLesson;
+  isWhole: boolean;
   machine: KnownMachine;
 }
 
@@ -59,9 +62,9 @@ export class Papers {
     const setWork = this.assignments.find(parts.assignment);
     const { assignment } = setWork;
     const variant = this.assignments.variantFor(assignment, learner);
-    const { compiled, machine } = await this.make(setWork, lesson, variant);
+    const { compiled, isWhole, machine } = await this.make(setWork, lesson, variant);
     const terms = this.assignments.termsFor(assignment, learner);
-    return { compiled, paper: { assignment, lesson, terms, variant, machine } };
+    return { compiled, paper: { assignment, lesson, terms, variant, machine, isWhole } };
   }
 
   /** By step, as they are at that time. It compiles nothing. */
@@ -99,7 +102,10 @@ export class Papers {
         'This assignment cannot be opened, since a machine that it needs has been changed or removed. Your work is kept. The lab’s terminal has the details, for your instructor.',
       );
     });
-    const compiled = cutToQuestions(whole, steps);
-    return this.made.set(key, { from: copies, compiled, machine: variantMachine(variant) });
+    return this.made.set(key, {
+      from: copies,
+      ...cutToQuestions(whole, steps),
+      machine: variantMachine(variant),
+    });
   }
 }

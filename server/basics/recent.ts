@@ -9,6 +9,10 @@ export class Recent<Value> {
     return value === undefined ? undefined : this.set(key, value);
   }
 
+  delete(key: string): void {
+    this.entries.delete(key);
+  }
+
   set(key: string, value: Value): Value {
     this.entries.delete(key);
     this.entries.set(key, value);

@@ -85,6 +85,13 @@ export function paperPage(compiled: CompiledLesson, paper: OwnPaper, work: Work,
   const next = lessons[lessons.indexOf(paper.lesson) + 1];
   return {
     ...(withholdsFeedback(terms, now) ? withoutHints(page) : page),
-    paper: { ...terms, assignment: assignment.id, machine, now, next: next && paperId(assignment.id, next) },
+    paper: {
+      ...terms,
+      assignment: assignment.id,
+      machine,
+      now,
+      partOf: paper.isWhole ? undefined : paper.lesson,
+      next: next && paperId(assignment.id, next),
+    },
   };
 }

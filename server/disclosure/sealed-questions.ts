@@ -50,8 +50,15 @@ export function asFarAsUnsealed(
   lesson: Lesson,
   sealed: SealedQuestion[],
 ): Pick<LessonPage, 'lesson' | 'stopsFor'> {
+  // One that the lesson no longer seems to have may have been renamed and reworded, and so may be any of its questions.
+  const lost = sealed.find(
+    ({ question }) =>
+      question.lesson === lesson.id &&
+      !lesson.blocks.some((block) => isSameQuestion(question, lesson, block)),
+  );
   for (const [index, block] of lesson.blocks.entries()) {
-    const seal = sealed.find(({ question }) => isSameQuestion(question, lesson, block));
+    if (block.kind !== 'question') continue;
+    const seal = sealed.find(({ question }) => isSameQuestion(question, lesson, block)) ?? lost;
     if (seal) return { lesson: firstBlocks(lesson, index), stopsFor: seal.stopsFor };
   }
   return { lesson };

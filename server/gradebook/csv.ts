@@ -2,6 +2,8 @@
 import type { Assignment, Grade, Gradebook, Mark } from '../../labs/api/assignments';
 import { asCsv } from '../runs/csv';
 
+export const STUDENT_COLUMNS = ['student', 'student_id', 'email', 'total'];
+
 const nameOf = ({ lesson, step }: Pick<Mark, 'lesson' | 'step'>) => `${lesson}/${step}`;
 
 function headingsOf({ title, questions }: Assignment): string[] {
@@ -21,7 +23,7 @@ function cellsOf({ points, marks, late, extended, due }: Grade): unknown[] {
 }
 
 export function gradebookAsCsv({ assignments, students }: Gradebook): string {
-  const header = ['student', 'student_id', 'email', 'total', ...assignments.flatMap(headingsOf)];
+  const header = [...STUDENT_COLUMNS, ...assignments.flatMap(headingsOf)];
   const rows = students.map(({ name, studentId, email, total, grades }) => [
     name,
     studentId,

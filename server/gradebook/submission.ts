@@ -3,6 +3,8 @@ import type { Submission, SubmittedQuestion, Terms } from '../../labs/api/assign
 import { at } from '../../labs/basics/lists';
 import type { Basis } from '../../labs/lesson/conditions';
 import { describeGoal } from '../../labs/lesson/describe';
+import { blocksOf } from '../../labs/lesson/lesson';
+import { citedMachine } from '../../labs/lesson/step-run';
 import type { Asked } from '../../labs/lesson/work';
 import { isLate } from '../assignments/marks';
 import { paperId } from '../assignments/paper-id';
@@ -31,15 +33,20 @@ function basisOf({ library, stores }: Sources, key: LessonKey, asked: Asked): Ba
   return { runs, machine: asked.machine };
 }
 
-/** Everything else is read from what was stored, so a paper that no longer opens takes away only this. */
-async function solutionOf(
-  { papers }: Sources,
-  key: LessonKey,
-  step: string,
-  basis: Basis,
-): Promise<string | undefined> {
-  const open = await papers.open(...key).catch(() => undefined);
-  return open?.compiled.questions.get(step)?.reveal({ basis }).solutionText;
+/** An answered question is read from what was stored, so a paper that no longer opens takes away only its solution. */
+async function questionAsSet(sources: Sources, key: LessonKey, step: string, asked?: Asked) {
+  const open = await sources.papers.open(...key).catch(() => undefined);
+  const blocks = asked ? [asked.block] : (open?.compiled.lesson.blocks ?? []);
+  const block = blocksOf(blocks, 'question').find(({ id }) => id === step);
+  if (!block) return {};
+  const basis = asked
+    ? basisOf(sources, key, asked)
+    : { runs: {}, machine: open?.paper && citedMachine(open.paper.machine) };
+  return {
+    prompt: withValues(block.html, basis),
+    goal: describeGoal(block.form),
+    solution: open?.compiled.questions.get(step)?.reveal({ basis }).solutionText,
+  };
 }
 
 async function workOn(sources: Sources, key: LessonKey, step: string, terms: Terms) {
@@ -52,17 +59,7 @@ async function workOn(sources: Sources, key: LessonKey, step: string, terms: Ter
   });
   const saved = stores.work.drafts(key).find((row) => row.step === step)?.text;
   const draft = attempts.some((attempt) => saved === (attempt.code ?? attempt.draft)) ? undefined : saved;
-
-  const asked = stored.at(-1)?.asked;
-  if (asked?.block.kind !== 'question') return { attempts, draft };
-  const basis = basisOf(sources, key, asked);
-  return {
-    attempts,
-    draft,
-    prompt: withValues(asked.block.html, basis),
-    goal: describeGoal(asked.block.form),
-    solution: await solutionOf(sources, key, step, basis),
-  };
+  return { attempts, draft, ...(await questionAsSet(sources, key, step, stored.at(-1)?.asked)) };
 }
 
 export async function submissionOf(sources: Sources, id: string, student: Student): Promise<Submission> {

@@ -6,6 +6,7 @@ import { parseInput } from '../../labs/basics/schemas';
 import { KiB } from '../../labs/basics/units';
 import { MAX_SEED } from '../assignments/assignments';
 import { settableQuestions } from '../assignments/settable';
+import { STUDENT_COLUMNS } from '../gradebook/csv';
 import { ownAssignments } from '../gradebook/grades';
 import { notForStudents } from './access';
 import { bodyOf, jsonBody, type State } from './request';
@@ -26,7 +27,11 @@ const fields = z.strictObject({
     .string()
     .trim()
     .max(ASSIGNMENT_LIMITS.title)
-    .regex(/^\P{Cc}*[\p{L}\p{N}]\P{Cc}*$/u, 'must be one line, with a letter or a digit in it'),
+    .regex(/^\P{Cc}*[\p{L}\p{N}]\P{Cc}*$/u, 'must be one line, with a letter or a digit in it')
+    .refine(
+      (title) => !STUDENT_COLUMNS.includes(title.toLowerCase()),
+      'is the name of another column of the gradebook',
+    ),
   due: dueTime,
   tries: z.int().min(1).max(ASSIGNMENT_LIMITS.tries),
   withhold: z.enum(WITHHELD),

@@ -23,7 +23,7 @@ const MARK = `${SUBMISSION}/marks/:from/:step`;
 const gradebookQuery = z.object({ format: z.enum(['json', 'csv']).optional() });
 const extension = z.strictObject({ due: dueTime.nullable() });
 const changedMark = z.strictObject({
-  points,
+  points: points.optional(),
   comment: z
     .string()
     .trim()
@@ -76,14 +76,21 @@ export function gradebookRoutes(router: Router<State>, services: Services): void
 
   router.put(MARK, notForStudents, jsonBody(), async (context) => {
     const { key, worth } = markIn(context.params);
-    const mark = bodyOf(context, changedMark);
-    if (mark.points > worth) throw new InputError('bad-request', `That question is worth ${worth} at most.`);
-    stores.marks.changeMark(key, mark);
+    const { points, comment } = bodyOf(context, changedMark);
+    if (points !== undefined && points > worth)
+      throw new InputError('bad-request', `That question is worth ${worth} at most.`);
+    const share = points === undefined || worth === 0 ? null : points / worth;
+    stores.marks.changeMark(key, { share, comment });
     context.body = await tellStudent(context.params);
   });
 
   router.delete(MARK, notForStudents, async (context) => {
     stores.marks.restoreMark(markIn(context.params).key);
+    context.body = await tellStudent(context.params);
+  });
+
+  router.delete(`${SUBMISSION}/hand-ins/:from/:step`, notForStudents, async (context) => {
+    stores.marks.reopen(markIn(context.params).key);
     context.body = await tellStudent(context.params);
   });
 

@@ -9,6 +9,7 @@ import { timeNow } from '../assignments/marks';
 import { partsOfPaperId } from '../assignments/paper-id';
 import type { Papers } from '../assignments/papers';
 import { SOLO } from '../basics/learners';
+import { Recent } from '../basics/recent';
 import type { MarkingContext } from '../questions/kind';
 import type { Runs } from '../runs/runs';
 import type { MarkStore } from '../store/mark-store';
@@ -46,6 +47,10 @@ interface Dependencies {
 }
 
 const UNATTENDED_TRIES = 3;
+const REMEMBERED = 1000;
+
+/** For a program, it means that the lab could not finish running it, as in real time on a busy server. */
+const lacksKey = (error: unknown) => error instanceof InputError && error.code === 'no-key';
 
 const alreadyAnswered = () => new InputError('locked', 'That question is already answered.');
 
@@ -55,12 +60,16 @@ const alreadyAnswered = () => new InputError('locked', 'That question is already
  */
 export class Marker {
   private readonly turns = new Turns();
+  /** By step. The same draft, sent again, counts from then, so that a busy server makes nobody late. */
+  private readonly outOfTime = new Recent<SentAnswer>(REMEMBERED);
 
   constructor(private readonly dependencies: Dependencies) {}
 
   /** The answer is stored before it waits, so that it is marked even after a crash, and counts from when it came. */
   answer(key: StepKey, response: Response, seen?: Seen): Promise<Work> {
     const answer = { ...this.sent(key, seen), id: randomUUID(), response };
+    const earlier = this.outOfTime.get(JSON.stringify(key));
+    if (earlier && earlier.draft === answer.draft) answer.at = earlier.at;
     this.dependencies.stores.unmarked.add(answer);
     return this.markInTurn(answer);
   }
@@ -143,6 +152,8 @@ export class Marker {
     try {
       return await this.inTurn(answer.key, () => this.mark(answer));
     } catch (error) {
+      if (lacksKey(error) && answer.draft !== undefined)
+        this.outOfTime.set(JSON.stringify(answer.key), answer);
       // An answer in a paper must keep its time, so it waits for the next server. Sent twice, it counts once.
       const waitsForRestart = this.turns.isClosed && partsOfPaperId(answer.key[1]);
       if (!waitsForRestart) this.dependencies.stores.unmarked.remove(answer.id);
@@ -155,8 +166,7 @@ export class Marker {
     try {
       await this.markInTurn(answer);
     } catch (error) {
-      const mayPass = error instanceof InputError && error.code === 'no-key';
-      if (!mayPass || triesLeft === 1) throw error;
+      if (!lacksKey(error) || triesLeft === 1) throw error;
       await this.markUnattended(answer, triesLeft - 1);
     }
   }
@@ -178,6 +188,7 @@ export class Marker {
     const marked = await question.mark(response, context);
     const draft = marked.code === undefined ? context.draft : undefined;
     const attempt: Attempt = paper ? { ...marked, at, seed, draft } : marked;
+    this.outOfTime.delete(JSON.stringify(key));
     const isRepeat = paper && isSameAnswer(stores.marks.attempts(key).at(-1)?.attempt, attempt);
     stores.unmarked.remove(answer.id, () => {
       if (!isRepeat) stores.work.addAttempt(key, attempt, asked);

@@ -1,13 +1,19 @@
 import type { AssignedQuestion, Terms } from '../../labs/api/assignments';
 import type { Database } from './database';
 
+/** The solution of the assignment's question `step` is much of the starter of the same lesson's `later` one. */
+export interface Giveaway {
+  lesson: string;
+  step: string;
+  later: string;
+}
+
 export interface StoredAssignment extends Terms {
   id: string;
   /** A student's variant is this and their number, added up. */
   seed: number;
   questions: AssignedQuestion[];
-  /** What was found in its lessons that gives an answer away. */
-  giveaways: string[];
+  giveaways: Giveaway[];
 }
 
 /** A lesson as it was when it was set: its text, and by their names the files that it reads. */

@@ -10,7 +10,8 @@ export interface AttemptOutline {
 }
 
 export interface ChangedMark {
-  points: number;
+  /** Of what the question is worth, which may yet change. Null for a comment that leaves the mark as it is. */
+  share: number | null;
   comment: string;
 }
 
@@ -36,7 +37,7 @@ export class MarkStore {
       key,
     );
     const handIns = this.ofPaper('learner', 'hand_ins', key);
-    const changes = this.ofPaper<ChangedMark>('points, comment', 'changed_marks', key);
+    const changes = this.ofPaper<ChangedMark>('share, comment', 'changed_marks', key);
     return (step) => ({
       attempts: attempts.filter((row) => row.step === step),
       handedIn: handIns.some((row) => row.step === step),
@@ -57,12 +58,16 @@ export class MarkStore {
     this.database.run('INSERT OR IGNORE INTO hand_ins VALUES (?, ?, ?)', ...key);
   }
 
+  reopen(key: StepKey): void {
+    this.database.run(`DELETE FROM hand_ins ${OF_PAPER} AND action = ?`, ...key);
+  }
+
   clearHandIns(key: LessonKey): void {
     this.database.run(`DELETE FROM hand_ins ${OF_PAPER}`, ...key);
   }
 
-  changeMark(key: StepKey, { points, comment }: ChangedMark): void {
-    this.database.run('INSERT OR REPLACE INTO changed_marks VALUES (?, ?, ?, ?, ?)', ...key, points, comment);
+  changeMark(key: StepKey, { share, comment }: ChangedMark): void {
+    this.database.run('INSERT OR REPLACE INTO changed_marks VALUES (?, ?, ?, ?, ?)', ...key, share, comment);
   }
 
   restoreMark(key: StepKey): void {

@@ -95,7 +95,7 @@ export const MIGRATIONS: (string | ((database: Migrating) => void))[] = [
    CREATE TABLE hand_ins (
      learner TEXT NOT NULL, lesson TEXT NOT NULL, action TEXT NOT NULL, PRIMARY KEY (learner, lesson, action)) STRICT;
    CREATE TABLE changed_marks (
-     learner TEXT NOT NULL, lesson TEXT NOT NULL, action TEXT NOT NULL, points REAL NOT NULL, comment TEXT NOT NULL,
+     learner TEXT NOT NULL, lesson TEXT NOT NULL, action TEXT NOT NULL, share REAL, comment TEXT NOT NULL,
      PRIMARY KEY (learner, lesson, action)) STRICT;
    CREATE TABLE unmarked_answers (id TEXT PRIMARY KEY, answer TEXT NOT NULL) STRICT;`,
   shareResults,

@@ -1,5 +1,5 @@
 // Setting work, doing it and marking it, over HTTP.
-import { renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
@@ -34,6 +34,7 @@ describe('assignments', { timeout: 120_000 }, () => {
     [{ due: '2031-05-01T12:00' }, /with its zone/],
     [{ due: '2020-01-01T00:00:00Z' }, /has passed/],
     [{ title: ' \u200b ' }, /a letter or a digit/],
+    [{ title: 'Total' }, /another column/],
     [{ tries: 0 }, /tries/],
     [{ items: [] }, /at least one/],
     [{ items: [{ lesson: 'nothing' }] }, /no lesson called "nothing"/],
@@ -57,11 +58,45 @@ describe('assignments', { timeout: 120_000 }, () => {
     expect((await homework.change({ withhold: 'nothing' })).warnings).toEqual([]);
   });
 
+  it('warns both assignments where one’s starter holds the other’s withheld solution', async () => {
+    const first = await lab.set([{ lesson: 'write-jacobi', step: 'split' }], { withhold: 'feedback' });
+    const second = await lab.set([{ lesson: 'write-jacobi', step: 'swap' }]);
+    expect(first.warnings).toEqual([]);
+    expect(second.warnings).toEqual([expect.stringContaining(`which “${first.title}” withholds`)]);
+    expect((await first.change({})).warnings).toEqual(second.warnings);
+  });
+
+  it('keeps a changed mark’s share when the points change, and lets a comment stand alone', async () => {
+    const kim = await lab.student('Kim');
+    const homework = await lab.set(NARROW);
+    const mark = `${(await homework.gradeOf('Kim')).path}/marks/quiz/narrow`;
+    await ok(lab.instructor, 'PUT', mark, { comment: 'Do try it.' });
+    await choose(kim, homework, 'Four');
+    expect((await homework.gradeOf('Kim')).marks).toMatchObject([{ points: 2, comment: 'Do try it.' }]);
+    await ok(lab.instructor, 'PUT', mark, { points: 1 });
+    await homework.change({ items: [{ ...NARROW[0], points: 10 }] });
+    expect((await homework.gradeOf('Kim')).marks).toMatchObject([{ points: 5, automatic: 10 }]);
+  });
+
+  it('shows the instructor a question that was skipped, and lets them reopen it', async () => {
+    const lee = await lab.student('Lee');
+    const homework = await lab.set(NARROW);
+    await ok(lee, 'POST', `${homework.paper('quiz')}/narrow/hand-in`);
+    await expect(choose(lee, homework, 'Four')).rejects.toThrow('already answered');
+    const { path } = await homework.gradeOf('Lee');
+    expect((await ok(lab.instructor, 'GET', path)).questions).toMatchObject([
+      { mark: { handedIn: true }, prompt: '<p>Which is the narrowest?</p>', solution: 'Four lanes' },
+    ]);
+    await ok(lab.instructor, 'DELETE', `${path}/hand-ins/quiz/narrow`);
+    expect((await choose(lee, homework, 'Four')).standings.narrow.mark.points).toBe(2);
+  });
+
   it('gives a paper just the exercises that were set, as far as the first open question', async () => {
     const ada = await lab.student('Ada');
     const homework = await lab.set([...NARROW, { lesson: 'quiz', step: 'limit' }]);
     const path = homework.paper('quiz');
-    expect(stepsOf(await ok(ada, 'GET', path))).toEqual(['narrow']);
+    const page = await ok(ada, 'GET', path);
+    expect([stepsOf(page), page.paper.partOf]).toEqual([['narrow'], 'quiz']);
     expect((await refusal(ada, 'POST', `${path}/limit/answer`, { response: 'gpu3' })).code).toBe('locked');
     expect((await refusal(ada, 'POST', `${path}/paths/answer`, { response: 'PIX' })).code).toBe('not-found');
     await choose(ada, homework, 'Four');
@@ -248,7 +283,14 @@ describe('a mark', { timeout: 120_000 }, () => {
         { step: 'narrow', difference: 'It was marked right, and is now wrong.' },
       ]);
 
+      const withKeyEdited = readFileSync(file, 'utf8');
+      writeFileSync(file, QUIZ.replace('id=narrow', 'id=other').replace('Which is the', 'Pick the'));
+      await expect
+        .poll(async () => stepsOf(await ok(bo, 'GET', '/lessons/quiz')), { interval: 300, timeout: 30_000 })
+        .toEqual(['guess', 'copy']);
+
       await lab.stop();
+      writeFileSync(file, withKeyEdited);
       renameSync(file, join(lab.content, 'lessons/renamed.md'));
       lab = await serveQuiz({ content: lab.content, data: lab.data, port: new URL(lab.url).port });
       expect((await ok(bo, 'GET', '/lessons/renamed')).stopsFor.assignment).toBe(homework.id);

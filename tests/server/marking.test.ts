@@ -1,5 +1,6 @@
 // Marking that takes a while. A build question is marked by a simulated run, so pausing that queue holds it up.
-import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { InputError } from '../../labs/basics/errors';
 import { INSTRUCTOR } from '../../server/basics/learners';
 import { startServer } from '../../server/http/listen';
 import { MAX_ATTEMPTS } from '../../server/learning/limits';
@@ -141,6 +142,21 @@ describe('marking', () => {
     });
     await resume(replies);
     expect((await answer('quick', 1)).body.attempts.quick).toHaveLength(MAX_BACKLOG);
+  });
+
+  it('counts a draft that a busy server could not mark from when it was first sent', async () => {
+    const terms = { title: 'Build', due: '2999-01-01T00:00:00Z', tries: 2, items: [{ lesson: 'mine' }] };
+    const { id } = (await instructor.send('POST', '/class/assignments', terms)).body;
+    const step = `/lessons/${id}~mine/easy`;
+    await instructor.send('PUT', `${step}/draft`, { text: MACHINE });
+    vi.spyOn(server.services.markingRuns, 'carryOut').mockRejectedValueOnce(
+      new InputError('no-key', 'Busy.'),
+    );
+    expect((await instructor.send('POST', `${step}/answer`, { response: 'latest' })).status).toBe(409);
+
+    await instructor.send('PATCH', `/class/assignments/${id}`, { due: new Date().toISOString() });
+    const { standings } = (await instructor.send('POST', `${step}/answer`, { response: 'latest' })).body;
+    expect(standings.easy).toMatchObject({ triesLeft: 1, mark: { points: 1, late: false } });
   });
 
   it('records no attempt when the server stops first', async () => {

@@ -44,10 +44,14 @@ describe('a mark', () => {
     expect(markOf(QUESTION, recordOf(...attempts), terms())).toMatchObject({ status, points });
   });
 
-  it('is the instructor’s, but never more than the question is worth', () => {
-    const changedTo = (points) =>
-      markOf(QUESTION, { ...recordOf(['right', 1]), changed: { points, comment: '' } }, terms());
-    expect([changedTo(0), changedTo(9)]).toMatchObject([{ points: 0, automatic: 4 }, { points: 4 }]);
+  it('is the instructor’s share of what the question is worth, and a comment alone changes nothing', () => {
+    const changedTo = (share) =>
+      markOf(QUESTION, { ...recordOf(['right', 1]), changed: { share, comment: 'See me.' } }, terms());
+    expect([0, 0.25, null].map(changedTo)).toMatchObject([
+      { points: 0, automatic: 4, changed: true },
+      { points: 1, changed: true },
+      { points: 4, changed: false, comment: 'See me.' },
+    ]);
   });
 
   it('adds up without the dust of fractions', () => {

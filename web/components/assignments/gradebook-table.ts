@@ -6,7 +6,7 @@ import { at } from '../../../labs/basics/lists';
 import { sum } from '../../../labs/basics/statistics';
 import { gradebook } from '../../state/gradebook';
 import { valueOf } from '../../ui/events';
-import { gradeTags, isBegun, isChanged, submissionPath, tag } from './marks';
+import { gradeTags, isBegun, submissionPath, tag } from './marks';
 
 interface Column {
   heading: string;
@@ -31,13 +31,13 @@ function gradeCell({ id, name }: GradebookRow, grade: Grade, { title }: Assignme
 
 function markCell(mark: Mark) {
   const { status, points, lateTries } = mark;
-  if (status === 'unanswered' && !isChanged(mark))
+  if (status === 'unanswered' && !mark.changed)
     return html`<span role="img" aria-label="Not answered">–</span>`;
   const sign =
     status === 'right' || status === 'wrong'
       ? html` <span class=${status} role="img" aria-label=${status}>${SIGNS[status]}</span>`
       : nothing;
-  return html`${points}${sign}${tag('late', lateTries > 0)}${tag('changed', isChanged(mark))}`;
+  return html`${points}${sign}${tag('late', lateTries > 0)}${tag('changed', mark.changed)}`;
 }
 
 const assignmentColumn = (assignment: Assignment, index: number): Column => ({

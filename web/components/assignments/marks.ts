@@ -1,6 +1,6 @@
 // What the gradebook and a submission both say of marks.
 import { html, nothing } from 'lit';
-import type { Grade, Mark, MarkStatus } from '../../../labs/api/assignments';
+import type { Grade, MarkStatus } from '../../../labs/api/assignments';
 
 export const STATUS_NAMES: Record<MarkStatus, string> = {
   right: '✓ Right',
@@ -9,10 +9,8 @@ export const STATUS_NAMES: Record<MarkStatus, string> = {
   unanswered: 'Not answered',
 };
 
-export const isChanged = ({ comment }: Mark) => comment !== undefined;
-
 export const isBegun = ({ marks }: Grade) =>
-  marks.some((mark) => mark.status !== 'unanswered' || isChanged(mark));
+  marks.some((mark) => mark.status !== 'unanswered' || mark.changed || mark.handedIn);
 
 export const submissionPath = (assignment: string, student: string) =>
   `/submissions/${assignment}/${student}`;
@@ -23,5 +21,8 @@ export const tag = (word: 'late' | 'extended' | 'changed', applies: boolean) =>
 export const gradeTags = ({ late, extended, marks }: Grade) => [
   tag('late', late),
   tag('extended', extended),
-  tag('changed', marks.some(isChanged)),
+  tag(
+    'changed',
+    marks.some(({ changed }) => changed),
+  ),
 ];

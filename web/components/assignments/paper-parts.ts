@@ -27,7 +27,20 @@ const term = (name: string, description: unknown) =>
   html`<dt class="eyebrow">${name}</dt>
     <dd>${description}</dd>`;
 
-export function paperHeader({ lesson, isPastDue, withheld }: Study, { title, due, tries, machine }: Paper) {
+function backgroundTerm(partOf?: string) {
+  const whole = lab.lesson(partOf);
+  if (!whole) return nothing;
+  const link = html`<a href="/lessons/${whole.id}">the lesson</a>`;
+  return term(
+    'Background',
+    html`This is part of ${link}, and may refer to what comes earlier there. Work through that first.`,
+  );
+}
+
+export function paperHeader(
+  { lesson, isPastDue, withheld }: Study,
+  { title, due, tries, machine, partOf }: Paper,
+) {
   return html`<header>
     <p class="eyebrow">Assignment · ${title}</p>
     <h1>${lesson.title}</h1>
@@ -37,6 +50,7 @@ export function paperHeader({ lesson, isPastDue, withheld }: Study, { title, due
       ${isPastDue ? nothing : term('Feedback', RULES[withheld])}
       ${withheld === 'nothing' ? nothing : term('Order', ORDER)}
       ${term('Machine', `${machine.machine.name} is simulated for you alone, so its figures are not your neighbour’s.`)}
+      ${backgroundTerm(partOf)}
     </dl>
   </header>`;
 }

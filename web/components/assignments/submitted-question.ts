@@ -7,7 +7,7 @@ import { onSubmit, valueOf } from '../../ui/events';
 import { prose } from '../../ui/markup';
 import { onDemand } from '../../ui/on-demand';
 import { problemNotice } from '../../ui/problem-notice';
-import { isChanged, STATUS_NAMES, tag } from './marks';
+import { STATUS_NAMES, tag } from './marks';
 import { outOf, timeView } from './words';
 
 /** Sends a request to a route under the submission's own, and shows the submission that comes back. */
@@ -97,7 +97,10 @@ export class SubmittedQuestionCard extends LabElement {
 
   private markForm({ points, comment }: { points: string; comment: string }) {
     const save = async () => {
-      await this.send('PUT', this.markPath, { points: Number(points), comment });
+      // A comment by itself leaves the mark free to follow a later try, or an extension.
+      const { changed, automatic } = this.submitted.mark;
+      const onlyComments = !changed && Number(points) === automatic;
+      await this.send('PUT', this.markPath, { points: onlyComments ? undefined : Number(points), comment });
       await this.closeForm();
     };
     return html`<form class="marking" @submit=${onSubmit(() => this.act(save))}>
@@ -132,12 +135,17 @@ export class SubmittedQuestionCard extends LabElement {
   private markView() {
     const { mark, question } = this.submitted;
     const undo = () => this.act(() => this.send('DELETE', this.markPath), '.change');
+    const handIn = `/hand-ins/${question.lesson}/${question.step}`;
+    const reopen = () => this.act(() => this.send('DELETE', handIn), '.change');
+    const closedBy = mark.tries > 0 ? 'They handed it in.' : 'They skipped it.';
     return html`<div class="marking">
-      ${isChanged(mark) ? html`<p class="small">You changed this mark. The lab gave ${outOf(mark.automatic, question.points)}.</p>` : nothing}
+      ${mark.handedIn ? html`<p class="small">${closedBy} So they may have read what follows it.</p>` : nothing}
+      ${mark.changed ? html`<p class="small">You changed this mark. The lab gave ${outOf(mark.automatic, question.points)}.</p>` : nothing}
       ${mark.comment ? html`<blockquote class="written">${mark.comment}</blockquote>` : nothing}
       <p class="row">
         <button class="button change" @click=${() => this.openForm()}>Change the mark</button>
-        ${isChanged(mark) ? html`<button class="button quiet" @click=${undo}>Undo the change</button>` : nothing}
+        ${mark.changed || mark.comment ? html`<button class="button quiet" @click=${undo}>Undo the change</button>` : nothing}
+        ${mark.handedIn ? html`<button class="button quiet" @click=${reopen}>Reopen it</button>` : nothing}
       </p>
     </div>`;
   }
@@ -152,7 +160,7 @@ export class SubmittedQuestionCard extends LabElement {
         </div>
         <p class="mark">
           <span class="small"><span class=${mark.status}>${STATUS_NAMES[mark.status]}</span></span>
-          <b>${outOf(mark.points, question.points)}</b>${tag('changed', isChanged(mark))}
+          <b>${outOf(mark.points, question.points)}</b>${tag('changed', mark.changed)}
         </p>
       </div>
       ${prompt ? prose(prompt) : html`<p class="small">${question.excerpt}</p>`} ${this.work()}

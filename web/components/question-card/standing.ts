@@ -47,14 +47,13 @@ export function handInQuestion(last: Attempt | undefined, hasUnsentAnswer: boole
 export function markView(standing?: Standing) {
   const mark = standing?.mark;
   if (!mark) return nothing;
-  const { points, late, comment } = mark;
-  const isChanged = comment !== undefined;
+  const { points, late, changed, comment } = mark;
   // Until then it would only say that a wrong try has earned nothing.
-  if (!standing.closed && !late && !isChanged) return nothing;
+  if (!standing.closed && !late && !changed && !comment) return nothing;
   return html`<div class="awarded">
     <p>
-      Your mark: <b>${outOf(points, standing.points)}</b>${isChanged ? ', set by your instructor' : ''}.
-      ${late && !isChanged ? 'An answer after the due time earns nothing, unless your deadline is extended.' : nothing}
+      Your mark: <b>${outOf(points, standing.points)}</b>${changed ? ', set by your instructor' : ''}.
+      ${late && !changed ? 'An answer after the due time earns nothing, unless your deadline is extended.' : nothing}
     </p>
     ${comment ? html`<blockquote>${comment}</blockquote>` : nothing}
   </div>`;
