@@ -137,14 +137,21 @@ suiteNeeding(['chromium'], 'a paper', () => {
     const table = question(page, 'matrix').locator('gpu-matrix');
     await see(table).toBeVisible();
     for (const cell of await table.getByRole('combobox').all()) await cell.selectOption('SYS');
+    // On a slow network, no button may appear that would then be ignored.
+    const slowly = (route) => setTimeout(() => route.continue(), 300);
+    await page.route(/\/api\/lessons\/[^/]+$/, slowly, { times: 1 });
     await button(page, 'Save answer').click();
     await confirming(button(page, 'Hand in and go on'));
     await see(page.getByText('Paper finished')).toBeVisible();
+
+    // Nor may news be missed that comes before the page is listening.
+    const held = [];
+    await page.route('**/api/news', (route) => held.push(route), { times: 1 });
     await page.reload();
     await see(table.getByText('SYS', { exact: true })).toHaveCount(6);
     await see(table.getByRole('combobox')).toHaveCount(0);
-
     await makeDue();
+    await held[0].continue();
     await see(table).toContainText('SYS ✗');
   });
 

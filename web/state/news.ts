@@ -59,6 +59,8 @@ class NewsConnection {
     // The server tells each new connection of those that still stand.
     this.problems = [];
     if (this.mayHaveMissedNews) catchUp();
+    // On a slow network, the lesson may have come before even the first connection.
+    else inBackground(refreshLesson());
   }
 
   /** EventSource would retry by itself only when there was no answer, and not after a proxy's error page. */

@@ -35,6 +35,8 @@ export class Study {
   /** The work holds only each step's latest and current result. Others are fetched when they are wanted. */
   @tracked private fetched: ReadonlyMap<string, Result> = new Map();
   private readonly requested = new Set<string>();
+  private refreshesSent = 0;
+  private refreshShown = 0;
 
   /** For each block, in order. */
   private readonly bases = computed(() => {
@@ -131,27 +133,23 @@ export class Study {
     // A draft is marked as the server has it.
     await draftOf(this.lesson.id, id).save();
     await this.send('POST', `${id}/answer`, { response, seen });
-    await this.fetchRestOfPaper();
   }
 
   takeHint(id: string): Promise<void> {
     return this.send('POST', `${id}/hint`);
   }
 
-  async reveal(id: string): Promise<void> {
-    await this.send('POST', `${id}/reveal`, { seen: this.seenIn(id) });
-    await this.fetchRestOfPaper();
+  reveal(id: string): Promise<void> {
+    return this.send('POST', `${id}/reveal`, { seen: this.seenIn(id) });
   }
 
-  async handIn(id: string): Promise<void> {
-    await this.send('POST', `${id}/hand-in`);
-    await this.fetchRestOfPaper();
+  handIn(id: string): Promise<void> {
+    return this.send('POST', `${id}/hand-in`);
   }
 
   async restart(): Promise<void> {
     await this.send('DELETE', 'work');
     this.picked = {};
-    await this.fetchRestOfPaper();
   }
 
   async run(
@@ -166,17 +164,16 @@ export class Study {
   }
 
   async refresh(): Promise<void> {
+    const request = ++this.refreshesSent;
     const { lesson, work, paper, stopsFor } = await api<LessonPage>('GET', `/lessons/${this.lesson.id}`);
+    // Replies can overtake each other.
+    if (request < this.refreshShown) return;
+    this.refreshShown = request;
     this.lesson = lesson;
     this.work = work;
     this.paper = paper;
     this.stopsFor = stopsFor;
     this.followActiveRuns();
-  }
-
-  /** The server sends a paper only as far as its first open question. */
-  private async fetchRestOfPaper(): Promise<void> {
-    if (this.paper) await this.refresh();
   }
 
   /** The server is told which figures were on show, since another tab or a run for the class may be ahead of this page. */
@@ -192,7 +189,11 @@ export class Study {
   }
 
   private async send(method: string, path: string, body?: unknown): Promise<void> {
-    this.work = await api<Work>(method, `/lessons/${this.lesson.id}/${path}`, body);
+    const work = await api<Work>(method, `/lessons/${this.lesson.id}/${path}`, body);
+    // A paper is sent only as far as its first open question. Its work waits for the rest, or a card would show buttons
+    // while it was still busy with this request.
+    if (this.paper) return this.refresh();
+    this.work = work;
     this.followActiveRuns();
   }
 
