@@ -1,7 +1,7 @@
 // What a student's pages say under each of an assignment's terms.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
 import { isAccessible, launch, openPage, see } from '../support/browser';
 import { serveClass } from '../support/class';
 import { COPIES_TWICE } from '../support/exercise';
@@ -25,10 +25,16 @@ import { suiteNeeding } from '../support/tools';
 suiteNeeding(['chromium'], 'a paper', () => {
   const content = homeworkFolder();
   let browser, lab, page, assignment;
+  let students = 0;
   beforeAll(async () => {
     [browser, lab] = await Promise.all([launch(), serveClass({ args: ['--content', content] })]);
     page = await openPage(browser);
-    await page.request.post(`${lab.url}/api/join`, { data: { code: lab.code, nickname: 'Ada' } });
+  });
+  // The tests go faster than one student may.
+  beforeEach(async () => {
+    await page.goto('about:blank');
+    const data = { code: lab.code, nickname: `Student ${++students}` };
+    await page.request.post(`${lab.url}/api/join`, { data });
   });
   afterEach(() => lab.instructor.send('DELETE', `/class/assignments/${assignment.id}`));
   afterAll(async () => {
@@ -153,6 +159,18 @@ suiteNeeding(['chromium'], 'a paper', () => {
     await makeDue();
     await held[0].continue();
     await see(table).toContainText('SYS ✗');
+  });
+
+  it('catches up once a student who has used up their requests may ask again', async () => {
+    await set('feedback', [{ lesson: 'mine', step: 'half' }]);
+    await see(choice()).toBeVisible();
+    const askMany = () =>
+      Promise.all(Array.from({ length: 40 }, () => page.request.get(`${lab.url}/api/me`)));
+    await expect
+      .poll(async () => (await askMany()).at(-1).status(), { interval: 0, timeout: 30_000 })
+      .toBe(429);
+    await makeDue();
+    await see(page.locator('.paper-terms')).toContainText('Was due');
   });
 
   it('follows the instructor, who takes an edit, adds a question and removes it all', async () => {

@@ -49,13 +49,17 @@ function replyIn(answer: Answer): unknown {
   throw refusal;
 }
 
+/** A student's allowance of requests comes back within seconds. */
+const mustWait = (answer?: Answer) =>
+  !answer || ('error' in answer && answer.error.code === 'too-many-requests');
+
 async function readAgain(path: string, page: string): Promise<Answer> {
   for (;;) {
     await connection.beforeRetry();
     // The reply would be taken for that of the page which is now on show.
     if (location.pathname !== page) throw new Error('The page that asked has been left.');
     const answer = await send(path, requestOf('GET'));
-    if (answer) return answer;
+    if (answer && !mustWait(answer)) return answer;
   }
 }
 
@@ -72,8 +76,9 @@ function whenAborted(signal?: AbortSignal): Promise<undefined> {
 }
 
 /**
- * Throws an error whose message can be shown to the learner. While the server is down a GET waits for it, or for
- * `signal`, so no page needs a way of its own to recover. Any other request fails, since it might count twice.
+ * Throws an error whose message can be shown to the learner. While the server is down, or asks for fewer requests, a
+ * GET waits for it or for `signal`, so no page needs a way of its own to recover. Any other request fails, since it
+ * might count twice.
  */
 export async function api<Reply>(
   method: string,
@@ -82,7 +87,7 @@ export async function api<Reply>(
   signal?: AbortSignal,
 ): Promise<Reply> {
   let answer = await send(path, { ...requestOf(method, body), signal });
-  if (!answer && method === 'GET' && !signal?.aborted)
+  if (mustWait(answer) && method === 'GET' && !signal?.aborted)
     answer = await Promise.race([readOnceBack(path), whenAborted(signal)]);
   if (!answer) throw new Error((await connection.isUp()) ? CUT_OFF : UNREACHABLE);
   return replyIn(answer) as Reply;
