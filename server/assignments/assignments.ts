@@ -88,7 +88,7 @@ export class Assignments {
       warnings: warningsFor(assignment, this.all),
       edited: lessonsOf(assignment).filter(
         (lesson) =>
-          this.isInLibrary(lesson) && !isDeepStrictEqual(copies.get(lesson), this.library.copyOf(lesson)),
+          this.library.outline(lesson) && !isDeepStrictEqual(copies.get(lesson), this.library.copyOf(lesson)),
       ),
     };
   }
@@ -108,7 +108,7 @@ export class Assignments {
     const { assignment, copies } = this.find(id);
     if (!items && !takeEdits) return this.save({ ...assignment, ...terms }, copies);
 
-    const kept = [...copies].filter(([lesson]) => !(takeEdits && this.isInLibrary(lesson)));
+    const kept = [...copies].filter(([lesson]) => !(takeEdits && this.library.outline(lesson)));
     const { copies: newCopies, ...content } = await this.contentFor(
       items ?? assignment.questions,
       new Map(kept),
@@ -129,10 +129,6 @@ export class Assignments {
     if (!isLate(due, assignment))
       throw new InputError('bad-request', 'An extension must end after the assignment’s own due time.');
     this.store.extend({ assignment: id, learner, due });
-  }
-
-  private isInLibrary(id: string): boolean {
-    return this.library.outlines.some(({ lesson }) => lesson.id === id);
   }
 
   /** A lesson that has a copy in `kept` keeps it, and any other is copied now. */

@@ -9,7 +9,6 @@ import type { StoredAssignment } from '../store/assignment-store';
 import type { MarkStore } from '../store/mark-store';
 import { variantMachine } from '../variants/variant-machine';
 import type { Assignments, SetWork } from './assignments';
-import { compileVariant } from './compile-variant';
 import { cutToQuestions } from './cut-to-questions';
 import { standingOf } from './marks';
 import { paperId, partsOfPaperId } from './paper-id';
@@ -94,7 +93,7 @@ export class Papers {
     if (!copy)
       throw new InputError('not-found', `“${assignment.title}” has nothing from the lesson "${lesson}".`);
     const steps = questionsOf(assignment, lesson).map(({ step }) => step);
-    const whole = await compileVariant(this.library, id, copy, variant).catch((error: unknown) => {
+    const whole = await this.library.compileCopy(id, copy, variant).catch((error: unknown) => {
       // The message may quote the lesson, keys and all.
       console.error(`“${assignment.title}” cannot be opened.\n${messageOf(error)}`);
       throw new InputError(

@@ -56,7 +56,7 @@ export class Positions {
   }
 
   private lesson(id: string | null): Lesson | undefined {
-    return this.library.outlines.find(({ lesson }) => lesson.id === id)?.lesson;
+    return id ? this.library.outline(id) : undefined;
   }
 
   private openQuestions(learner: string): OpenQuestion[] {

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../labs/basics/errors';
+import type { Lesson } from '../../labs/lesson/lesson';
 import { ContentError } from '../files/read-text';
 import type { CompiledLesson } from './compile-lesson';
 import { isBuiltInFile } from './folders';
 import { compileFromCopy, type LessonCopy } from './lesson-copy';
 import { readContent, type Content } from './read-content';
 import { renderLesson, type LoadedLesson } from './read-lessons';
+import { remembering } from './remembered-passages';
 
 export const isBuiltIn = ({ file }: CompiledLesson) => isBuiltInFile(file);
 
@@ -55,6 +57,10 @@ export class Library {
     return [...this.content.lessons.values()].map(({ outline }) => outline);
   }
 
+  outline(id: string): Lesson | undefined {
+    return this.content.lessons.get(id)?.outline.lesson;
+  }
+
   /** What is wrong with the files, and then what is served in their place. */
   get problems(): string[] {
     const { problems, consequences, warnings } = this.content;
@@ -80,7 +86,7 @@ export class Library {
 
   /** Compiles and renders a copy, under any id. Of today's content it needs only the machines that it names. */
   async compileCopy(id: string, copy: LessonCopy, variant?: number): Promise<CompiledLesson> {
-    const render = await loadRenderer();
+    const render = remembering(await loadRenderer());
     return compileFromCopy(id, `${id}.md`, copy, { machines: this.machines, render, variant });
   }
 

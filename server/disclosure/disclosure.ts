@@ -8,7 +8,7 @@ import type { LessonPage, RunSummary } from '../../labs/api';
 import type { LabReport } from '../../labs/api/report';
 import { InputError } from '../../labs/basics/errors';
 import { awaitsGuess, closesQuestion } from '../../labs/lesson/done';
-import { isStep, type Lesson } from '../../labs/lesson/lesson';
+import { isStep } from '../../labs/lesson/lesson';
 import { workWithin } from '../../labs/lesson/parts';
 import type { Work } from '../../labs/lesson/work';
 import type { Result } from '../../labs/result/result';
@@ -61,7 +61,7 @@ export class Disclosure {
 
   /** Throws unless the learner may read this run of theirs, follow it or cancel it. */
   checkRun(learner: string, id: string): void {
-    const step = this.dependencies.stores.runs.stepOf(learner, id);
+    const step = this.dependencies.stores.runs.stepsOf(learner, [id]).get(id);
     const reason = step && this.whyWithheld(learner, id, step);
     if (reason) throw new InputError('locked', reason);
   }
@@ -102,14 +102,11 @@ export class Disclosure {
     return shown;
   }
 
-  private outline(id: string): Lesson | undefined {
-    return this.dependencies.library.outlines.find(({ lesson }) => lesson.id === id)?.lesson;
-  }
-
   /** A report also has work on lessons and steps that have since been renamed. */
   private async stepsShown(id: string, sealed: SealedQuestion[]): Promise<(step: string) => boolean> {
     const page =
-      this.outline(id) && asFarAsUnsealed((await this.dependencies.library.rendered(id)).lesson, sealed);
+      this.dependencies.library.outline(id) &&
+      asFarAsUnsealed((await this.dependencies.library.rendered(id)).lesson, sealed);
     if (page?.stopsFor)
       return (step) => page.lesson.blocks.some((block) => isStep(block) && block.id === step);
     return (step) => !sealed.some(({ question }) => question.lesson === id && question.step === step);
@@ -134,7 +131,7 @@ export class Disclosure {
 
   private awaitsGuess(learner: string, id: string, step: RunStep): boolean {
     const { stores } = this.dependencies;
-    const lesson = this.outline(step.lesson);
+    const lesson = this.dependencies.library.outline(step.lesson);
     // The lesson or the step may have been renamed, with the guess still to come under the new name.
     if (!lesson?.blocks.some((block) => block.kind === 'run' && block.id === step.id))
       return this.isUnguessedClassRun(learner, id, step);

@@ -47,11 +47,6 @@ export class WorkReader {
     });
   }
 
-  hasStarted(learner: string, lesson: Lesson): boolean {
-    const hasTried = this.workStore.verdicts([learner, lesson.id]).length > 0;
-    return hasTried || this.doneSteps(learner, lesson).length > 0;
-  }
-
   /** Each step's runs, oldest first, with those that are under way. */
   runsByStep(learner: string, lesson: Lesson): Map<string, StepRun[]> {
     const stored = this.runStore.digests(learner, lesson.id);

@@ -67,12 +67,6 @@ export class RunStore {
       .map((row) => ({ ...row, forClass: row.forClass === 1, digest: JSON.parse(row.digest) as Digest }));
   }
 
-  /** The step that a run was made for, if it was made for one. */
-  stepOf(learner: string, id: string): { lesson: string; id: string } | undefined {
-    const sql = 'SELECT lesson, action AS id FROM runs WHERE id = ? AND learner = ? AND lesson IS NOT NULL';
-    return this.database.all<{ lesson: string; id: string }>(sql, id, learner)[0];
-  }
-
   /** The steps that these runs were made for, by run id. A run that was made for none is left out. */
   stepsOf(learner: string, ids: string[]): Map<string, { lesson: string; id: string }> {
     const sql = `SELECT id AS run, lesson, action AS id FROM runs
